@@ -1,0 +1,67 @@
+//! Conversion. Two terms are equal when their normal forms are one handle.
+
+use crate::{Env, Error, Node, Term};
+
+const MAX_STEPS: u32 = 1_000_000;
+const MAX_SIZE: u32 = 2_000_000;
+/// Bounds every recursion over terms, and so the stack that callers must provide.
+pub(crate) const MAX_DEPTH: u32 = 50_000;
+
+impl Env {
+    /// Unfolds every definition and reduces every redex.
+    pub fn normalise(&mut self, term: Term) -> Result<Term, Error> {
+        let mut steps_left = MAX_STEPS;
+        self.reduce(term, 0, &mut steps_left)
+    }
+
+    pub fn def_eq(&mut self, left: Term, right: Term) -> Result<bool, Error> {
+        Ok(left == right || self.normalise(left)? == self.normalise(right)?)
+    }
+
+    fn reduce(&mut self, term: Term, depth: u32, steps_left: &mut u32) -> Result<Term, Error> {
+        if self.entry(term).normal {
+            return Ok(term);
+        }
+        if let Some(&normal) = self.normal_forms.get(&term) {
+            return Ok(normal);
+        }
+        *steps_left = steps_left.checked_sub(1).ok_or(Error::Limit("reduction steps"))?;
+        if depth + self.entry(term).depth > MAX_DEPTH {
+            return Err(Error::Limit("nesting"));
+        }
+        let mut reduce = |env: &mut Env, part| env.reduce(part, depth + 1, steps_left);
+        let normal = match self.node(term) {
+            Node::Const(id) => match self.constants[id as usize].value {
+                Some(value) => reduce(self, value)?,
+                None => term,
+            },
+            Node::App(function, argument) => {
+                let (function, argument) = (reduce(self, function)?, reduce(self, argument)?);
+                match self.node(function) {
+                    Node::Lam(_, body) => {
+                        let contracted = self.instantiate(body, argument);
+                        reduce(self, contracted)?
+                    }
+                    _ => self.app(function, argument),
+                }
+            }
+            Node::Lam(domain, body) => {
+                let (domain, body) = (reduce(self, domain)?, reduce(self, body)?);
+                self.lam(domain, body)
+            }
+            Node::Pi(domain, body) => {
+                let (domain, body) = (reduce(self, domain)?, reduce(self, body)?);
+                self.pi(domain, body)
+            }
+            Node::Sort(_) | Node::Bound(_) | Node::Local(..) => term,
+        };
+        if self.size(normal) > MAX_SIZE {
+            return Err(Error::Limit("term size"));
+        }
+        if self.entry(normal).depth > MAX_DEPTH {
+            return Err(Error::Limit("nesting"));
+        }
+        self.normal_forms.insert(term, normal);
+        Ok(normal)
+    }
+}
