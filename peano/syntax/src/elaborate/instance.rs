@@ -1,0 +1,171 @@
+//! Finding the instance of a rule that a step means. A script names only the rule and the result.
+
+use peano_kernel::Term;
+
+use super::scope::Scope;
+use crate::tactic::{Bindings, Equation, Pattern, Telescope, visit_arguments};
+
+/// How many matches one step may try. Joining premises against facts is exponential at worst.
+pub(super) const MAX_ATTEMPTS: u32 = 2_000_000;
+
+/// A proved proposition, and its proof.
+pub(super) type Fact = (Term, Term);
+
+struct Search<'s, 'a> {
+    scope: &'s mut Scope<'a>,
+    rule: Term,
+    goal: Term,
+    /// How many of the rule's inputs are supplied.
+    taken: usize,
+    facts: Vec<Fact>,
+    attempts_left: &'s mut u32,
+}
+
+impl Scope<'_> {
+    /// A proof of `goal` by `rule`, in which each of `blocks` is a premise and the others are known.
+    pub(super) fn instance(
+        &mut self,
+        rule: Term,
+        goal: Term,
+        blocks: &[Fact],
+        attempts_left: &mut u32,
+    ) -> Option<Term> {
+        let ty = self.env.infer(rule).ok()?;
+        let telescope = Telescope::new(self.env, ty);
+        // A long file has many facts of its own, so they are listed only when the locals fail.
+        for with_theory in [false, true] {
+            for taken in (0..=telescope.inputs.len()).rev() {
+                let mut bindings = Bindings::new(&telescope.inputs);
+                if !bindings.matches(self.env, telescope.after(taken), goal) {
+                    continue;
+                }
+                let facts = blocks.iter().copied().chain(self.facts(with_theory)).collect();
+                let mut search = Search { scope: self, rule, goal, taken, facts, attempts_left };
+                if let Some(proof) = search.place_blocks(&bindings, blocks) {
+                    return Some(proof);
+                }
+            }
+        }
+        None
+    }
+
+    /// Why `instance` found nothing.
+    pub(super) fn explain_no_instance(&mut self, name: &str, rule: Term, goal: Term) -> String {
+        let ty = self.env.infer(rule).unwrap_or(rule);
+        let telescope = Telescope::new(self.env, ty);
+        let (goal_text, ty_text) = (self.quote(goal), self.quote(ty));
+        for taken in (0..=telescope.inputs.len()).rev() {
+            let mut bindings = Bindings::new(&telescope.inputs);
+            if !bindings.matches(self.env, telescope.after(taken), goal) {
+                continue;
+            }
+            let mut unknown = Vec::new();
+            for input in telescope.inputs[..taken].iter().filter(|input| !input.is_dependent) {
+                let premise = bindings.fill(self.env, input.ty);
+                unknown.extend(premise.filter(|&p| self.known(p).is_none()).map(|p| self.quote(p)));
+            }
+            return match unknown.is_empty() {
+                true => format!("nothing at hand fits the premises of `{name}` : {ty_text}"),
+                false => format!("`{name}` needs {} to give {goal_text}", unknown.join(" and ")),
+            };
+        }
+        format!("expected an instance of `{name}` : {ty_text}, found {goal_text}")
+    }
+}
+
+impl Search<'_, '_> {
+    fn place_blocks(&mut self, bindings: &Bindings, blocks: &[Fact]) -> Option<Term> {
+        let Some((&block, later)) = blocks.split_first() else {
+            return self.supply_premises(bindings);
+        };
+        self.open_premises(bindings).into_iter().find_map(|premise| {
+            let placed = self.with_fact(bindings, premise, block)?;
+            self.place_blocks(&placed, later)
+        })
+    }
+
+    fn supply_premises(&mut self, bindings: &Bindings) -> Option<Term> {
+        let mut bindings = bindings.clone();
+        let mut undetermined = Vec::new();
+        for premise in self.open_premises(&bindings) {
+            let input = bindings.inputs()[premise];
+            match bindings.fill(self.scope.env, input.ty) {
+                Some(needed) if input.is_premise => bindings.set(premise, self.proof_of(needed)?),
+                _ if input.is_premise => undetermined.push(premise),
+                _ => {}
+            }
+        }
+        // The largest pattern fits the fewest facts.
+        let size = |&premise: &usize| self.scope.env.size(bindings.inputs()[premise].ty.term);
+        let Some(premise) = undetermined.into_iter().rev().max_by_key(size) else {
+            return self.supply_parameters(&bindings);
+        };
+        let reflexive = self.reflexive_instance(&bindings, premise);
+        (0..=self.facts.len()).find_map(|index| {
+            let fact = self.facts.get(index).copied().or(reflexive)?;
+            let matched = self.with_fact(&bindings, premise, fact)?;
+            self.supply_premises(&matched)
+        })
+    }
+
+    /// Gives what is still open any value of the right type, and checks the result.
+    fn supply_parameters(&mut self, bindings: &Bindings) -> Option<Term> {
+        let mut settled = bindings.clone();
+        if !settled.settle(self.scope.env) {
+            return None;
+        }
+        let Some(open) = (0..self.taken).find(|&input| settled.value(input).is_none()) else {
+            let proof = self.scope.env.apps(self.rule, &settled.arguments(self.taken)?);
+            return self.scope.env.check(proof, self.goal).is_ok().then_some(proof);
+        };
+        let mut at_hand: Vec<Term> = self.facts.iter().map(|&(_, value)| value).collect();
+        for term in self.facts.iter().map(|&(ty, _)| ty).chain([self.goal]) {
+            visit_arguments(self.scope.env, term, &mut |part, _| at_hand.push(part));
+        }
+        at_hand.into_iter().find_map(|value| {
+            self.spend()?;
+            let mut chosen = settled.clone();
+            chosen.assign(self.scope.env, open, value).then(|| self.supply_parameters(&chosen))?
+        })
+    }
+
+    /// For a premise that is an equation with one side determined: that side's reflexivity.
+    fn reflexive_instance(&mut self, bindings: &Bindings, premise: usize) -> Option<Fact> {
+        let (env, equality) = (&mut *self.scope.env, self.scope.signature.equality()?);
+        let pattern = bindings.inputs()[premise].ty;
+        let Equation { left, right, .. } = Equation::of(env, equality, pattern.term)?;
+        let mut sides = [left, right].into_iter().map(|term| Pattern { term, ..pattern });
+        let side = sides.find_map(|side| bindings.fill(env, side))?;
+        let ty = env.infer(side).ok()?;
+        let fact = Equation { ty, left: side, right: side }.term(env, equality);
+        Some((fact, Equation::reflexivity(env, Some(equality), fact)?))
+    }
+
+    fn proof_of(&mut self, needed: Term) -> Option<Term> {
+        let listed = self.facts.iter().find(|&&(fact, _)| fact == needed);
+        listed.map(|&(_, proof)| proof).or_else(|| self.scope.known(needed))
+    }
+
+    fn open_premises(&self, bindings: &Bindings) -> Vec<usize> {
+        let is_open =
+            |&i: &usize| !bindings.inputs()[i].is_dependent && bindings.value(i).is_none();
+        (0..self.taken).filter(is_open).collect()
+    }
+
+    fn with_fact<'r>(
+        &mut self,
+        bindings: &Bindings<'r>,
+        premise: usize,
+        (fact, proof): Fact,
+    ) -> Option<Bindings<'r>> {
+        self.spend()?;
+        let mut matched = bindings.clone();
+        matched.set(premise, proof);
+        matched.matches(self.scope.env, bindings.inputs()[premise].ty, fact).then_some(matched)
+    }
+
+    fn spend(&mut self) -> Option<()> {
+        *self.attempts_left = self.attempts_left.checked_sub(1)?;
+        Some(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The two steps that replace equals: `show ... by rewrite`, and `suffices`.
+
+use peano_kernel::{Env, Node, Term};
+
+use super::scope::Scope;
+use crate::tactic::{Equation, Path, Rewrite, subterm_at};
+
+impl Scope<'_> {
+    /// A proof of `goal` as a known fact in which a known equation has replaced its left side.
+    pub(super) fn rewritten_fact(&mut self, goal: Term, attempts_left: &mut u32) -> Option<Term> {
+        let equality = *self.signature.equality()?;
+        for with_theory in [false, true] {
+            let mut facts = self.facts(with_theory);
+            let equations = facts.iter().filter_map(|&(fact, proof)| {
+                Some((Equation::of(self.env, &equality, fact)?, proof))
+            });
+            let equations: Vec<_> = equations.collect();
+            if let Some(sides) = Equation::of(self.env, &equality, goal) {
+                for side in [sides.left, sides.right] {
+                    let fact =
+                        Equation { left: side, right: side, ..sides }.term(self.env, &equality);
+                    facts.extend(self.known(fact).map(|proof| (fact, proof)));
+                }
+            }
+            for (equation, equal) in equations {
+                for &(fact, holds) in &facts {
+                    *attempts_left = attempts_left.checked_sub(1)?;
+                    let Some(body) = difference(self.env, fact, goal, equation, 0) else {
+                        continue;
+                    };
+                    let Equation { ty, left, right } = equation;
+                    let motive = self.env.lam(ty, body);
+                    let proof =
+                        self.env.apps(equality.subst, &[ty, left, right, motive, equal, holds]);
+                    if self.env.check(proof, goal).is_ok() {
+                        return Some(proof);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// A function from proofs of `new` to proofs of `old`, if one rewrite with `rule` joins them.
+    pub(super) fn transport(
+        &mut self,
+        rule: Term,
+        old: Term,
+        new: Term,
+        attempts_left: &mut u32,
+    ) -> Option<Term> {
+        let equality = *self.signature.equality()?;
+        let mut path = path_to_difference(self.env, old, new);
+        loop {
+            let (left, right) =
+                (subterm_at(self.env, old, &path), subterm_at(self.env, new, &path));
+            if let Ok(ty) = self.env.infer(left) {
+                let forwards = Equation { ty, left, right };
+                for equation in [forwards, forwards.flipped()] {
+                    let claimed = equation.term(self.env, &equality);
+                    if self.env.infer(claimed).is_ok()
+                        && let Some(proof) = self.instance(rule, claimed, &[], attempts_left)
+                        && let rewrite = (Rewrite { equation, proof, path: path.clone() })
+                        && let Ok((_, transport)) = rewrite.carry_out(self.env, &equality, old)
+                        && self.env.infer(transport).is_ok()
+                    {
+                        return Some(transport);
+                    }
+                }
+            }
+            path.pop()?;
+        }
+    }
+}
+
+/// The path to the smallest subterm outside which two terms agree.
+fn path_to_difference(env: &Env, mut old: Term, mut new: Term) -> Path {
+    let mut path = Path::new();
+    while let (Node::App(a, b), Node::App(c, d))
+    | (Node::Lam(a, b), Node::Lam(c, d))
+    | (Node::Pi(a, b), Node::Pi(c, d)) = (env.node(old), env.node(new))
+        && (a == c) != (b == d)
+    {
+        path.push(a == c);
+        (old, new) = if a == c { (b, d) } else { (a, c) };
+    }
+    path
+}
+
+/// `old` with a bound variable wherever `new` has the equation's right side for its left.
+fn difference(
+    env: &mut Env,
+    old: Term,
+    new: Term,
+    equation: Equation,
+    binders: u32,
+) -> Option<Term> {
+    if old == new {
+        return Some(old);
+    }
+    if (old, new) == (equation.left, equation.right) {
+        return Some(env.bound(binders));
+    }
+    let (build, bound, [a, b, c, d]): (fn(&mut Env, Term, Term) -> Term, _, _) =
+        match (env.node(old), env.node(new)) {
+            (Node::App(a, b), Node::App(c, d)) => (Env::app, 0, [a, b, c, d]),
+            (Node::Lam(a, b), Node::Lam(c, d)) => (Env::lam, 1, [a, b, c, d]),
+            (Node::Pi(a, b), Node::Pi(c, d)) => (Env::pi, 1, [a, b, c, d]),
+            _ => return None,
+        };
+    let left = difference(env, a, c, equation, binders)?;
+    let right = difference(env, b, d, equation, binders + bound)?;
+    Some(build(env, left, right))
+}

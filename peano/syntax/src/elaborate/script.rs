@@ -1,0 +1,233 @@
+//! Running the steps of a script to build its proof term.
+
+use peano_kernel::{Node, Term, Theorem};
+
+use super::instance::{Fact, MAX_ATTEMPTS};
+use super::scope::Scope;
+use crate::read::Fault;
+use crate::read::ast::{Action, Claim, Declare, Expr, Name, Step};
+use crate::tactic::{Terms, hoist};
+
+/// What is left to prove, and how its proof becomes one of the block's first goal.
+struct Goal {
+    /// In normal form.
+    current: Term,
+    changes: Vec<Change>,
+}
+
+enum Change {
+    Introduced(Term),
+    /// A function from proofs of the new goal to proofs of the old.
+    Rewritten(Term),
+}
+
+impl<'a> Scope<'a> {
+    /// `at` is where an unfinished proof is reported.
+    pub(crate) fn theorem(
+        &mut self,
+        statement: Term,
+        steps: &[Step<'a>],
+        at: usize,
+    ) -> Result<Theorem, Fault> {
+        let goal = self.normal(statement, at)?;
+        let proof = self.prove(goal, steps, at)?;
+        self.kernel(at, |env| env.theorem(statement, proof))
+    }
+
+    /// Checks the steps of a block that has no goal.
+    pub(crate) fn verify(&mut self, steps: &[Step<'a>]) -> Result<(), Fault> {
+        self.run(steps, &mut None)
+    }
+
+    fn prove(&mut self, goal: Term, steps: &[Step<'a>], at: usize) -> Result<Term, Fault> {
+        self.inner(|scope| {
+            let mut open = Some(Goal { current: goal, changes: Vec::new() });
+            scope.run(steps, &mut open)?;
+            let Goal { current, changes } = open.expect("steps keep the goal");
+            let Some(proof) = scope.known(current) else {
+                let message = format!("the goal {} is still open", scope.quote(current));
+                return Err(Fault::new(at, message));
+            };
+            Ok(changes.iter().rev().fold(proof, |proof, change| match *change {
+                Change::Introduced(local) => scope.env.lambda(local, proof),
+                Change::Rewritten(transport) => scope.env.app(transport, proof),
+            }))
+        })
+    }
+
+    fn claim(&mut self, Claim { goal, steps }: &Claim<'a>) -> Result<Fact, Fault> {
+        let claimed = self.goal(goal)?;
+        Ok((claimed, self.prove(claimed, steps, goal.at)?))
+    }
+
+    fn run(&mut self, steps: &[Step<'a>], goal: &mut Option<Goal>) -> Result<(), Fault> {
+        for (index, step) in steps.iter().enumerate() {
+            if let (Action::Halt, Some(next)) = (&step.action, steps.get(index + 1)) {
+                return Err(Fault::new(next.at, "no step may follow `halt`"));
+            }
+            self.step(step, goal.as_mut())?;
+        }
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        &Step { at, ref action }: &Step<'a>,
+        goal: Option<&mut Goal>,
+    ) -> Result<(), Fault> {
+        match (action, goal) {
+            (Action::Halt | Action::Using, _) => Ok(()),
+            (Action::Show { name, fact, rule }, _) => {
+                let proof = self.show(fact, *rule)?;
+                self.record(name.map(|name| name.text), proof, at)
+            }
+            (Action::Have { name, claim }, _) => {
+                let (_, proof) = self.claim(claim)?;
+                self.record(name.map(|name| name.text), proof, at)
+            }
+            (Action::Construct { name, ty, value, rule }, _) => {
+                let value = self.construct(ty, value, *rule)?;
+                self.record(Some(name.text), value, at)
+            }
+            (Action::Declare(declared), goal) => self.declare(declared, goal.is_none(), at),
+            (_, None) => Err(Fault::new(at, "this step needs a goal, and the block has none")),
+            (Action::Intro { name, ty }, Some(goal)) => self.intro(*name, ty, goal),
+            (Action::Apply { rule, blocks }, Some(goal)) => {
+                let proof = self.apply(*rule, blocks, goal.current)?;
+                self.record(None, proof, at)
+            }
+            (Action::Suffices { goal: new, rule }, Some(goal)) => self.suffices(new, *rule, goal),
+            (Action::CurrentGoal(written), Some(goal)) => match self.goal(written)? {
+                stated if stated == goal.current => Ok(()),
+                stated => Err(self.mismatch(written.at, "the goal", goal.current, stated)),
+            },
+        }
+    }
+
+    fn intro(&mut self, name: Name<'a>, ty: &Expr<'a>, goal: &mut Goal) -> Result<(), Fault> {
+        let stated = self.goal(ty)?;
+        let Node::Pi(domain, body) = self.env.node(goal.current) else {
+            let message = format!("the goal {} has no input", self.quote(goal.current));
+            return Err(Fault::new(name.at, message));
+        };
+        if stated != domain && !(name.text == "_" && stated == goal.current) {
+            return Err(self.mismatch(ty.at, "the goal's first input", domain, stated));
+        }
+        let local = self.bind(Some(name.text), domain, ty.at)?;
+        goal.current = self.env.instantiate(body, local);
+        goal.changes.push(Change::Introduced(local));
+        Ok(())
+    }
+
+    fn show(&mut self, written: &Expr<'a>, name: Name) -> Result<Term, Fault> {
+        let (fact, rule) = (self.goal(written)?, self.resolve(name)?);
+        let mut attempts = MAX_ATTEMPTS;
+        if self.signature.equality().is_some_and(|equality| equality.subst == rule) {
+            return self.rewritten_fact(fact, &mut attempts).ok_or_else(|| {
+                let reason =
+                    format!("no known equation turns a known fact into {}", self.quote(fact));
+                refusal(written.at, attempts, reason)
+            });
+        }
+        self.instance(rule, fact, &[], &mut attempts).ok_or_else(|| {
+            refusal(written.at, attempts, self.explain_no_instance(name.text, rule, fact))
+        })
+    }
+
+    fn construct(&mut self, ty: &Expr<'a>, value: &Expr<'a>, name: Name) -> Result<Term, Fault> {
+        let (ty, rule) = (self.goal(ty)?, self.resolve(name)?);
+        let built = self.term_of_type(value, ty)?;
+        // The rule may be a definition or a constructed function, and the value written unfolded.
+        if self.env.head(built) != self.env.head(rule) && self.normal(rule, name.at)? == rule {
+            let message = format!("{} is not built by `{}`", self.quote(built), name.text);
+            return Err(Fault::new(value.at, message));
+        }
+        Ok(built)
+    }
+
+    fn apply(&mut self, name: Name, blocks: &[Claim<'a>], goal: Term) -> Result<Term, Fault> {
+        let rule = self.resolve(name)?;
+        let proved = blocks.iter().map(|block| self.claim(block)).collect::<Result<Vec<_>, _>>()?;
+        let mut attempts = MAX_ATTEMPTS;
+        if let Some(proof) = self.instance(rule, goal, &proved, &mut attempts) {
+            return Ok(proof);
+        }
+        if self.signature.equality().is_some_and(|equality| equality.subst == rule)
+            && let Some(proof) = self.inner(|scope| {
+                proved
+                    .iter()
+                    .try_for_each(|&(_, proof)| scope.record(None, proof, name.at))
+                    .ok()?;
+                scope.rewritten_fact(goal, &mut attempts)
+            })
+        {
+            return Ok(proof);
+        }
+        // An induction may take any of the goal's leading variables.
+        let (mut rest, mut index) = (goal, 0);
+        while let Node::Pi(_, body) = self.env.node(rest) {
+            if index > 0
+                && self.env.has_bound(body, 0)
+                && let Some((hoisted, restore)) = hoist(self.env, goal, index)
+                && let Some(proof) = self.instance(rule, hoisted, &proved, &mut attempts)
+            {
+                return Ok(self.env.app(restore, proof));
+            }
+            (rest, index) = (body, index + 1);
+        }
+        let mut reason = self.explain_no_instance(name.text, rule, goal);
+        if !proved.is_empty() {
+            let found: Vec<_> = proved.iter().map(|&(fact, _)| self.quote(fact)).collect();
+            reason = format!("{reason}; the goal blocks prove {}", found.join(" and "));
+        }
+        Err(refusal(name.at, attempts, reason))
+    }
+
+    fn suffices(&mut self, written: &Expr<'a>, name: Name, goal: &mut Goal) -> Result<(), Fault> {
+        let (new, rule) = (self.goal(written)?, self.resolve(name)?);
+        let mut attempts = MAX_ATTEMPTS;
+        let Some(transport) = self.transport(rule, goal.current, new, &mut attempts) else {
+            let (name, old, new) = (name.text, self.quote(goal.current), self.quote(new));
+            let reason = format!(
+                "no single rewrite with `{name}`, its conditions known, turns {old} into {new}"
+            );
+            return Err(refusal(written.at, attempts, reason));
+        };
+        goal.current = new;
+        goal.changes.push(Change::Rewritten(transport));
+        Ok(())
+    }
+
+    fn declare(
+        &mut self,
+        declared: &Declare<'a>,
+        may_assume: bool,
+        at: usize,
+    ) -> Result<(), Fault> {
+        let name = declared.name.map(|name| name.text);
+        match &declared.value {
+            Some(value) => {
+                let ty = self.goal(&declared.ty)?;
+                let value = self.term_of_type(value, ty)?;
+                self.record(name, value, at)
+            }
+            None if may_assume => {
+                let (ty, _) = self.axiom(&declared.ty)?;
+                self.bind(name, ty, at).map(drop)
+            }
+            None => Err(Fault::new(at, "a proof may assume nothing; a `verify` block may")),
+        }
+    }
+
+    fn mismatch(&self, at: usize, what: &str, expected: Term, found: Term) -> Fault {
+        let (expected, found) = (self.quote(expected), self.quote(found));
+        Fault::new(at, format!("expected {what}, {expected}, found {found}"))
+    }
+}
+
+fn refusal(at: usize, attempts_left: u32, reason: String) -> Fault {
+    match attempts_left {
+        0 => Fault::new(at, format!("the limit of {MAX_ATTEMPTS} matches a step is exceeded")),
+        _ => Fault::new(at, reason),
+    }
+}

@@ -1,0 +1,80 @@
+//! Syntax trees. Each `at` is a byte offset in the source text.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+#[derive(Debug)]
+pub struct Expr<'a> {
+    pub at: usize,
+    pub form: Form<'a>,
+}
+
+#[derive(Debug)]
+pub enum Form<'a> {
+    Name(&'a str),
+    Apply(Box<Expr<'a>>, Vec<Expr<'a>>),
+    Arrow(Vec<Binder<'a>>, Box<Expr<'a>>),
+    Lambda(Vec<Binder<'a>>, Box<Expr<'a>>),
+}
+
+#[derive(Debug)]
+pub struct Binder<'a> {
+    pub name: Option<Name<'a>>,
+    pub ty: Expr<'a>,
+}
+
+/// A constant, an axiom or a definition. `assume` makes one without a name.
+#[derive(Debug)]
+pub struct Declare<'a> {
+    pub name: Option<Name<'a>>,
+    pub ty: Expr<'a>,
+    pub value: Option<Expr<'a>>,
+}
+
+#[derive(Debug)]
+pub enum Annotation<'a> {
+    /// Each pattern with its type.
+    Forward(Vec<(Expr<'a>, Expr<'a>)>),
+    /// For each of the first inputs, whether it is flagged `infer`.
+    Backward(Vec<bool>),
+}
+
+#[derive(Debug)]
+pub enum Item<'a> {
+    Declare(Declare<'a>),
+    Import { path: Name<'a>, extent: std::ops::Range<usize> },
+    Theorem { name: Name<'a>, proof: Claim<'a> },
+    Verify { name: Name<'a>, steps: Vec<Step<'a>> },
+    Annotate { rule: Name<'a>, annotation: Annotation<'a> },
+    Using,
+}
+
+/// A goal and the steps that should close it.
+#[derive(Debug)]
+pub struct Claim<'a> {
+    pub goal: Expr<'a>,
+    pub steps: Vec<Step<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Step<'a> {
+    pub at: usize,
+    pub action: Action<'a>,
+}
+
+#[derive(Debug)]
+pub enum Action<'a> {
+    Intro { name: Name<'a>, ty: Expr<'a> },
+    Show { name: Option<Name<'a>>, fact: Expr<'a>, rule: Name<'a> },
+    Construct { name: Name<'a>, ty: Expr<'a>, value: Expr<'a>, rule: Name<'a> },
+    Apply { rule: Name<'a>, blocks: Vec<Claim<'a>> },
+    Have { name: Option<Name<'a>>, claim: Claim<'a> },
+    Suffices { goal: Expr<'a>, rule: Name<'a> },
+    CurrentGoal(Expr<'a>),
+    Declare(Declare<'a>),
+    Halt,
+    Using,
+}

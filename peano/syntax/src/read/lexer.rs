@@ -1,0 +1,100 @@
+//! Splitting text into tokens. What cannot be read becomes a token too, so that parsing can go on.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    /// Punctuation, told apart by its text.
+    Mark,
+    Quoted,
+    OpenComment,
+    Stray,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl Token<'_> {
+    /// The token as it is named after "found".
+    pub fn describe(&self) -> String {
+        match self.kind {
+            Kind::End => "the end of the text".to_owned(),
+            Kind::OpenComment => "a comment that is never closed".to_owned(),
+            Kind::Stray => describe_stray(self.text.chars().next().unwrap_or_default()),
+            _ => format!("`{}`", self.text),
+        }
+    }
+}
+
+fn describe_stray(stray: char) -> String {
+    let fix = match stray {
+        '‘' | '’' | '′' | '´' | '`' => "write a straight quote, '",
+        '“' | '”' => "write a straight double quote, \"",
+        '"' => "close the string on the same line",
+        '⇒' | '⟹' | '⊃' => "write ->",
+        '–' | '—' | '−' => "write a hyphen, -",
+        '∀' => "write [('x : T) -> ...]",
+        _ => "it cannot be part of a name",
+    };
+    format!("the character {} (U+{:04X}): {fix}", stray.escape_debug(), stray as u32)
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+}
+
+fn name_length(text: &str) -> usize {
+    let ends_name = |&(at, c): &(usize, char)| {
+        !(c.is_alphanumeric() || "'_-+/*=!$^><".contains(c))
+            || text[at..].starts_with("->")
+            || text[at..].starts_with("/*")
+    };
+    text.char_indices().find(ends_name).map_or(text.len(), |(at, _)| at)
+}
+
+/// The kind and length of the token that `rest` starts with.
+fn classify(rest: &str, first: char) -> (Kind, usize) {
+    if rest.starts_with("->") || rest.starts_with("|-") {
+        return (Kind::Mark, 2);
+    }
+    match first {
+        '(' | ')' | '[' | ']' | '{' | '}' | ':' | '.' | ',' | '#' | '→' | '⟶' => {
+            (Kind::Mark, first.len_utf8())
+        }
+        '"' => match rest[1..].find(['"', '\n']) {
+            Some(end) if rest[1 + end..].starts_with('"') => (Kind::Quoted, end + 2),
+            _ => (Kind::Stray, 1),
+        },
+        _ => match name_length(rest) {
+            0 => (Kind::Stray, first.len_utf8()),
+            length => (Kind::Name, length),
+        },
+    }
+}
+
+/// The tokens of `text`, ending with one of kind `End`.
+pub fn tokenise(text: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start_matches(is_blank);
+    while let Some(first) = rest.chars().next() {
+        let at = text.len() - rest.len();
+        if let Some(comment) = rest.strip_prefix("/*") {
+            rest = comment.split_once("*/").map(|(_, after)| after).unwrap_or_else(|| {
+                tokens.push(Token { kind: Kind::OpenComment, text: "/*", at });
+                ""
+            });
+        } else {
+            let (kind, length) = classify(rest, first);
+            let text = if matches!(first, '→' | '⟶') { "->" } else { &rest[..length] };
+            tokens.push(Token { kind, text, at });
+            rest = &rest[length..];
+        }
+        rest = rest.trim_start_matches(is_blank);
+    }
+    tokens.push(Token { kind: Kind::End, text: "", at: text.trim_end_matches(is_blank).len() });
+    tokens
+}

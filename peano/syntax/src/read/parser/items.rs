@@ -1,0 +1,125 @@
+use super::{Parsed, Parser};
+use crate::read::ast::{Annotation, Declare, Item, Name};
+use crate::read::lexer::{Kind, Token};
+use crate::read::source::Fault;
+
+const THEOREM_WORDS: [&str; 3] = ["theorem", "lemma", "corollary"];
+const VERIFY_WORDS: [&str; 3] = ["verify", "example", "test"];
+
+/// An item that does not parse.
+pub struct Broken<'a> {
+    pub fault: Fault,
+    /// The name, if it was a theorem or a `verify` block.
+    pub result: Option<Name<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    /// The next item. After an error the parser stands at the one that follows.
+    pub fn item(&mut self) -> Result<Item<'a>, Broken<'a>> {
+        let start = self.next;
+        let named = self.peek(1);
+        let result = self.sees_result().then_some(Name { text: named.text, at: named.at });
+        self.unguarded_item().map_err(|fault| {
+            self.next = start;
+            self.skip_item(result.is_some());
+            Broken { fault, result }
+        })
+    }
+
+    fn unguarded_item(&mut self) -> Parsed<Item<'a>> {
+        let start = self.peek(0).at;
+        if self.sees_declaration() {
+            return Ok(Item::Declare(self.declaration()?));
+        }
+        if THEOREM_WORDS.iter().any(|word| self.accept(word)) {
+            let name = self.name()?;
+            self.expect(":")?;
+            return Ok(Item::Theorem { name, proof: self.claim()? });
+        }
+        if VERIFY_WORDS.iter().any(|word| self.accept(word)) {
+            return Ok(Item::Verify { name: self.name()?, steps: self.block()? });
+        }
+        let item = if self.accept("import") {
+            let Token { kind: Kind::Quoted, text, at } = self.peek(0) else {
+                return Err(self.unexpected("a path in double quotes"));
+            };
+            self.next += 1;
+            let path = Name { text: text.trim_matches('"'), at };
+            Item::Import { path, extent: start..self.peek(0).at + 1 }
+        } else if self.accept("using") {
+            self.name_list()?;
+            Item::Using
+        } else if self.accept("#") {
+            self.annotation()?
+        } else if self.peek(0).kind == Kind::Name {
+            self.next += 1;
+            return Err(self.unexpected("`:` after the declared name"));
+        } else {
+            return Err(self.unexpected("a declaration or a theorem"));
+        };
+        self.expect(".")?;
+        Ok(item)
+    }
+
+    pub(super) fn sees_declaration(&self) -> bool {
+        self.sees(1, ":") || ["let", "axiom", "assume"].iter().any(|word| self.sees(0, word))
+    }
+
+    pub(super) fn declaration(&mut self) -> Parsed<Declare<'a>> {
+        let keyword = if self.sees(1, ":") { "" } else { self.name()?.text };
+        let declared = if keyword == "assume" {
+            Declare { name: None, ty: self.term()?, value: None }
+        } else {
+            let (name, ty) = self.name_and_type()?;
+            let value = if self.accept("=") { Some(self.term()?) } else { None };
+            Declare { name: Some(name), ty, value }
+        };
+        self.expect(".")?;
+        Ok(declared)
+    }
+
+    fn annotation(&mut self) -> Parsed<Item<'a>> {
+        if self.accept("forward") {
+            let (rule, mut patterns) = (self.name()?, Vec::new());
+            while self.accept("(") {
+                let pattern = self.term()?;
+                self.expect(":")?;
+                patterns.push((pattern, self.term()?));
+                self.expect(")")?;
+            }
+            return Ok(Item::Annotate { rule, annotation: Annotation::Forward(patterns) });
+        }
+        if !self.accept("backward") {
+            return Err(self.unexpected("`forward` or `backward` (comments are written /* so */)"));
+        }
+        let (rule, mut flags) = (self.name()?, Vec::new());
+        while !self.sees(0, ".") {
+            let infer = self.accept("infer");
+            if !infer && !self.accept("subgoal") {
+                return Err(self.unexpected("`infer`, `subgoal` or `.`"));
+            }
+            flags.push(infer);
+        }
+        Ok(Item::Annotate { rule, annotation: Annotation::Backward(flags) })
+    }
+
+    fn sees_result(&self) -> bool {
+        let keyword = self.peek(0).text;
+        (THEOREM_WORDS.contains(&keyword) || VERIFY_WORDS.contains(&keyword))
+            && self.peek(1).kind == Kind::Name
+    }
+
+    /// Skips to the item's closing brace or period, or to the next theorem if that is missing.
+    fn skip_item(&mut self, has_block: bool) {
+        let mut depth = 0;
+        while !self.at_end() {
+            let text = self.peek(0).text;
+            self.next += 1;
+            depth += (text == "{") as i64 - (text == "}") as i64;
+            let closed = depth <= 0 && text == if has_block { "}" } else { "." };
+            if closed || (self.sees_result() && (self.sees(2, ":") || self.sees(2, "{"))) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use super::{Parsed, Parser};
+use crate::read::ast::{Action, Claim, Expr, Name, Step};
+use crate::read::source::Fault;
+
+impl<'a> Parser<'a> {
+    pub(super) fn claim(&mut self) -> Parsed<Claim<'a>> {
+        Ok(Claim { goal: self.term()?, steps: self.block()? })
+    }
+
+    pub(super) fn block(&mut self) -> Parsed<Vec<Step<'a>>> {
+        self.expect("{")?;
+        let steps = self.nested(Self::steps)?;
+        self.expect("}")?;
+        Ok(steps)
+    }
+
+    /// Steps up to a closing brace or the end of the text.
+    pub fn steps(&mut self) -> Parsed<Vec<Step<'a>>> {
+        let mut steps = Vec::new();
+        while !self.sees(0, "}") && !self.at_end() {
+            steps.push(Step { at: self.peek(0).at, action: self.action()? });
+        }
+        Ok(steps)
+    }
+
+    fn action(&mut self) -> Parsed<Action<'a>> {
+        if self.sees_declaration() {
+            return Ok(Action::Declare(self.declaration()?));
+        }
+        let keyword = self.peek(0);
+        let action = if self.accept("intro") {
+            let (name, ty) = self.name_and_type()?;
+            Action::Intro { name, ty }
+        } else if self.accept("show") {
+            Action::Show { name: self.label()?, fact: self.term()?, rule: self.by_rule()? }
+        } else if self.accept("construct") {
+            let (name, ty) = self.name_and_type()?;
+            self.expect("=")?;
+            Action::Construct { name, ty, value: self.term()?, rule: self.by_rule()? }
+        } else if self.accept("suffices") {
+            Action::Suffices { goal: self.term()?, rule: self.by_rule()? }
+        } else if self.accept("current") {
+            self.expect("goal")?;
+            self.expect(":")?;
+            Action::CurrentGoal(self.term()?)
+        } else if self.accept("halt") {
+            Action::Halt
+        } else if self.accept("using") {
+            self.name_list()?;
+            Action::Using
+        } else if self.accept("have") {
+            return Ok(Action::Have { name: self.label()?, claim: self.claim()? });
+        } else if self.accept("apply") {
+            return self.apply();
+        } else if keyword.text == "goal" {
+            return Err(Fault::new(keyword.at, "a goal block must follow an `apply`"));
+        } else {
+            return Err(self.unexpected("a proof step or `}`"));
+        };
+        self.expect(".")?;
+        Ok(action)
+    }
+
+    fn apply(&mut self) -> Parsed<Action<'a>> {
+        let rule = self.name()?;
+        self.expect(".")?;
+        let mut blocks = Vec::new();
+        while self.accept("goal") {
+            blocks.push(self.claim()?);
+        }
+        Ok(Action::Apply { rule, blocks })
+    }
+
+    pub fn name_and_type(&mut self) -> Parsed<(Name<'a>, Expr<'a>)> {
+        let name = self.name()?;
+        self.expect(":")?;
+        Ok((name, self.term()?))
+    }
+
+    fn by_rule(&mut self) -> Parsed<Name<'a>> {
+        self.expect("by")?;
+        self.name()
+    }
+
+    pub(super) fn name_list(&mut self) -> Parsed<()> {
+        self.name()?;
+        while self.accept(",") {
+            self.name()?;
+        }
+        Ok(())
+    }
+}

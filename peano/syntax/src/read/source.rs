@@ -1,0 +1,88 @@
+//! Places in a text, and errors that point at them.
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use super::decode::unify_line_ends;
+
+/// How many characters of a source line are shown on each side of an error.
+const EXCERPT: usize = 70;
+
+/// An error at a byte offset of the text being read.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub at: usize,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(at: usize, message: impl Into<String>) -> Self {
+        Fault { at, message: message.into() }
+    }
+}
+
+/// Where a text comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    pub file: &'a str,
+    /// The number of the text's first line.
+    pub line: usize,
+}
+
+impl<'a> Origin<'a> {
+    pub fn start_of(file: &'a str) -> Self {
+        Origin { file, line: 1 }
+    }
+}
+
+pub struct Source<'a> {
+    origin: Origin<'a>,
+    pub text: String,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(origin: Origin<'a>, text: &str) -> Self {
+        Source { origin, text: unify_line_ends(text), line_starts: OnceCell::new() }
+    }
+
+    pub fn locate(&self, fault: Fault) -> Diagnostic {
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= fault.at) - 1;
+        let before = &self.text[starts[line]..fault.at];
+        let column = before.chars().count();
+        let hidden = column.saturating_sub(EXCERPT);
+        let after = self.text[fault.at..].chars().take_while(|&c| c != '\n').take(EXCERPT);
+        let shown = before.chars().skip(hidden).chain(after);
+        Diagnostic {
+            file: self.origin.file.to_owned(),
+            line: self.origin.line + line,
+            column: column + 1,
+            message: fault.message,
+            excerpt: shown.map(|c| if c.is_control() { ' ' } else { c }).collect(),
+            caret: column - hidden,
+        }
+    }
+}
+
+/// An error as a person reads it.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    excerpt: String,
+    caret: usize,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Diagnostic { file, line, column, message, excerpt, caret } = self;
+        write!(f, "{file}:{line}:{column}: {message}\n    {excerpt}\n    {:caret$}^", "")
+    }
+}
+
+impl std::error::Error for Diagnostic {}
