@@ -1,1 +1,27 @@
+//! `lemmata._peano`: thin, batched bindings. Their types are in `lemmata/_peano.pyi`.
+//!
+//! Records cross as JSON and tensors as numpy arrays.
 
+mod arrays;
+mod boundary;
+mod sampler;
+mod searches;
+mod theory;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    boundary::silence_panics();
+    module.add("InputError", module.py().get_type::<boundary::InputError>())?;
+    module.add("EngineError", module.py().get_type::<boundary::EngineError>())?;
+    module.add("LABELS", peano_search::LABELS)?;
+    module.add("POINTER_SLOTS", peano_search::POINTER_SLOTS)?;
+    module.add_class::<arrays::Encoded>()?;
+    module.add_class::<sampler::Sampler>()?;
+    module.add_class::<searches::Searches>()?;
+    module.add_class::<theory::Calculus>()?;
+    module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;
+    module.add_function(wrap_pyfunction!(theory::check_file, module)?)?;
+    module.add_function(wrap_pyfunction!(theory::read_text, module)?)
+}

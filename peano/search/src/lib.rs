@@ -1,1 +1,38 @@
+//! Proof search over a theory: moves, the search graph, what a search teaches, and conjectures.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use peano_search::{Calculus, Lockstep, Policy, Settings, Stop};
+//! use peano_syntax::Document;
+//!
+//! let text = "rain : prop. wet : prop. soaks : [rain -> wet].";
+//! let theory = Document::from_text("weather.p", text).into_theory().unwrap();
+//! let calculus = Arc::new(Calculus::new(theory, None).unwrap());
+//! let statements = ["[rain -> wet]".to_owned()];
+//! let mut searches = Lockstep::new(calculus, &statements, Settings::default(), Policy::Uniform);
+//! while !searches.is_done() {
+//!     searches.advance();
+//! }
+//! assert_eq!(searches.take_reports()[0].stop, Stop::Proved);
+//! ```
 
+mod calculus;
+mod conjecture;
+mod encode;
+mod harvest;
+mod hindsight;
+mod lockstep;
+mod moves;
+mod proof;
+mod settings;
+mod state;
+mod tree;
+
+pub use calculus::Calculus;
+pub use conjecture::Sampler;
+pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
+pub use harvest::{Report, Stop};
+pub use lockstep::{Lockstep, Policy};
+pub use proof::{Lesson, Line, Proof};
+pub use settings::{MoveSettings, Settings};

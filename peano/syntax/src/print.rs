@@ -22,7 +22,8 @@ impl<'a> Printer<'a> {
         Printer { env, signature, locals: Vec::new(), binders: Vec::new() }
     }
 
-    pub(crate) fn with_locals(mut self, locals: impl Iterator<Item = (Term, String)>) -> Self {
+    /// Adds names for locals. Of two for one local, the later counts.
+    pub fn with_locals(mut self, locals: impl Iterator<Item = (Term, String)>) -> Self {
         self.locals.extend(locals);
         self
     }

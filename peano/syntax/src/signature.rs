@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Equality, Error, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::print::Printer;
 use crate::tactic::{Input, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +94,24 @@ impl Signature {
             .filter(|&(distance, _)| distance <= allowed)
             .min()
             .map(|(_, other)| other)
+    }
+
+    /// The constants, definitions and axioms as text, without comments, theorems or the names of
+    /// bound variables. Files that give the same list state the same theory.
+    pub fn assumptions(&self, env: &mut Env) -> Vec<String> {
+        let stated =
+            self.declarations.iter().filter(|d| matches!(d.role, Role::Assumed | Role::Defined));
+        let write = |declaration: &Declaration| {
+            let value = env.normalise(declaration.constant).unwrap_or(declaration.constant);
+            let mut printer = Printer::new(env, self);
+            let head = format!("{} : {}", declaration.name, printer.show(declaration.ty));
+            if declaration.role == Role::Defined {
+                format!("{head} = {}", printer.show(value))
+            } else {
+                head
+            }
+        };
+        stated.map(write).collect()
     }
 
     pub(crate) fn constant_of_type(&self, ty: Term) -> Option<Term> {

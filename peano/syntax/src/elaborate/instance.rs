@@ -89,10 +89,13 @@ impl Search<'_, '_> {
         let mut undetermined = Vec::new();
         for premise in self.open_premises(&bindings) {
             let input = bindings.inputs()[premise];
-            match bindings.fill(self.scope.env, input.ty) {
-                Some(needed) if input.is_premise => bindings.set(premise, self.proof_of(needed)?),
-                _ if input.is_premise => undetermined.push(premise),
-                _ => {}
+            if !input.is_premise {
+                continue;
+            }
+            match bindings.fill(self.scope.env, input.ty).map(|needed| self.proof_of(needed)) {
+                Some(Some(proof)) => bindings.set(premise, proof),
+                Some(None) if !bindings.may_respell() => return None,
+                _ => undetermined.push(premise),
             }
         }
         // The largest pattern fits the fewest facts.

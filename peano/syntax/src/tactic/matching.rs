@@ -121,6 +121,11 @@ impl<'a> Bindings<'a> {
         !self.postponed.is_empty()
     }
 
+    /// Whether a later match may still replace `(lambda (x) (f x))` by `f`.
+    pub fn may_respell(&self) -> bool {
+        !self.unspelt.is_empty()
+    }
+
     /// Completes the postponed matches. A function that is still unknown is taken to use its
     /// argument wherever that occurs.
     pub fn settle(&mut self, env: &mut Env) -> bool {

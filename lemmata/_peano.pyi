@@ -1,0 +1,100 @@
+"""The Rust engine. Settings and reports cross as JSON."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+LABELS: int
+POINTER_SLOTS: int
+
+class InputError(ValueError): ...
+class EngineError(RuntimeError): ...
+
+@final
+class Encoded:
+    """One sequence for the model: a state with its moves, a rule, or a conjecture."""
+
+    @property
+    def token_count(self) -> int: ...
+    @property
+    def move_count(self) -> int: ...
+    @property
+    def target(self) -> int | None:
+        """The number of the move that a proof takes."""
+
+@final
+class Calculus:
+    """A theory with its premises. Without `premises`, all its rules are."""
+
+    @staticmethod
+    def from_file(path: Path, premises: Sequence[str] | None) -> Calculus: ...
+    @staticmethod
+    def from_source(name: str, source: str, premises: Sequence[str] | None) -> Calculus: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def premises(self) -> list[str]: ...
+    @property
+    def token_rows(self) -> int: ...
+    @property
+    def trait_rows(self) -> int: ...
+    @property
+    def choices(self) -> int: ...
+    def declares(self, name: str) -> bool: ...
+    def assumptions(self) -> list[str]:
+        """Its constants, definitions and axioms, each in canonical form."""
+
+    def read_statement(self, text: str, file: str, line: int, start: int) -> str:
+        """The canonical form of the proposition in `text[start:]`."""
+
+    def check_proofs(self, proofs: Sequence[tuple[str, str]]) -> list[str | None]:
+        """For each statement and script, why the script is no proof, or None if it is one."""
+
+    def encode_rules(self) -> list[Encoded]: ...
+    def encode_lessons(
+        self, lessons: Sequence[tuple[str, str | None]], settings: str
+    ) -> list[Encoded | None]:
+        """Each state and action; None where search settles the state without the model."""
+
+    def encode_conjectures(
+        self, labelled: Sequence[tuple[int, str]], limit: int
+    ) -> list[Encoded | None]:
+        """Each label and statement; None where the grammar cannot write it within `limit`."""
+
+@final
+class Searches:
+    """Searches that advance in lockstep."""
+
+    def __new__(
+        cls, calculus: Calculus, statements: Sequence[str], settings: str, uniform: bool
+    ) -> Searches: ...
+    def is_done(self) -> bool: ...
+    def advance(self) -> dict[str, NDArray[Any]] | None:
+        """Searches on. A batch that it returns must be answered before the next call."""
+
+    def answer(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...
+    def take_reports(self) -> str:
+        """Ends all searches; those that are not over end as out of time."""
+
+@final
+class Sampler:
+    """Conjectures that are written together, one choice at a time."""
+
+    def __new__(
+        cls, calculus: Calculus, count: int, limit: int, label: int, seed: int
+    ) -> Sampler: ...
+    def is_done(self) -> bool: ...
+    def pending(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The numbers of the unfinished conjectures, and the next token of each."""
+
+    def advance(self, logits: NDArray[np.float32] | None) -> None: ...
+    def statements(self) -> list[str]: ...
+
+def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
+def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:
+    """Each theorem with its error if it has one, and the errors outside theorems."""
+
+def read_text(path: Path) -> str: ...

@@ -1,0 +1,107 @@
+"""An agent: a model, the theory whose symbols it reads, and the difficulty labels it knows."""
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from lemmata._peano import InputError
+from lemmata.agent import checkpoint
+from lemmata.agent.inference import ChoiceScorer, StateJudge
+from lemmata.agent.model import Model
+from lemmata.agent.settings import Shape
+from lemmata.logic.files import write_atomically
+from lemmata.logic.theory import Theory
+
+
+def count_gpus() -> int:
+    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+
+
+def best_precision() -> str:
+    return "bf16" if count_gpus() and torch.cuda.is_bf16_supported() else "fp32"
+
+
+def use_gpu(number: int) -> None:
+    """Agents made from now on go to this GPU, counted round those that are visible."""
+    if count_gpus():
+        torch.cuda.set_device(number % count_gpus())
+
+
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+
+
+class Agent:
+    """Without a model it is the uniform policy, and conjectures from the grammar's priors."""
+
+    def __init__(self, theory: Theory, labels: Sequence[str], model: Model | None) -> None:
+        self.theory = theory
+        # The first is the hardest, with which the conjecturer is prompted.
+        self.labels = list(labels)
+        self.model = None if model is None else model.to("cuda" if count_gpus() else "cpu")
+
+    @classmethod
+    def create(cls, theory: Theory, labels: Sequence[str], shape: Shape | None, seed: int) -> Self:
+        return cls(theory, labels, None if shape is None else Model(theory.calculus, shape, seed))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Loads a checkpoint, or the newest one of a run directory, on a GPU if there is one."""
+        file = checkpoint.find(Path(path).expanduser())
+        return cls.from_bytes(file.read_bytes(), str(file))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str) -> Self:
+        stored = checkpoint.decode(content, name)
+        try:
+            shape = None if stored["shape"] is None else Shape(**stored["shape"])
+            agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
+            if agent.model is not None:
+                agent.model.load_state_dict(stored["weights"])
+        except (KeyError, TypeError, RuntimeError, InputError) as error:
+            raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
+        return agent
+
+    def to_bytes(self) -> bytes:
+        weights = {} if self.model is None else self.model.state_dict()
+        return checkpoint.encode(
+            {
+                "theory": self.theory.record(),
+                "labels": self.labels,
+                "shape": None if self.model is None else dataclasses.asdict(self.model.shape),
+                "weights": {name: tensor.cpu() for name, tensor in weights.items()},
+            }
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(Path(path), self.to_bytes())
+
+    def gpus(self) -> int:
+        """How many GPUs its searches can use."""
+        return 0 if self.model is None else count_gpus()
+
+    def require_theory(self, theory: Theory) -> None:
+        """Comments, annotations, theorems and premises may differ; what is assumed may not."""
+        pairs = itertools.zip_longest(
+            self.theory.calculus.assumptions(), theory.calculus.assumptions(), fillvalue="nothing"
+        )
+        for own, given in pairs:
+            if own != given:
+                raise InputError(
+                    f"the agent belongs to another theory: it was trained on `{self.theory.name}`, "
+                    f"which declares `{own}` where `{theory.name}` declares `{given}`"
+                )
+
+    def judge(self, theory: Theory, precision: str) -> StateJudge | None:
+        """The policy and value for searches in `theory`; None if they are uniform."""
+        self.require_theory(theory)
+        return None if self.model is None else StateJudge(self.model, theory.calculus, precision)
+
+    def choice_scorer(self, precision: str) -> ChoiceScorer | None:
+        """The conjecturer for one batch of samples; None if there are only the grammar's priors."""
+        return None if self.model is None else ChoiceScorer(self.model, precision)

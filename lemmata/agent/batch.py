@@ -1,0 +1,67 @@
+"""The engine's arrays as tensors."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+# Each group of sequences costs a call, so few are worth having.
+_GROUP_LIMITS = (16, 32, 64, 128, 256)
+_TOKENS_WORTH_GROUPING = 512
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How sequences laid end to end are grouped by length for attention, which alone pads."""
+
+    shapes: list[tuple[int, int]]  # each group's sequences and their padded length
+    spread: Tensor  # [padded tokens] the token in each padded place
+    collect: Tensor  # [tokens] the padded place of each token
+    last: Tensor  # [sequences] the last token of each
+
+    @classmethod
+    def of(cls, lengths: NDArray[np.int64], device: torch.device) -> Self:
+        ends = np.cumsum(lengths)
+        is_small = len(lengths) * lengths.max() <= _TOKENS_WORTH_GROUPING
+        groups = np.searchsorted(() if is_small else _GROUP_LIMITS, lengths)
+        shapes, spread, is_real = [], [], []
+        for group in np.unique(groups):
+            length, end = lengths[groups == group, None], ends[groups == group, None]
+            offsets = np.arange(length.max())
+            shapes.append((len(length), len(offsets)))
+            # Padding repeats the last token. Attention is causal, so no real token sees it.
+            spread.append(np.minimum(end - length + offsets, end - 1).ravel())
+            is_real.append((offsets < length).ravel())
+        tokens, places = np.concatenate(spread), np.flatnonzero(np.concatenate(is_real))
+        collect = np.empty_like(places)
+        collect[tokens[places]] = places
+        return cls(shapes, *(torch.from_numpy(a).to(device) for a in (tokens, collect, ends - 1)))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """States with their moves, and conjectures with their choices."""
+
+    layout: Layout
+    tokens: Tensor  # [tokens, 4] rows of the embedding table, to be summed
+    move_counts: Tensor  # [sequences]
+    rules: Tensor  # [moves] 1 + the number of the move's rule, or 0 for a hypothesis or `intro`
+    pointers: Tensor  # [pointers] a token's index times the number of slots, plus a slot
+    pointer_starts: Tensor  # [moves]
+    traits: Tensor  # [traits] rows of the table of traits
+    trait_starts: Tensor  # [moves]
+    choice_tokens: Tensor  # [choices] the token after which each choice is made
+    choices: Tensor  # [choices]
+    priors: Tensor  # [choices * the grammar's choices] log-priors; -inf where not allowed
+
+    @classmethod
+    def of(cls, arrays: dict[str, NDArray[Any]], device: torch.device) -> Self:
+        tensors = {
+            name: torch.from_numpy(array).to(device)
+            for name, array in arrays.items()
+            if name != "lengths"
+        }
+        return cls(Layout.of(arrays["lengths"], device), **tensors)

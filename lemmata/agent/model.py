@@ -1,0 +1,74 @@
+"""One transformer as policy, value and conjecturer."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from lemmata._peano import POINTER_SLOTS, Calculus
+from lemmata.agent.batch import Batch
+from lemmata.agent.settings import Shape
+from lemmata.agent.transformer import Transformer
+
+
+class Outputs(NamedTuple):
+    move_logits: Tensor  # [moves]
+    value_logits: Tensor  # [sequences]
+    choice_logits: Tensor  # [choices, the grammar's choices], the grammar's priors included
+
+
+class Model(nn.Module):
+    def __init__(self, calculus: Calculus, shape: Shape, seed: int) -> None:
+        super().__init__()
+        self.shape = shape
+        width, self.move_width = shape.n_embd, max(shape.n_embd // 2, 32)
+        self.transformer = Transformer(calculus.token_rows, shape.n_layer, shape.n_head, width)
+        self.pointer_slots = nn.Linear(width, POINTER_SLOTS * self.move_width, bias=False)
+        self.rule = nn.Linear(width, self.move_width, bias=False)
+        self.traits = nn.EmbeddingBag(calculus.trait_rows, self.move_width, mode="sum")
+        self.move_head = nn.Linear(self.move_width, 1, bias=False)
+        self.value_head = nn.Linear(width, 1)
+        self.choice_head = nn.Linear(width, calculus.choices, bias=False)
+        self._initialise(torch.Generator().manual_seed(seed))
+
+    def _initialise(self, generator: torch.Generator) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.EmbeddingBag):
+                nn.init.normal_(module.weight, std=0.2, generator=generator)
+            elif isinstance(module, nn.Linear):
+                # Small heads start the agent close to uniform search and the grammar's priors.
+                is_head = module in (self.move_head, self.value_head, self.choice_head)
+                std = (0.05 if is_head else 0.5) * module.in_features**-0.5
+                nn.init.normal_(module.weight, std=std, generator=generator)
+        nn.init.zeros_(self.value_head.bias)
+
+    def encode_rules(self, statements: Batch | None) -> Tensor:
+        """A vector for each rule, after one of zeros for moves without: [1 + rules, move width]."""
+        none = self.rule.weight.new_zeros(1, self.move_width)
+        if statements is None:
+            return none
+        hidden = self.transformer(statements.tokens, statements.layout)
+        return torch.cat([none, self.rule(hidden[statements.layout.last])])
+
+    def forward(self, batch: Batch, rules: Tensor) -> Outputs:
+        hidden = self.transformer(batch.tokens, batch.layout)
+        slots = self.pointer_slots(hidden).view(-1, self.move_width).float()
+        moves = F.embedding_bag(batch.pointers, slots, batch.pointer_starts, mode="sum")
+        moves = moves + self.traits(batch.traits, batch.trait_starts)
+        moves = moves + rules.index_select(0, batch.rules)
+        choices = self.choice_head(hidden.index_select(0, batch.choice_tokens)).float()
+        return Outputs(
+            move_logits=self.move_head(F.relu(moves)).squeeze(1).float(),
+            value_logits=self.value_head(hidden[batch.layout.last]).squeeze(1).float(),
+            choice_logits=choices + batch.priors.view_as(choices),
+        )
+
+
+def move_logprobs(logits: Tensor, move_counts: Tensor) -> Tensor:
+    """The log-softmax of `logits` within each state's moves."""
+    states = torch.repeat_interleave(move_counts, output_size=len(logits))
+    zeros = logits.new_zeros(len(move_counts))
+    largest = zeros.scatter_reduce(0, states, logits.detach(), "amax", include_self=False)
+    shifted = logits - largest[states]
+    return shifted - zeros.index_add(0, states, shifted.exp()).index_select(0, states).log()

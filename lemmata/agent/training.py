@@ -1,0 +1,114 @@
+"""Training on a replay buffer of states and conjectures."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from lemmata._peano import Calculus, Encoded, collate
+from lemmata.agent.batch import Batch
+from lemmata.agent.inference import autocast, device_of, rule_statements
+from lemmata.agent.model import Model, move_logprobs
+
+_WARMUP_STEPS = 20
+_WEIGHT_DECAY = 0.05
+
+
+class Example(NamedTuple):
+    """A state, which teaches its value and its target move if it has one; or a conjecture."""
+
+    sequence: Encoded
+    value: float | None = None
+
+
+class Losses(NamedTuple):
+    """Mean cross-entropies: per move taken, per state, per choice. None where a batch had none."""
+
+    policy: float | None
+    value: float | None
+    conjecture: float | None
+
+
+class Trainer:
+    def __init__(
+        self,
+        model: Model,
+        calculus: Calculus,
+        *,
+        lr: float,
+        batch_tokens: int,
+        replay_size: int,
+        precision: str,
+    ) -> None:
+        self._model, self._precision = model, precision
+        self._lr, self._batch_tokens = lr, batch_tokens
+        self._rules = rule_statements(model, calculus)
+        self._optimiser = torch.optim.AdamW(
+            model.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
+        )
+        self._replay: deque[Example] = deque(maxlen=replay_size)
+
+    def remember(self, examples: Iterable[Example]) -> None:
+        """Adds to the replay buffer, which forgets its oldest examples."""
+        self._replay.extend(examples)
+
+    def train(self, steps: int, seed: int) -> Iterator[Losses]:
+        """Takes a step each time it is advanced; none if nothing is remembered."""
+        for step, examples in zip(range(steps), self._batches(seed), strict=False):
+            # Each round warms up and cools down, so that search always gets settled weights.
+            scale = min((step + 1) / _WARMUP_STEPS, 1.0, 0.1 + 2 * (1 - step / steps))
+            for group in self._optimiser.param_groups:
+                group["lr"] = self._lr * scale
+            yield self._step(examples)
+
+    def _batches(self, seed: int) -> Iterator[list[Example]]:
+        examples, random = list(self._replay), np.random.default_rng(seed)
+        while examples:
+            batch: list[Example] = []
+            tokens, is_first = 0, True
+            for index in random.permutation(len(examples)).tolist():
+                batch.append(examples[index])
+                tokens += examples[index].sequence.token_count
+                if tokens >= self._batch_tokens:
+                    yield batch
+                    batch, tokens, is_first = [], 0, False
+            if is_first:
+                yield batch
+
+    def _step(self, examples: Sequence[Example]) -> Losses:
+        losses = self._losses(examples)
+        self._optimiser.zero_grad()
+        torch.autograd.backward(torch.stack([loss for loss in losses if loss is not None]).sum())
+        torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
+        self._optimiser.step()
+        return Losses(*(None if loss is None else loss.item() for loss in losses))
+
+    def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:
+        """In the order of the fields of `Losses`."""
+        model, device = self._model, device_of(self._model)
+        batch = Batch.of(collate([example.sequence for example in examples]), device)
+        with autocast(model, self._precision):
+            outputs = model(batch, model.encode_rules(self._rules))
+
+        targets, states, values, first_move = [], [], [], 0
+        for number, (sequence, value) in enumerate(examples):
+            if sequence.target is not None:
+                targets.append(first_move + sequence.target)
+            if value is not None:
+                states.append(number)
+                values.append(value)
+            first_move += sequence.move_count
+
+        policy = value_loss = conjecture = None
+        if targets:
+            policy = -move_logprobs(outputs.move_logits, batch.move_counts)[targets].mean()
+        if states:
+            wanted = torch.tensor(values, device=device)
+            value_loss = F.binary_cross_entropy_with_logits(outputs.value_logits[states], wanted)
+        if len(batch.choices):
+            conjecture = F.cross_entropy(outputs.choice_logits, batch.choices)
+        return [policy, value_loss, conjecture]

@@ -1,0 +1,79 @@
+"""A decoder-only transformer over sequences laid end to end."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from lemmata.agent.batch import Layout
+
+
+class Block(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.attention_norm = nn.LayerNorm(width)
+        self.queries_keys_values = nn.Linear(width, 3 * width, bias=False)
+        self.attention_out = nn.Linear(width, width, bias=False)
+        self.mlp_norm = nn.LayerNorm(width)
+        self.mlp_in = nn.Linear(width, 4 * width, bias=False)
+        self.mlp_out = nn.Linear(4 * width, width, bias=False)
+
+    def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+        """`attend` takes [tokens, 3, heads, head width] to [tokens, width]."""
+        projected = self.queries_keys_values(self.attention_norm(x))
+        x = x + self.attention_out(attend(projected.view(len(x), 3, self.heads, -1)))
+        x = x + self.mlp_out(F.relu(self.mlp_in(self.mlp_norm(x)), inplace=True))
+        return x
+
+
+def _attend_within_sequences(layout: Layout, projected: Tensor) -> Tensor:
+    padded = projected.index_select(0, layout.spread)
+    groups = padded.split_with_sizes([count * length for count, length in layout.shapes])
+    attended = []
+    for group, shape in zip(groups, layout.shapes, strict=True):
+        queries, keys, values = group.view(*shape, *group.shape[1:]).permute(2, 0, 3, 1, 4)
+        mixed = F.scaled_dot_product_attention(queries, keys, values, is_causal=True)
+        attended.append(mixed.transpose(1, 2).reshape(len(group), -1))
+    return torch.cat(attended).index_select(0, layout.collect)
+
+
+class PastTokens:
+    """One layer's keys and values, for sequences that grow a token at a time."""
+
+    def __init__(self) -> None:
+        self._keys_values: Tensor | None = None  # [sequences, 2, heads, length, head width]
+
+    def attend(self, kept: Tensor, projected: Tensor) -> Tensor:
+        """`kept` gives each new token's sequence, as its row in the call before."""
+        joined = projected[:, 1:, :, None]
+        if self._keys_values is not None:
+            joined = torch.cat([self._keys_values.index_select(0, kept), joined], dim=3)
+        self._keys_values = joined
+        queries = projected[:, 0, :, None]
+        return F.scaled_dot_product_attention(queries, joined[:, 0], joined[:, 1]).flatten(1)
+
+
+class Transformer(nn.Module):
+    def __init__(self, token_rows: int, layers: int, heads: int, width: int) -> None:
+        super().__init__()
+        self.embedding = nn.EmbeddingBag(token_rows, width, mode="sum")
+        self.blocks = nn.ModuleList(Block(width, heads) for _ in range(layers))
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, tokens: Tensor, layout: Layout) -> Tensor:
+        """The vector of each token: [tokens, width]."""
+        return self._run(tokens, [partial(_attend_within_sequences, layout)] * len(self.blocks))
+
+    def extend(self, tokens: Tensor, kept: Tensor, past: list[PastTokens]) -> Tensor:
+        """The vector of one more token for each sequence that goes on."""
+        return self._run(tokens, [partial(layer.attend, kept) for layer in past])
+
+    def _run(self, tokens: Tensor, attends: list[partial[Tensor]]) -> Tensor:
+        x: Tensor = self.embedding(tokens)
+        for block, attend in zip(self.blocks, attends, strict=True):
+            x = block(x, attend)
+        x = self.norm(x)
+        return x

@@ -1,0 +1,1 @@
+"""The `lemmata` command. Each subcommand is imported only when it runs."""

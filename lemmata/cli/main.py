@@ -1,0 +1,68 @@
+"""Choosing the subcommand, and turning failures into messages and exit statuses."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from lemmata._peano import EngineError, InputError
+
+_COMMANDS = {
+    "bootstrap": "run the conjecture-prove loop, configured by Hydra overrides",
+    "prove": "search for proofs, with no training",
+    "conjecture": "sample conjectures, one a line",
+    "hindsight": "show what one search proves on the way",
+    "check": "check a Peano file",
+}
+_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # A scheduler's SIGTERM gets the same clean end as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        return _fail(f"error: {error}", _BAD_INPUT)
+    except EngineError as error:
+        return _fail(f"error: {error}", _FAILED)
+    except BrokenPipeError:
+        # The reader has had enough, as with `| head`. Python would complain when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _FAILED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"error: {place}{error.strerror or error}", _FAILED)
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+
+
+def _run(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="lemmata",
+        description="Teaches itself mathematics from a theory's axioms.",
+        epilog="commands:\n" + "\n".join(f"  {name:12}{job}" for name, job in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        usage="lemmata COMMAND [--help] ...",
+    )
+    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    name = parser.parse_args(arguments[:1]).command
+    command = importlib.import_module(f"lemmata.cli.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"lemmata {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status

@@ -1,0 +1,68 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from lemmata._peano import InputError
+from lemmata.logic.theory import Theory
+from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
+
+if TYPE_CHECKING:
+    from lemmata.agent.agent import Agent
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"expected a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("expected a positive number of seconds")
+    return float(text)
+
+
+def add_agent_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--theory", metavar="T", help="a shipped theory or a .p file (default: the agent's)")
+    add("--agent", metavar="FILE.pt", help="a checkpoint, or a run directory for its newest")
+    add("--seed", type=whole_number(0, MAX_SEED), default=0, help="default: %(default)s")
+
+
+def add_search_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--nodes",
+        type=whole_number(1, MAX_NODES),
+        default=DEFAULT_NODES,
+        metavar="N",
+        help="expansions for one statement (default: %(default)s)",
+    )
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for one statement")
+
+
+def search_settings(options: argparse.Namespace) -> SearchSettings:
+    return SearchSettings(expansions=options.nodes, timeout=options.timeout, seed=options.seed)
+
+
+def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | None]:
+    theory = None if options.theory is None else Theory.load(options.theory)
+    if options.agent is None:
+        if theory is None:
+            raise InputError("say which theory to use, with --theory or --agent")
+        return theory, None
+
+    from lemmata.agent.agent import Agent, use_threads
+
+    # Workers use one thread each, and a result should not depend on where it was computed.
+    use_threads(1)
+    agent = Agent.load(options.agent)
+    agent.require_theory(theory or agent.theory)
+    return theory or agent.theory, agent

@@ -1,0 +1,127 @@
+"""Searches for proofs, with no training. Exits 0 when it ran, whatever it proved.
+
+examples:
+  lemmata prove --theory nat-mul "[('a : nat) -> (= (+ z 'a) 'a)]"
+  lemmata prove --theory groups statements.txt --agent outputs/RUN --output proofs.p
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lemmata._peano import InputError
+from lemmata.cli.options import (
+    add_agent_options,
+    add_search_options,
+    load_theory_and_agent,
+    search_settings,
+)
+from lemmata.cluster.local import LocalPool, default_workers
+from lemmata.cluster.task import Weights, make_tasks, rechecked
+from lemmata.logic.files import write_atomically
+from lemmata.logic.scripts import Theorem, peano_file, script_text
+from lemmata.logic.statements import Statement, read_statements
+from lemmata.logic.theory import Theory
+from lemmata.prover.results import SearchResult
+from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
+
+if TYPE_CHECKING:
+    from lemmata.agent.agent import Agent
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="FILE-or-STATEMENT")
+    add_agent_options(parser)
+    add_search_options(parser)
+    add("--uniform", action="store_true", help="search without the agent's model")
+    add("--output", type=Path, metavar="FILE.p", help="write the theory and the proofs found")
+    add("--json", action="store_true", help="print one line of JSON a statement")
+
+
+def run(options: argparse.Namespace) -> int:
+    theory, agent = load_theory_and_agent(options)
+    statements = _statements(options.target, theory)
+    if options.output is not None:
+        _require_writable(options.output, [options.target, options.theory, options.agent])
+    settings = search_settings(options).without_harvest()
+
+    theorems = []
+    try:
+        results = _search(theory, statements, settings, None if options.uniform else agent)
+        for statement, result in zip(statements, results, strict=True):
+            if result.found:
+                theorems.append(
+                    Theorem(statement.name, result.found.statement, result.found.script)
+                )
+            print((_json_line if options.json else _text)(statement, result), flush=True)
+    finally:
+        # An interrupted search keeps what it has proved, and replaces no file with an empty one.
+        if options.output is not None and (theorems or sys.exception() is None):
+            write_atomically(options.output, peano_file(theory, theorems))
+    print(f"proved {len(theorems)} of {len(statements)}", file=sys.stderr if options.json else None)
+    return 0
+
+
+def _statements(target: str, theory: Theory) -> list[Statement]:
+    # Unlike its pathlib twin, this is false for a text too long to be a path.
+    if os.path.exists(target):  # noqa: PTH110
+        return read_statements(Path(target), theory)
+    try:
+        theory.canonical(target)
+    except InputError:
+        if target.strip() and not any(bracket in target for bracket in "(["):
+            raise InputError(
+                f"`{target}` is neither a file nor a statement of the theory"
+            ) from None
+        raise
+    return [Statement("statement", target.strip().removesuffix(".").strip())]
+
+
+def _require_writable(output: Path, inputs: Sequence[str | None]) -> None:
+    if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: it is a folder, or in none that can be written")
+    if any(os.path.realpath(given) == os.path.realpath(output) for given in filter(None, inputs)):
+        raise InputError(f"--output would overwrite the input file {output}")
+
+
+def _search(
+    theory: Theory, statements: Sequence[Statement], settings: SearchSettings, agent: Agent | None
+) -> Iterator[SearchResult]:
+    texts, weights = [statement.text for statement in statements], Weights.of(agent)
+    tasks = make_tasks(theory, texts, settings, weights, DEFAULT_TASK_SIZE)
+    if len(tasks) == 1:
+        yield from tasks[0].run(agent)
+        return
+    with LocalPool(default_workers(0 if agent is None else agent.gpus())) as pool:
+        for results in pool.run(tasks, weights):
+            yield from (rechecked(theory, result) for result in results)
+
+
+def _json_line(statement: Statement, result: SearchResult) -> str:
+    row = {
+        "name": statement.name,
+        "statement": statement.text,
+        "status": result.status,
+        "expansions": result.expansions,
+        "seconds": round(result.seconds, 4),
+        "proof": result.proof,
+        "error": result.error,
+    }
+    return json.dumps(row)
+
+
+def _text(statement: Statement, result: SearchResult) -> str:
+    reason = f" ({result.stop.replace('_', ' ')})" if result.status == "unknown" else ""
+    head = (
+        f"{statement.name}: {result.status}{reason} after {result.expansions} expansions, "
+        f"{result.seconds:.2f} s"
+    )
+    body = result.error or script_text(result.proof or [], depth=1)
+    return f"{head}\n{body}".rstrip()

@@ -1,0 +1,1 @@
+"""Running proof tasks on many processes."""

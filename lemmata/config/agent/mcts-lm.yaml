@@ -1,0 +1,11 @@
+# Tree search guided by a transformer that learns.
+max_mcts_nodes: 1000
+
+policy:
+  type: LM
+  n_layer: 2
+  n_head: 4
+  n_embd: 128
+  lr: 2e-3
+  train_iterations: 300
+  batch_size: 2048  # tokens

@@ -1,0 +1,1 @@
+"""Theories, statement sets and the files that hold them."""

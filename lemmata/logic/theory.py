@@ -1,0 +1,82 @@
+"""Theories: the shipped ones by name, and users' own by path."""
+
+import difflib
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self, TypedDict
+
+from lemmata._peano import Calculus, InputError
+
+SHIPPED = Path(__file__).resolve().parent.parent / "theories"
+
+
+class TheoryRecord(TypedDict):
+    """All that is needed to rebuild a theory on another machine."""
+
+    name: str
+    source: str
+    premises: list[str]
+
+
+def shipped_theories() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.p"))
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """A clause that offers the nearest known name, or nothing if none is near."""
+    nearest = difflib.get_close_matches(wrong, list(known), n=1)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""
+
+
+class Theory:
+    """Checked declarations, and the rules among them that search may use."""
+
+    def __init__(self, name: str, calculus: Calculus, statement_sets: Sequence[Path] = ()) -> None:
+        self.name = name
+        self.calculus = calculus
+        self.statement_sets = tuple(statement_sets)
+
+    @classmethod
+    def load(cls, theory: str | os.PathLike[str], premises: Sequence[str] | None = None) -> Self:
+        """Loads a shipped theory by name, or a `.p` file. By default all its rules are premises."""
+        if isinstance(premises, str):
+            raise InputError(f"premises must be a list of names, not the text {premises!r}")
+        names = shipped_theories()
+        if isinstance(theory, str) and theory in names:
+            calculus = Calculus.from_file(SHIPPED / f"{theory}.p", premises)
+            return cls(theory, calculus, sorted((SHIPPED / theory).glob("*.txt")))
+        path = Path(theory).expanduser()
+        if isinstance(theory, str) and not path.suffix and not path.is_file():
+            raise InputError(
+                f"unknown theory `{theory}`{suggestion(theory, names) or '.'} "
+                f"Give the path of a .p file, or one of: {', '.join(names)}"
+            )
+        calculus = Calculus.from_file(path, premises)
+        if not calculus.assumptions():
+            raise InputError(f"{path} declares nothing, so it is no theory")
+        return cls(path.stem, calculus)
+
+    @classmethod
+    def from_record(cls, record: TheoryRecord) -> Self:
+        name = record["name"]
+        return cls(name, Calculus.from_source(name, record["source"], record["premises"]))
+
+    def record(self) -> TheoryRecord:
+        return {"name": self.name, "source": self.source, "premises": self.premises}
+
+    @property
+    def source(self) -> str:
+        """The theory as one Peano text, with its imports spliced in."""
+        return self.calculus.source
+
+    @property
+    def premises(self) -> list[str]:
+        return self.calculus.premises
+
+    def canonical(self, statement: str) -> str:
+        """Checks a statement, and writes it so that statements equal up to renaming are equal."""
+        return self.calculus.read_statement(statement, "statement", 1, 0)
+
+    def __repr__(self) -> str:
+        return f"Theory({self.name!r})"

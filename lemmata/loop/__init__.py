@@ -1,0 +1,1 @@
+"""The teacher, its config and its run directory."""

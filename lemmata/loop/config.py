@@ -1,0 +1,152 @@
+"""The config's keys, their types and their ranges. Those without a default get it from YAML."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from omegaconf import MISSING
+
+from lemmata._peano import InputError
+from lemmata.agent.settings import PRECISIONS, Shape
+from lemmata.logic.theory import Theory
+from lemmata.loop.difficulty import Buckets
+from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS
+from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES, MAX_SEED, SearchSettings, Tuning
+
+DEFAULT_ITERATIONS = 5
+
+
+@dataclass
+class TheoryConfig:
+    name: str = MISSING
+    path: str | None = None
+    premises: list[str] | None = None
+    statement_sets: list[str] | None = None
+
+    def load(self) -> Theory:
+        return Theory.load(self.name if self.path is None else Path(self.path), self.premises)
+
+
+@dataclass
+class PolicyConfig:
+    type: str = MISSING
+    n_layer: int = MISSING
+    n_head: int = MISSING
+    n_embd: int = MISSING
+    lr: float = MISSING
+    train_iterations: int = MISSING
+    batch_size: int = MISSING
+    replay_size: int = 50_000
+    # Results depend on these two, so a run settles them at its start and stores them.
+    precision: str | None = None
+    train_threads: int | None = None
+
+    def shape(self) -> Shape | None:
+        return Shape(self.n_layer, self.n_head, self.n_embd) if self.type == "LM" else None
+
+
+@dataclass
+class AgentConfig:
+    max_mcts_nodes: int = MISSING
+    policy: PolicyConfig = field(default_factory=PolicyConfig)
+    search: Tuning = field(default_factory=Tuning)
+
+
+@dataclass
+class EvaluationConfig:
+    enabled: bool = True
+    every: int = 1
+
+
+@dataclass
+class OutcomesConfig:
+    cumulative: bool = True
+
+
+@dataclass
+class Config:
+    task: str = MISSING
+    seed: int = MISSING
+    iterations: int | None = MISSING
+    time_budget: float | None = MISSING
+    n_conjectures: int = MISSING
+    proof_search_timeout: float | None = MISSING
+    difficulty_buckets: list[dict[str, float]] = MISSING
+    normalize_logprob: bool = MISSING
+    train_policy_on_hindsight_examples: bool = MISSING
+    freeze_conjecturer: bool = MISSING
+    max_conjecture_tokens: int = DEFAULT_MAX_TOKENS
+    task_size: int = DEFAULT_TASK_SIZE
+    workers: int | None = None
+    theory: TheoryConfig = field(default_factory=TheoryConfig)
+    agent: AgentConfig = field(default_factory=AgentConfig)
+    evaluation: EvaluationConfig = field(default_factory=EvaluationConfig)
+    outcomes: OutcomesConfig = field(default_factory=OutcomesConfig)
+
+    def search_settings(self, seed: int) -> SearchSettings:
+        settings = SearchSettings(
+            **vars(self.agent.search),
+            expansions=self.agent.max_mcts_nodes,
+            timeout=self.proof_search_timeout,
+            seed=seed,
+            precision=self.agent.policy.precision or "fp32",
+        )
+        if not self.train_policy_on_hindsight_examples:
+            settings.max_hindsight = 0
+        return settings
+
+    def validate(self) -> None:
+        for key, allowed in _CHOICES.items():
+            if (value := self._get(key)) is not None and value not in allowed:
+                raise InputError(f"{key} must be {' or '.join(allowed)}, not `{value}`")
+        for key, (low, high) in _RANGES.items():
+            if isinstance(value := self._get(key), int | float) and not low <= value <= high:
+                bounds = f"at least {low}" if value < low else f"at most {high}"
+                raise InputError(f"{key} must be {bounds}, not {value}")
+        for key in _POSITIVE:
+            if isinstance(value := self._get(key), int | float) and not 0 < value < math.inf:
+                raise InputError(f"{key} must be a positive number, not {value}")
+        policy = self.agent.policy
+        if policy.n_embd % policy.n_head:
+            raise InputError(
+                f"agent.policy.n_embd ({policy.n_embd}) must be a multiple of "
+                f"agent.policy.n_head ({policy.n_head})"
+            )
+        Buckets.parse(self.difficulty_buckets)
+
+    def _get(self, key: str) -> object:
+        value: object = self
+        for part in key.split("."):
+            value = getattr(value, part)
+        return value
+
+
+_CHOICES = {
+    "task": ("teacher",),
+    "agent.policy.type": ("LM", "Uniform"),
+    "agent.policy.precision": PRECISIONS,
+}
+_COUNT, _POSITIVE_COUNT = (0, 2**31), (1, 2**31)
+_RANGES: dict[str, tuple[float, float]] = {
+    "seed": (0, MAX_SEED),
+    "iterations": _COUNT,
+    "n_conjectures": _POSITIVE_COUNT,
+    "max_conjecture_tokens": (1, 1000),
+    "task_size": _POSITIVE_COUNT,
+    "workers": (1, 4096),
+    "evaluation.every": _POSITIVE_COUNT,
+    "agent.max_mcts_nodes": (1, MAX_NODES),
+    "agent.policy.n_layer": _POSITIVE_COUNT,
+    "agent.policy.n_head": _POSITIVE_COUNT,
+    "agent.policy.n_embd": _POSITIVE_COUNT,
+    "agent.policy.train_iterations": _COUNT,
+    "agent.policy.batch_size": _POSITIVE_COUNT,
+    "agent.policy.replay_size": _POSITIVE_COUNT,
+    "agent.policy.train_threads": (1, 4096),
+    "agent.search.leaves_per_batch": _POSITIVE_COUNT,
+    "agent.search.discount": (0, 1),
+    "agent.search.max_moves": _POSITIVE_COUNT,
+    "agent.search.max_hindsight": _COUNT,
+    "agent.search.max_lessons": _COUNT,
+}
+_POSITIVE = ("time_budget", "proof_search_timeout", "agent.policy.lr", "agent.search.exploration")

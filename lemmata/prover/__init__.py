@@ -1,0 +1,1 @@
+"""Conjecturing, and proof search guided by an agent."""

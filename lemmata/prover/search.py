@@ -1,0 +1,105 @@
+"""Proof search: the engine's searches in lockstep, with the agent answering their batches."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lemmata._peano import InputError, Searches
+from lemmata.logic.theory import Theory
+from lemmata.prover.results import Proof, SearchResult
+from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
+
+if TYPE_CHECKING:
+    from lemmata.agent.agent import Agent
+    from lemmata.agent.inference import StateJudge
+
+# A model's outputs vary in their last bits with the batch. Equal proofs must tie all the same.
+_LOGPROB_DIGITS = 4
+
+
+def prove(
+    theory: Theory,
+    statement: str,
+    *,
+    agent: Agent | None = None,
+    nodes: int = DEFAULT_NODES,
+    timeout: float | None = None,
+    seed: int = 0,
+) -> SearchResult:
+    """Searches for a proof within `nodes` expansions and `timeout` seconds.
+
+    Without an agent the policy is uniform. Raises `InputError` for a statement that does not parse
+    or type-check, and for an agent of another theory.
+    """
+    if not isinstance(nodes, int) or not 1 <= nodes <= MAX_NODES:
+        raise InputError(f"nodes must be a whole number from 1 to {MAX_NODES}, not {nodes!r}")
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+    theory.canonical(statement)
+    settings = SearchSettings(expansions=nodes, timeout=timeout, seed=seed).without_harvest()
+    return search(theory, [statement], settings, agent)[0]
+
+
+def search(
+    theory: Theory,
+    statements: Sequence[str],
+    settings: SearchSettings,
+    agent: Agent | None,
+    seconds_left: float = math.inf,
+) -> list[SearchResult]:
+    """Searches for all the statements together. After `seconds_left` the rest are out of time."""
+    deadline = time.monotonic() + seconds_left
+    judge = None if agent is None else agent.judge(theory, settings.precision)
+    searches = Searches(theory.calculus, statements, settings.to_json(), uniform=judge is None)
+    while not searches.is_done() and time.monotonic() < deadline:
+        batch = searches.advance()
+        if batch is not None and judge is not None:
+            judgement = judge(batch)
+            searches.answer(logits=judgement.logits, values=judgement.values)
+
+    results = [
+        SearchResult.from_json({"statement": statement, **report})
+        for statement, report in zip(statements, json.loads(searches.take_reports()), strict=True)
+    ]
+    proofs = [proof for result in results for proof in result.proofs()]
+    scored = iter(_scored(theory, proofs, settings, judge))
+    return [result.with_proofs([next(scored) for _ in result.proofs()]) for result in results]
+
+
+def _scored(
+    theory: Theory, proofs: list[Proof], settings: SearchSettings, judge: StateJudge | None
+) -> list[Proof]:
+    """The proofs with their log-probabilities under the policy that searched.
+
+    Minimising changes a proof's states, so they are judged anew. A step that search takes without
+    asking the policy is certain, and a step that its state does not offer counts as one more move.
+    """
+    steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
+    states = theory.calculus.encode_lessons(steps, settings.to_json())
+    offered = [state for state in states if state is not None and state.target is not None]
+    if judge is None:
+        policy = iter([-math.log(state.move_count) for state in offered])
+    else:
+        policy = iter(judge.target_logprobs(offered))
+
+    logprobs = []
+    for state in states:
+        if state is None:
+            logprobs.append(0.0)
+        elif state.target is None:
+            logprobs.append(-math.log(state.move_count + 1))
+        else:
+            logprobs.append(next(policy))
+    each = iter(logprobs)
+    totals = [math.fsum(next(each) for _ in proof.lessons) for proof in proofs]
+    return [
+        dataclasses.replace(proof, logprob=round(total, _LOGPROB_DIGITS))
+        for proof, total in zip(proofs, totals, strict=True)
+    ]

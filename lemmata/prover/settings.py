@@ -1,0 +1,39 @@
+"""What a search's result depends on, besides the theory, the statement and the weights."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+
+DEFAULT_NODES = 1000
+MAX_NODES = 2**31
+MAX_SEED = 2**63 - 1
+# Statements searched in lockstep. A model's outputs vary with its batch, so this is fixed too.
+DEFAULT_TASK_SIZE = 8
+
+
+@dataclass
+class Tuning:
+    """The keys under `agent.search`."""
+
+    leaves_per_batch: int = 8
+    exploration: float = 1.0
+    discount: float = 0.95
+    max_moves: int = 256
+    forward_equations: bool = False
+    max_hindsight: int = 8
+    max_lessons: int = 8
+
+
+@dataclass
+class SearchSettings(Tuning):
+    expansions: int = DEFAULT_NODES
+    timeout: float | None = None
+    seed: int = 0
+    precision: str = "fp32"
+
+    def without_harvest(self) -> "SearchSettings":
+        """The same search, giving nothing but its proof."""
+        return dataclasses.replace(self, max_hindsight=0, max_lessons=0)
+
+    def to_json(self) -> str:
+        return json.dumps(dataclasses.asdict(self))

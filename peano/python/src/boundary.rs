@@ -1,0 +1,55 @@
+//! How every call enters the engine: without the GIL, on a large stack, and with no way to panic out.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+/// Enough for recursion over the deepest term that the kernel allows. Untouched pages cost nothing.
+const STACK_BYTES: usize = 512 << 20;
+
+pyo3::create_exception!(
+    lemmata._peano,
+    InputError,
+    PyValueError,
+    "A mistake in a file, a statement, an argument or the config. Its message names the cause."
+);
+pyo3::create_exception!(
+    lemmata._peano,
+    EngineError,
+    PyRuntimeError,
+    "A failure of Lemmata itself."
+);
+
+pub fn input_error(error: impl Display) -> PyErr {
+    InputError::new_err(error.to_string())
+}
+
+pub fn engine_error(error: impl Display) -> PyErr {
+    EngineError::new_err(error.to_string())
+}
+
+pub fn enter<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+    py.detach(|| {
+        stacker::grow(STACK_BYTES, || catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(
+            |panic| {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let reason =
+                    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+                Err(engine_error(format!("internal error in the engine: {reason}")))
+            },
+        )
+    })
+}
+
+/// `enter` reports panics as exceptions. Rust's own report is kept for those who ask for backtraces.
+pub fn silence_panics() {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+}
+
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> PyResult<T> {
+    serde_json::from_str(text).map_err(|error| input_error(format!("bad search settings: {error}")))
+}

@@ -1,0 +1,157 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use peano_syntax::{Diagnostic, Document, Origin, Printer, check_proof, parse_statement};
+use pyo3::prelude::*;
+
+use crate::arrays::Encoded;
+use crate::boundary::{engine_error, enter, from_json, input_error};
+
+#[pyclass(frozen, module = "lemmata._peano")]
+pub struct Calculus(pub Arc<peano_search::Calculus>);
+
+impl Calculus {
+    fn new(document: Document, premises: Option<Vec<String>>) -> PyResult<Self> {
+        let theory =
+            document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))?;
+        let calculus =
+            peano_search::Calculus::new(theory, premises.as_deref()).map_err(input_error)?;
+        Ok(Calculus(Arc::new(calculus)))
+    }
+}
+
+#[pymethods]
+impl Calculus {
+    #[staticmethod]
+    fn from_file(py: Python<'_>, path: PathBuf, premises: Option<Vec<String>>) -> PyResult<Self> {
+        enter(py, || Self::new(Document::from_file(&path).map_err(input_error)?, premises))
+    }
+
+    #[staticmethod]
+    fn from_source(
+        py: Python<'_>,
+        name: &str,
+        source: &str,
+        premises: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        enter(py, || Self::new(Document::from_text(name, source), premises))
+    }
+
+    #[getter]
+    fn source(&self) -> &str {
+        self.0.source()
+    }
+
+    #[getter]
+    fn premises(&self) -> Vec<String> {
+        self.0.premises().to_vec()
+    }
+
+    #[getter]
+    fn token_rows(&self) -> usize {
+        self.0.token_rows()
+    }
+
+    #[getter]
+    fn trait_rows(&self) -> usize {
+        self.0.trait_rows()
+    }
+
+    #[getter]
+    fn choices(&self) -> usize {
+        self.0.choices()
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        self.0.signature().get(name).is_some()
+    }
+
+    fn assumptions(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        enter(py, || Ok(self.0.signature().assumptions(&mut self.0.workspace())))
+    }
+
+    fn read_statement(
+        &self,
+        py: Python<'_>,
+        text: &str,
+        file: &str,
+        line: usize,
+        start: usize,
+    ) -> PyResult<String> {
+        enter(py, || {
+            let (mut env, signature) = (self.0.workspace(), self.0.signature());
+            let start = text.char_indices().nth(start).map_or(text.len(), |(byte, _)| byte);
+            let statement =
+                parse_statement(&mut env, signature, Origin { file, line }, text, start);
+            Ok(Printer::new(&env, signature).show(statement.map_err(input_error)?))
+        })
+    }
+
+    fn check_proofs(
+        &self,
+        py: Python<'_>,
+        proofs: Vec<(String, String)>,
+    ) -> PyResult<Vec<Option<String>>> {
+        enter(py, || {
+            let mut env = self.0.workspace();
+            let mut check = |text: &str, script: &str| {
+                let statement = self.0.statement(&mut env, text)?;
+                check_proof(&mut env, self.0.signature(), statement, script)
+            };
+            Ok(proofs
+                .iter()
+                .map(|(text, script)| check(text, script).err().map(|e| e.to_string()))
+                .collect())
+        })
+    }
+
+    fn encode_rules(&self, py: Python<'_>) -> PyResult<Vec<Encoded>> {
+        enter(py, || Ok(self.0.encode_rules().into_iter().map(Encoded).collect()))
+    }
+
+    fn encode_lessons(
+        &self,
+        py: Python<'_>,
+        lessons: Vec<(String, Option<String>)>,
+        settings: &str,
+    ) -> PyResult<Vec<Option<Encoded>>> {
+        let settings = from_json(settings)?;
+        enter(py, || wrap(self.0.encode_lessons(&lessons, settings)))
+    }
+
+    fn encode_conjectures(
+        &self,
+        py: Python<'_>,
+        labelled: Vec<(usize, String)>,
+        limit: usize,
+    ) -> PyResult<Vec<Option<Encoded>>> {
+        enter(py, || wrap(self.0.encode_conjectures(&labelled, limit)))
+    }
+}
+
+fn wrap(
+    encoded: Result<Vec<Option<peano_search::Encoded>>, String>,
+) -> PyResult<Vec<Option<Encoded>>> {
+    Ok(encoded.map_err(engine_error)?.into_iter().map(|one| one.map(Encoded)).collect())
+}
+
+fn texts(errors: &[Diagnostic]) -> Vec<String> {
+    errors.iter().map(Diagnostic::to_string).collect()
+}
+
+type Verdicts = Vec<(String, Option<String>)>;
+
+#[pyfunction]
+pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<String>)> {
+    enter(py, || {
+        let document = Document::from_file(&path).map_err(input_error)?;
+        let verdicts = document.verdicts.into_iter();
+        let verdicts = verdicts.map(|verdict| (verdict.name, verdict.error.map(|e| e.to_string())));
+        Ok((verdicts.collect(), texts(&document.errors)))
+    })
+}
+
+#[pyfunction]
+pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
+    enter(py, || peano_syntax::read_text(&path).map_err(input_error))
+}

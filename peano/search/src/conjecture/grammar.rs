@@ -1,0 +1,165 @@
+//! The sorts of a theory and the ways to build a term of each, read off its signature.
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Signature, Telescope, Terms};
+
+use crate::encode::VARIABLES;
+
+/// An index into [`Grammar::sorts`].
+pub type SortId = usize;
+pub const PROP: SortId = 0;
+
+/// More than any statement needs; marks a sort of which no term can be built.
+const IMPOSSIBLE: usize = 1 << 20;
+/// The most instances of one polymorphic constant.
+const MAX_INSTANCES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Former {
+    /// A constant, already applied to its type arguments.
+    Apply(Term),
+    Implies,
+    Forall(SortId),
+    /// A function from this sort.
+    Lambda(SortId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Production {
+    pub former: Former,
+    pub parts: Vec<SortId>,
+    pub result: SortId,
+}
+
+/// Choices are numbered with the variables first, then the productions.
+pub struct Grammar {
+    pub sorts: Vec<Term>,
+    pub productions: Vec<Production>,
+    /// For each sort, whether statements quantify over it.
+    pub has_variables: Vec<bool>,
+    /// For each sort, the fewest choices that make a term of it.
+    pub cost: Vec<usize>,
+}
+
+impl Grammar {
+    pub fn new(env: &mut Env, signature: &Signature) -> Self {
+        let mut grammar = Grammar {
+            sorts: vec![Env::PROP],
+            productions: Vec::new(),
+            has_variables: Vec::new(),
+            cost: Vec::new(),
+        };
+        let constants: Vec<_> = signature.declarations().iter().filter(|d| !d.is_proof).collect();
+        for declaration in &constants {
+            if declaration.ty == Env::TYPE
+                && let Ok(sort) = env.normalise(declaration.constant)
+            {
+                grammar.sort(sort);
+            }
+            grammar.add_constant(env, declaration.constant);
+        }
+        let is_function = |env: &Env, sort: Term| matches!(env.node(sort), Node::Pi(..));
+        let mut data: Vec<Term> = grammar.sorts[1..].to_vec();
+        data.retain(|&sort| !is_function(env, sort));
+        let type_arguments = if data.is_empty() { vec![Env::PROP] } else { data };
+        for declaration in &constants {
+            for instance in type_instances(env, declaration.constant, &type_arguments) {
+                grammar.add_constant(env, instance);
+            }
+        }
+
+        let mut next = 0;
+        while let Some(&sort) = grammar.sorts.get(next) {
+            if let Node::Pi(domain, body) = env.node(sort)
+                && env.loose(body) == 0
+            {
+                let (domain, body) = (grammar.sort(domain), grammar.sort(body));
+                grammar.add(Former::Lambda(domain), vec![body], next);
+                for declaration in constants.iter().filter(|declaration| declaration.ty == sort) {
+                    grammar.add(Former::Apply(declaration.constant), Vec::new(), next);
+                }
+            }
+            next += 1;
+        }
+
+        // Propositions get variables where connectives can use them, or nothing else can be said.
+        let has_connectives = grammar.productions.iter().any(|production| {
+            matches!(production.former, Former::Apply(_)) && production.parts.contains(&PROP)
+        });
+        grammar.has_variables = grammar.sorts.iter().map(|&sort| !is_function(env, sort)).collect();
+        grammar.has_variables[PROP] = has_connectives;
+        grammar.count_costs();
+        if grammar.cost[PROP] >= IMPOSSIBLE {
+            grammar.has_variables[PROP] = true;
+            grammar.count_costs();
+        }
+        grammar.add(Former::Implies, vec![PROP, PROP], PROP);
+        for sort in 0..grammar.sorts.len() {
+            if grammar.has_variables[sort] {
+                grammar.add(Former::Forall(sort), vec![PROP], PROP);
+            }
+        }
+        grammar
+    }
+
+    pub fn choices(&self) -> usize {
+        VARIABLES + self.productions.len()
+    }
+
+    pub fn production(&self, choice: usize) -> Option<&Production> {
+        self.productions.get(choice.checked_sub(VARIABLES)?)
+    }
+
+    pub fn cost_of(&self, production: &Production) -> usize {
+        production.parts.iter().fold(1, |cost, &part| cost + self.cost[part])
+    }
+
+    fn sort(&mut self, ty: Term) -> SortId {
+        self.sorts.iter().position(|&sort| sort == ty).unwrap_or_else(|| {
+            self.sorts.push(ty);
+            self.sorts.len() - 1
+        })
+    }
+
+    fn add(&mut self, former: Former, parts: Vec<SortId>, result: SortId) {
+        self.productions.push(Production { former, parts, result });
+    }
+
+    /// Adds `head` if it is a simply typed function of values, or a value itself.
+    fn add_constant(&mut self, env: &mut Env, head: Term) {
+        let Ok(ty) = env.infer(head) else { return };
+        let telescope = Telescope::new(env, ty);
+        let inputs = telescope.inputs.iter().map(|input| input.ty.term);
+        let types: Vec<Term> = inputs.chain([telescope.conclusion().term]).collect();
+        if types.iter().all(|&ty| env.loose(ty) == 0 && env.infer(ty) == Ok(Env::TYPE)) {
+            let mut parts: Vec<SortId> = types.into_iter().map(|ty| self.sort(ty)).collect();
+            let result = parts.pop().expect("the conclusion is among the types");
+            self.add(Former::Apply(head), parts, result);
+        }
+    }
+
+    fn count_costs(&mut self) {
+        self.cost =
+            self.has_variables.iter().map(|&has| if has { 1 } else { IMPOSSIBLE }).collect();
+        while let Some(cheaper) =
+            self.productions.iter().find(|p| self.cost_of(p) < self.cost[p.result])
+        {
+            self.cost[cheaper.result] = self.cost_of(cheaper);
+        }
+    }
+}
+
+/// `head` applied to `sorts` in all ways, for as long as it takes a type. None if it takes none.
+fn type_instances(env: &mut Env, head: Term, sorts: &[Term]) -> Vec<Term> {
+    let mut instances = vec![head];
+    while let Some(Ok(ty)) = instances.first().map(|&first| env.infer(first))
+        && matches!(env.node(ty), Node::Pi(Env::TYPE, body) if env.has_bound(body, 0))
+    {
+        let pairs =
+            instances.iter().flat_map(|&instance| sorts.iter().map(move |&sort| (instance, sort)));
+        instances =
+            pairs.take(MAX_INSTANCES).map(|(instance, sort)| env.app(instance, sort)).collect();
+    }
+    instances.retain(|&instance| instance != head);
+    instances
+}

@@ -1,0 +1,117 @@
+//! Writing many conjectures at once, and encoding known ones for training.
+
+use std::sync::Arc;
+
+use peano_syntax::Printer;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::draft::Draft;
+use crate::calculus::Calculus;
+use crate::encode::{Encoded, Token};
+
+pub struct Sampler {
+    calculus: Arc<Calculus>,
+    label: usize,
+    drafts: Vec<Draft>,
+    rng: Pcg64Mcg,
+}
+
+impl Sampler {
+    /// `count` conjectures of at most `limit` choices each, prompted with the difficulty `label`.
+    pub fn new(
+        calculus: Arc<Calculus>,
+        count: usize,
+        limit: usize,
+        label: usize,
+        seed: u64,
+    ) -> Self {
+        let drafts = vec![Draft::new(&calculus.grammar, limit); count];
+        Sampler { calculus, label, drafts, rng: Pcg64Mcg::seed_from_u64(seed) }
+    }
+
+    /// The next token of each unfinished conjecture, with that conjecture's number.
+    pub fn pending(&self) -> impl Iterator<Item = (usize, Token)> {
+        let unfinished = self.drafts.iter().enumerate().filter(|(_, draft)| !draft.is_complete());
+        unfinished.map(|(number, draft)| (number, draft.token(self.label)))
+    }
+
+    /// Makes one choice in each unfinished conjecture. `logits` has a row for each of them, and is
+    /// added to the grammar's priors.
+    pub fn advance(&mut self, logits: Option<&[f32]>) -> Result<(), String> {
+        let grammar = &self.calculus.grammar;
+        let expected = self.pending().count() * grammar.choices();
+        if logits.is_some_and(|all| all.len() != expected || !all.iter().all(|x| x.is_finite())) {
+            return Err(
+                "the model's logits are not finite, or do not fit the conjectures".to_owned()
+            );
+        }
+        let mut rows = logits.unwrap_or_default().chunks(grammar.choices());
+        for draft in self.drafts.iter_mut().filter(|draft| !draft.is_complete()) {
+            let row = rows.next();
+            // The largest score after Gumbel noise is a sample from the softmax.
+            let allowed =
+                draft.priors(grammar).into_iter().enumerate().filter(|(_, p)| p.is_finite());
+            let scored = allowed.map(|(choice, prior)| {
+                let noise = -(-self.rng.random::<f64>().ln()).ln();
+                (choice, (prior + row.map_or(0.0, |row| row[choice])) as f64 + noise)
+            });
+            let (choice, _) =
+                scored.max_by(|a, b| a.1.total_cmp(&b.1)).expect("some choice is allowed");
+            draft.choose(grammar, choice);
+        }
+        Ok(())
+    }
+
+    /// The finished conjectures. Equal statements print alike.
+    pub fn statements(&self) -> Vec<String> {
+        let mut env = self.calculus.workspace();
+        let finished = self.drafts.iter().filter(|draft| draft.is_complete());
+        let print = |draft: &Draft| {
+            let statement = self.calculus.grammar.build(&mut env, &draft.choices);
+            Printer::new(&env, self.calculus.signature()).show(statement)
+        };
+        finished.map(print).collect()
+    }
+}
+
+impl Calculus {
+    /// How many logits the model gives for each choice of a conjecture.
+    pub fn choices(&self) -> usize {
+        self.grammar.choices()
+    }
+
+    /// Each statement as the sampler would write it after its label; `None` if it never could.
+    pub fn encode_conjectures(
+        &self,
+        labelled: &[(usize, String)],
+        limit: usize,
+    ) -> Result<Vec<Option<Encoded>>, String> {
+        let mut env = self.workspace();
+        let encode = |(label, text): &(usize, String)| {
+            let statement = self.statement(&mut env, text).map_err(|error| error.to_string())?;
+            let choices = self.grammar.spell(&mut env, statement);
+            let encoded = choices.as_ref().and_then(|choices| self.replay(choices, *label, limit));
+            let is_exact = |_: &Encoded| {
+                choices.is_some_and(|c| self.grammar.build(&mut env, &c) == statement)
+            };
+            Ok(encoded.filter(is_exact))
+        };
+        labelled.iter().map(encode).collect()
+    }
+
+    fn replay(&self, choices: &[usize], label: usize, limit: usize) -> Option<Encoded> {
+        let (mut draft, mut encoded) = (Draft::new(&self.grammar, limit), Encoded::default());
+        for &choice in choices {
+            let priors = draft.priors(&self.grammar);
+            if !priors[choice].is_finite() {
+                return None;
+            }
+            encoded.tokens.push(draft.token(label));
+            encoded.choices.push(choice as u32);
+            encoded.priors.extend(priors);
+            draft.choose(&self.grammar, choice);
+        }
+        draft.is_complete().then_some(encoded)
+    }
+}

@@ -1,0 +1,136 @@
+//! Terms as token sequences.
+//!
+//! The notation is postfix: a subterm's last token is its own head, comes after all its parts, and
+//! belongs to no other subterm. A causal model's vector there can stand for the subterm.
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::Terms;
+use rustc_hash::FxHashMap;
+
+use super::vocabulary::{Echo, Place, Segment, Symbol, Token, Vocabulary};
+use crate::calculus::Calculus;
+use crate::state::{Context, Entry};
+
+/// Older context is left out beyond this many kernel nodes, which is about twice the tokens.
+const MAX_STATE_SIZE: u32 = 400;
+
+pub struct Reading<'a> {
+    pub calculus: &'a Calculus,
+    pub env: &'a Env,
+    variables: Vec<Term>,
+    /// The symbol of each enclosing binder's variable, innermost last.
+    binders: Vec<usize>,
+    quantifiers: usize,
+    pub tokens: Vec<Token>,
+    /// The subterm that each token ends.
+    pub subterms: Vec<Term>,
+    /// For each closed subterm, its last token and how it has occurred.
+    pub last_seen: FxHashMap<Term, (usize, Echo)>,
+    pub goal_start: usize,
+}
+
+impl<'a> Reading<'a> {
+    pub fn of_rule(calculus: &'a Calculus, env: &'a Env, statement: Term) -> Self {
+        let mut reading = Reading::new(calculus, env, Vec::new());
+        reading.read_whole(statement, Segment::Rule);
+        reading
+    }
+
+    pub fn of_state(calculus: &'a Calculus, env: &'a Env, context: &Context, goal: Term) -> Self {
+        let (mut variables, mut parts) = (Vec::new(), Vec::new());
+        for &entry in &context.entries {
+            match entry {
+                Entry::Variable(local) => variables.push(local),
+                Entry::Fact { claim, .. } => parts.push((claim, Segment::Fact)),
+                Entry::Object(object) => parts.push((object, Segment::Object)),
+            }
+        }
+        let mut size = env.size(goal);
+        let too_old = parts.iter().rposition(|&(part, _)| {
+            size = size.saturating_add(env.size(part));
+            size > MAX_STATE_SIZE
+        });
+        let mut reading = Reading::new(calculus, env, variables);
+        for &(part, segment) in &parts[too_old.map_or(0, |last| last + 1)..] {
+            reading.read_whole(part, segment);
+        }
+        reading.goal_start = reading.tokens.len();
+        reading.read_whole(goal, Segment::Goal);
+        reading
+    }
+
+    /// The symbol at the head of a closed term.
+    pub fn head_symbol(&self, term: Term) -> usize {
+        let head = self.env.head(term);
+        match self.env.node(head) {
+            Node::Const(_) => self.calculus.vocabulary.constant(head),
+            Node::Local(..) => (self.variables.iter().position(|&variable| variable == head))
+                .map_or(Symbol::Other as usize, Vocabulary::variable),
+            Node::Bound(index) => self.binders[self.binders.len() - 1 - index as usize],
+            Node::Pi(_, body) if self.env.has_bound(body, 0) => Symbol::Forall as usize,
+            Node::Pi(..) => Symbol::Implies as usize,
+            Node::Lam(..) => Symbol::Lambda as usize,
+            Node::Sort(_) | Node::App(..) => Symbol::Sort as usize,
+        }
+    }
+
+    fn new(calculus: &'a Calculus, env: &'a Env, variables: Vec<Term>) -> Self {
+        Reading {
+            calculus,
+            env,
+            variables,
+            binders: Vec::new(),
+            quantifiers: 0,
+            tokens: Vec::new(),
+            subterms: Vec::new(),
+            last_seen: FxHashMap::default(),
+            goal_start: 0,
+        }
+    }
+
+    fn read_whole(&mut self, term: Term, segment: Segment) {
+        self.read(term, Place { segment, depth: 0, argument: 0 });
+    }
+
+    fn read(&mut self, term: Term, place: Place) {
+        let inside = |argument| Place { depth: place.depth + 1, argument, ..place };
+        let symbol = self.head_symbol(term);
+        match self.env.node(term) {
+            Node::App(..) => {
+                let (head, arguments) = self.env.spine(term);
+                let is_equation =
+                    self.calculus.equality().is_some_and(|equality| equality.eq == head);
+                for (index, &argument) in arguments[is_equation as usize..].iter().enumerate() {
+                    self.read(argument, inside(index));
+                }
+            }
+            Node::Pi(domain, body) | Node::Lam(domain, body) => {
+                // A variable's type is told by its use, and costs no tokens.
+                let quantifies = symbol != Symbol::Implies as usize;
+                if !quantifies {
+                    self.read(domain, inside(0));
+                }
+                self.binders.push(Vocabulary::bound_variable(self.quantifiers));
+                self.quantifiers += quantifies as usize;
+                self.read(body, inside(1));
+                self.quantifiers -= quantifies as usize;
+                self.binders.pop();
+            }
+            _ => {}
+        }
+        let position = self.tokens.len();
+        let occurrence = match place.segment {
+            Segment::Fact if place.depth == 0 => Echo::Fact,
+            Segment::Goal => Echo::InGoal,
+            _ => Echo::Subterm,
+        };
+        let mut echo = Echo::New;
+        if self.env.loose(term) == 0 {
+            let seen = self.last_seen.entry(term).or_insert((position, Echo::New));
+            echo = seen.1;
+            *seen = (position, echo.max(occurrence));
+        }
+        self.tokens.push(Vocabulary::token(symbol, position, place, echo));
+        self.subterms.push(term);
+    }
+}

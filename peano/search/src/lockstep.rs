@@ -1,0 +1,185 @@
+//! Advancing many searches together, so that the model sees their leaves as one batch.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use peano_kernel::Term;
+
+use crate::calculus::Calculus;
+use crate::encode::{Batch, Encoded};
+use crate::harvest::Report;
+use crate::moves::Mover;
+use crate::settings::Settings;
+use crate::tree::Search;
+
+/// A uniform search hands control back this often, so that its caller can be interrupted.
+const SLICE: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    Uniform,
+    Model,
+}
+
+struct Running {
+    search: Search,
+    statement: Term,
+    seconds: f64,
+    /// Its tokens in the batch that is out.
+    tokens: usize,
+}
+
+enum Slot {
+    Waiting(String),
+    Running(Box<Running>),
+    Done(Box<Report>),
+}
+
+pub struct Lockstep {
+    calculus: Arc<Calculus>,
+    settings: Settings,
+    policy: Policy,
+    slots: Vec<Slot>,
+    batch_left: Instant,
+}
+
+impl Lockstep {
+    pub fn new(
+        calculus: Arc<Calculus>,
+        statements: &[String],
+        settings: Settings,
+        policy: Policy,
+    ) -> Self {
+        let slots = statements.iter().cloned().map(Slot::Waiting).collect();
+        Lockstep { calculus, settings, policy, slots, batch_left: Instant::now() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.slots.iter().all(|slot| matches!(slot, Slot::Done(_)))
+    }
+
+    /// Searches on. A batch that it gives must be answered before the next call.
+    pub fn advance(&mut self) -> Option<Batch> {
+        let (mut batch, started) = (Batch::default(), Instant::now());
+        for slot in &mut self.slots {
+            if let Slot::Waiting(text) = slot {
+                *slot = Slot::start(&self.calculus, text, self.settings);
+            }
+            let Slot::Running(running) = slot else { continue };
+            match self.policy {
+                Policy::Model => running.gather(&mut batch),
+                Policy::Uniform => running.run_until(started + SLICE),
+            }
+            if running.is_over() {
+                slot.finish();
+            }
+            // Uniform searches gain nothing from company, and one graph at a time needs less memory.
+            if self.policy == Policy::Uniform && started.elapsed() >= SLICE {
+                break;
+            }
+        }
+        self.batch_left = Instant::now();
+        (!batch.lengths.is_empty()).then_some(batch)
+    }
+
+    /// Takes a logit for each move of the last batch, and a value for each of its states.
+    pub fn answer(&mut self, mut logits: &[f32], values: &[f32]) -> Result<(), String> {
+        let seconds = self.batch_left.elapsed().as_secs_f64();
+        let running = self.slots.iter_mut().filter_map(|slot| match slot {
+            Slot::Running(running) => Some(running),
+            _ => None,
+        });
+        let mut running: Vec<_> = running.collect();
+        let counts: Vec<usize> = running.iter().flat_map(|running| running.move_counts()).collect();
+        if (counts.iter().sum(), counts.len()) != (logits.len(), values.len()) {
+            return Err("the model's answer does not fit the batch".to_owned());
+        }
+        if !logits.iter().chain(values).all(|number| number.is_finite()) {
+            return Err("the model's answer is not finite; its weights have diverged".to_owned());
+        }
+        let tokens: usize = running.iter().map(|running| running.tokens).sum();
+        let mut answers = counts.iter().zip(values).map(|(&count, &value)| {
+            let own;
+            (own, logits) = logits.split_at(count);
+            (own, value)
+        });
+        for running in &mut running {
+            let started = Instant::now();
+            running.search.answer(&mut answers);
+            let share = running.tokens as f64 / tokens.max(1) as f64;
+            running.seconds += seconds * share + started.elapsed().as_secs_f64();
+        }
+        Ok(())
+    }
+
+    /// A report for each statement, in order. Searches that are not over end as out of time.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        let report = |mut slot: Slot| loop {
+            match slot {
+                Slot::Waiting(text) => slot = Slot::start(&self.calculus, &text, self.settings),
+                Slot::Running(_) => slot.finish(),
+                Slot::Done(report) => return *report,
+            }
+        };
+        std::mem::take(&mut self.slots).into_iter().map(report).collect()
+    }
+}
+
+impl Slot {
+    fn start(calculus: &Arc<Calculus>, text: &str, settings: Settings) -> Slot {
+        let mut mover = Mover::new(calculus.clone(), settings.moves);
+        let statement = match calculus.statement(&mut mover.env, text) {
+            Ok(statement) => statement,
+            Err(error) => return Slot::Done(Box::new(Report::failure(error.to_string()))),
+        };
+        let goal = mover.env.normalise(statement).expect("parsing has normalised it once");
+        let search = Search::new(mover, goal, settings);
+        Slot::Running(Box::new(Running { search, statement, seconds: 0.0, tokens: 0 }))
+    }
+
+    fn finish(&mut self) {
+        *self = match std::mem::replace(self, Slot::Waiting(String::new())) {
+            Slot::Running(running) => {
+                Slot::Done(Box::new(Report::of(running.search, running.statement, running.seconds)))
+            }
+            other => other,
+        };
+    }
+}
+
+impl Running {
+    fn is_over(&self) -> bool {
+        self.search.is_over()
+            || self.search.settings.timeout.is_some_and(|limit| self.seconds >= limit)
+    }
+
+    fn run_until(&mut self, pause: Instant) {
+        let mut now = Instant::now();
+        while now < pause && !self.is_over() {
+            self.search.gather(1);
+            self.search.answer_uniformly();
+            let before = std::mem::replace(&mut now, Instant::now());
+            self.seconds += (now - before).as_secs_f64();
+        }
+    }
+
+    fn gather(&mut self, batch: &mut Batch) {
+        let started = Instant::now();
+        self.search.gather(self.search.settings.leaves_per_batch);
+        self.seconds += started.elapsed().as_secs_f64();
+        if self.is_over() {
+            return;
+        }
+        let (graph, before) = (&self.search.graph, batch.tokens.len());
+        for leaf in &self.search.leaves {
+            let node = &graph.nodes[leaf.node];
+            let moves = node.edges.iter().map(|edge| &edge.step);
+            batch.push(&Encoded::state(&graph.mover, graph.context(leaf.node), node.goal, moves));
+        }
+        self.tokens = batch.tokens.len() - before;
+    }
+
+    fn move_counts(&self) -> impl Iterator<Item = usize> {
+        self.search.leaves.iter().map(|leaf| self.search.graph.nodes[leaf.node].edges.len())
+    }
+}

@@ -1,0 +1,89 @@
+//! Reading the shortest proofs out of a search graph.
+
+use peano_kernel::{Env, Term};
+use peano_syntax::hoist;
+
+use super::derivation::{Derivation, Step};
+use crate::calculus::Calculus;
+use crate::moves::{Kind, Move, rewrite_of};
+use crate::tree::{Graph, NodeId, Status};
+
+#[derive(Clone, Copy)]
+pub struct Solution {
+    /// The first move of the shortest proof; none if the state closes by itself.
+    pub edge: Option<usize>,
+    /// How many steps of that proof use a rule.
+    pub work: u32,
+}
+
+/// The shortest known proof of each solved state.
+pub struct Solutions(Vec<Option<Solution>>);
+
+impl Solutions {
+    pub fn of(graph: &Graph) -> Self {
+        let mut best: Vec<Option<Solution>> = vec![None; graph.nodes.len()];
+        let solved = (0..best.len()).rev().filter(|&id| graph.nodes[id].status == Status::Solved);
+        let solved: Vec<NodeId> = solved.collect();
+        // Children are mostly newer than their parents, so few rounds are needed.
+        let mut improved = true;
+        while std::mem::take(&mut improved) {
+            for &id in &solved {
+                let edges = &graph.nodes[id].edges;
+                let by_move = edges.iter().enumerate().filter(|(_, edge)| graph.solves(edge));
+                let by_move = by_move.filter_map(|(index, edge)| {
+                    let own = (edge.step.kind != Kind::Intro) as u32;
+                    let add =
+                        |work: u32, child: NodeId| Some(work.saturating_add(best[child]?.work));
+                    Some(Solution { edge: Some(index), work: edge.children().try_fold(own, add)? })
+                });
+                let by_itself = edges.is_empty().then_some(Solution { edge: None, work: 0 });
+                if let Some(found) = by_move.chain(by_itself).min_by_key(|solution| solution.work)
+                    && best[id].is_none_or(|known| found.work < known.work)
+                {
+                    (best[id], improved) = (Some(found), true);
+                }
+            }
+        }
+        Solutions(best)
+    }
+
+    pub fn get(&self, node: NodeId) -> Option<Solution> {
+        self.0[node]
+    }
+
+    /// `env` must be the graph's environment or a later clone.
+    pub fn derivation(&self, graph: &Graph, env: &mut Env, id: NodeId) -> Option<Derivation> {
+        let (node, calculus) = (&graph.nodes[id], &graph.mover.calculus);
+        let Some(edge) = self.0[id]?.edge else {
+            let proof = graph.context(id).known(calculus, env, node.goal)?;
+            return Some(Derivation::new(env, node.goal, Step::Known { proof }, Vec::new()));
+        };
+        let edge = &node.edges[edge];
+        let children = edge.children().map(|child| self.derivation(graph, env, child));
+        let children = children.collect::<Option<_>>()?;
+        let step = Step::of(calculus, env, node.goal, &edge.step)?;
+        Some(Derivation::new(env, node.goal, step, children))
+    }
+}
+
+impl Step {
+    /// A move of `goal`, with the proof that justifies it.
+    pub fn of(calculus: &Calculus, env: &mut Env, goal: Term, taken: &Move) -> Option<Step> {
+        let (rule, proof) = (taken.rule, env.apps(taken.rule, &taken.arguments));
+        Some(match taken.kind {
+            Kind::Intro => Step::Intro { local: rule },
+            Kind::Apply { variable: 0 } => Step::Apply { rule, proof },
+            Kind::Apply { variable } => {
+                let (_, restore) = hoist(env, goal, variable as usize)?;
+                Step::Apply { rule, proof: env.app(restore, proof) }
+            }
+            Kind::Rewrite { .. } => {
+                let equality = calculus.equality()?;
+                let rewrite = rewrite_of(env, equality, goal, taken)?;
+                Step::Rewrite { rule, transport: rewrite.carry_out(env, equality, goal).ok()?.1 }
+            }
+            Kind::Show => Step::Show { rule, fact: taken.results[0], proof },
+            Kind::Construct => Step::Construct { rule, object: taken.results[0] },
+        })
+    }
+}

@@ -1,0 +1,46 @@
+use serde::Deserialize;
+
+/// What decides a state's moves, besides the premises.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct MoveSettings {
+    /// A state with more moves keeps those with the smallest results.
+    pub max_moves: usize,
+    /// Show forwards even those equations that can rewrite the goal.
+    pub forward_equations: bool,
+}
+
+/// All that a search's result depends on, besides the theory, the statement and the model.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Settings {
+    pub expansions: u32,
+    pub timeout: Option<f64>,
+    pub seed: u64,
+    /// How many leaves one search may give to a batch.
+    pub leaves_per_batch: usize,
+    /// The weight of the prior against the value when a move is chosen.
+    pub exploration: f32,
+    /// What each step but `intro` multiplies a value by.
+    pub discount: f32,
+    /// The most theorems to harvest in hindsight.
+    pub max_hindsight: usize,
+    /// The most solved states, and the most unsolved ones, to give as training examples.
+    pub max_lessons: usize,
+    #[serde(flatten)]
+    pub moves: MoveSettings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            expansions: 1000,
+            timeout: None,
+            seed: 0,
+            leaves_per_batch: 8,
+            exploration: 1.0,
+            discount: 0.95,
+            max_hindsight: 0,
+            max_lessons: 0,
+            moves: MoveSettings { max_moves: 256, forward_equations: false },
+        }
+    }
+}

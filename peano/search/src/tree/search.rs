@@ -1,0 +1,198 @@
+//! Choosing which state to expand next, and backing values up.
+//!
+//! A node's value is recomputed from its children's rather than averaged over playouts, which
+//! keeps it right when states are shared.
+
+use peano_kernel::Term;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status};
+use crate::moves::{Kind, Mover};
+use crate::settings::Settings;
+
+/// The value of every state under the uniform policy.
+const UNIFORM_VALUE: f32 = 0.5;
+/// Priors vary by this much at random, so that the seed and not the order of moves breaks ties.
+const JITTER: f32 = 1e-3;
+
+/// A state that waits for its priors and value, and the edges that led to it.
+pub struct Leaf {
+    pub node: NodeId,
+    path: Vec<(NodeId, usize)>,
+}
+
+pub struct Search {
+    pub graph: Graph,
+    pub settings: Settings,
+    pub rng: Pcg64Mcg,
+    pub leaves: Vec<Leaf>,
+    descents: u64,
+}
+
+impl Search {
+    /// `goal` must be in normal form.
+    pub fn new(mover: Mover, goal: Term, settings: Settings) -> Self {
+        let rng = Pcg64Mcg::seed_from_u64(settings.seed);
+        Search { graph: Graph::new(mover, goal), settings, rng, leaves: Vec::new(), descents: 0 }
+    }
+
+    pub fn root_status(&self) -> Status {
+        self.graph.nodes[ROOT].status
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.root_status(), Status::Solved | Status::Dead | Status::Stuck)
+            || self.graph.expansions >= self.settings.expansions
+    }
+
+    /// Descends until `count` leaves wait, or until going on needs the answer for one of them.
+    pub fn gather(&mut self, count: usize) {
+        while self.leaves.len() < count && !self.is_over() && self.descend() {}
+    }
+
+    /// Answers the oldest waiting leaves, each with its moves' logits and its value.
+    pub fn answer<'a>(&mut self, answers: impl Iterator<Item = (&'a [f32], f32)>) {
+        for (leaf, (logits, value)) in std::mem::take(&mut self.leaves).into_iter().zip(answers) {
+            let largest = logits.iter().copied().fold(f32::MIN, f32::max);
+            let total: f32 = logits.iter().map(|logit| (logit - largest).exp()).sum();
+            for (edge, logit) in self.graph.nodes[leaf.node].edges.iter_mut().zip(logits) {
+                edge.prior = (logit - largest).exp() / total;
+            }
+            self.open(leaf, value);
+        }
+    }
+
+    pub fn answer_uniformly(&mut self) {
+        while let Some(leaf) = self.leaves.pop() {
+            self.open(leaf, UNIFORM_VALUE);
+        }
+    }
+
+    fn open(&mut self, Leaf { node, path }: Leaf, value: f32) {
+        let node = &mut self.graph.nodes[node];
+        (node.status, node.estimate, node.value) = (Status::Open, Some(value), value);
+        for edge in &mut node.edges {
+            edge.prior *= 1.0 + JITTER * self.rng.random::<f32>();
+        }
+        for &(node, edge) in &path {
+            self.graph.nodes[node].edges[edge].in_flight -= 1;
+        }
+        self.back_up(&path);
+    }
+
+    /// One walk from the root. Says whether it changed anything.
+    fn descend(&mut self) -> bool {
+        self.descents += 1;
+        let (mut path, mut id) = (Vec::<(NodeId, usize)>::new(), ROOT);
+        loop {
+            self.graph.nodes[id].descent = self.descents;
+            match self.graph.nodes[id].status {
+                Status::Fresh if self.graph.expansions >= self.settings.expansions => return false,
+                Status::Fresh => {
+                    self.graph.expand(id);
+                    if self.graph.nodes[id].status == Status::Pending {
+                        for &(node, edge) in &path {
+                            self.graph.nodes[node].edges[edge].in_flight += 1;
+                        }
+                        self.leaves.push(Leaf { node: id, path });
+                        return true;
+                    }
+                }
+                Status::Pending => return false,
+                Status::Open => {
+                    if let Some((edge, child)) = self.step_down(id) {
+                        path.push((id, edge));
+                        id = child;
+                    }
+                }
+                Status::Solved | Status::Dead | Status::Stuck => {
+                    self.back_up(&path);
+                    return true;
+                }
+            }
+        }
+    }
+
+    /// The edge and the subgoal to follow. `None` means that the node or an edge has changed, and
+    /// the caller should look again.
+    fn step_down(&mut self, id: NodeId) -> Option<(usize, NodeId)> {
+        let Some(chosen) = self.select(id) else {
+            let nodes = &self.graph.nodes;
+            let fails =
+                |edge: &Edge| edge.children().any(|child| nodes[child].status == Status::Dead);
+            let is_dead = nodes[id].edges.iter().all(fails);
+            self.graph.nodes[id].status = if is_dead { Status::Dead } else { Status::Stuck };
+            return None;
+        };
+        self.graph.link(id, chosen);
+        let nodes = &self.graph.nodes;
+        let edge = &nodes[id].edges[chosen];
+        if edge.children().any(|child| nodes[child].descent == self.descents) {
+            self.graph.nodes[id].edges[chosen].cut = true;
+            return None;
+        }
+        self.worth(&nodes[id], edge)?;
+        // Subgoals take turns, since one that cannot be proved makes the others pointless.
+        let unsolved = edge.children().filter(|&child| nodes[child].status != Status::Solved);
+        let turn = |&child: &NodeId| (nodes[child].status == Status::Pending, nodes[child].visits);
+        Some((chosen, unsolved.min_by_key(turn)?))
+    }
+
+    fn select(&self, id: NodeId) -> Option<usize> {
+        let node = &self.graph.nodes[id];
+        let tries: u32 = node.edges.iter().map(|edge| edge.visits + edge.in_flight).sum();
+        let exploration = self.settings.exploration * (tries as f32 + 1.0).sqrt();
+        let mut best: Option<(usize, f32)> = None;
+        for (index, edge) in node.edges.iter().enumerate() {
+            let Some(worth) = self.worth(node, edge) else { continue };
+            let tries = (edge.visits + edge.in_flight) as f32 + 1.0;
+            let score = (worth * (edge.visits as f32 + 1.0) + exploration * edge.prior) / tries;
+            if best.is_none_or(|(_, highest)| score > highest) {
+                best = Some((index, score));
+            }
+        }
+        best.map(|(index, _)| index)
+    }
+
+    /// The value of taking `edge`, or `None` if that is hopeless. What is not yet evaluated is
+    /// taken to be as good as the node.
+    fn worth(&self, node: &Node, edge: &Edge) -> Option<f32> {
+        let mut worth = if edge.step.kind == Kind::Intro { 1.0 } else { self.settings.discount };
+        let mut is_guess = edge.children.is_empty();
+        for child in edge.children().map(|child| &self.graph.nodes[child]) {
+            match child.status {
+                Status::Solved => {}
+                Status::Dead | Status::Stuck => return None,
+                Status::Open if child.estimate.is_some() || child.visits > 0 => {
+                    worth *= child.value
+                }
+                _ => is_guess = true,
+            }
+        }
+        let guess =
+            if node.estimate.is_some() || node.visits > 0 { node.value } else { UNIFORM_VALUE };
+        (!edge.cut).then_some(if is_guess {
+            worth.min(guess * self.settings.discount)
+        } else {
+            worth
+        })
+    }
+
+    fn back_up(&mut self, path: &[(NodeId, usize)]) {
+        for &(id, edge) in path.iter().rev() {
+            self.graph.nodes[id].edges[edge].visits += 1;
+            let node = &self.graph.nodes[id];
+            let (mut total, mut weight) = node.estimate.map_or((0.0, 0.0), |value| (value, 1.0));
+            for edge in node.edges.iter().filter(|edge| edge.visits > 0) {
+                if let Some(worth) = self.worth(node, edge) {
+                    total += worth * edge.visits as f32;
+                    weight += edge.visits as f32;
+                }
+            }
+            let node = &mut self.graph.nodes[id];
+            node.value = total / weight.max(1.0);
+            node.visits += 1;
+        }
+    }
+}
