@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from omegaconf import MISSING
 
@@ -71,7 +72,7 @@ class Config:
     time_budget: float | None = MISSING
     n_conjectures: int = MISSING
     proof_search_timeout: float | None = MISSING
-    difficulty_buckets: list[dict[str, float]] = MISSING
+    difficulty_buckets: list[Any] = MISSING
     normalize_logprob: bool = MISSING
     train_policy_on_hindsight_examples: bool = MISSING
     freeze_conjecturer: bool = MISSING

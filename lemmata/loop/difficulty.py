@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,8 +19,8 @@ class Buckets:
     percentiles: dict[str, float]
 
     @classmethod
-    def parse(cls, written: Sequence[Mapping[str, float]]) -> Self:
-        if not written or any(len(bucket) != 1 for bucket in written):
+    def parse(cls, written: Sequence[Any]) -> Self:
+        if not written or not all(map(_is_bucket, written)):
             raise InputError(
                 "difficulty_buckets must be a list of one-entry maps, "
                 "such as [{hard: 20}, {easy: 50}, {triv: 100}]"
@@ -50,6 +50,11 @@ class Buckets:
             return {}
         values = np.percentile(scores, list(self.percentiles.values())).tolist()
         return dict(zip(self.percentiles, values, strict=True))
+
+
+def _is_bucket(written: object) -> bool:
+    pairs = list(written.items()) if isinstance(written, dict) else []
+    return len(pairs) == 1 and isinstance(pairs[0][0], str) and type(pairs[0][1]) in (int, float)
 
 
 def label(score: float, thresholds: Mapping[str, float]) -> str:
