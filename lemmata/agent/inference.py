@@ -41,7 +41,7 @@ class Judgement(NamedTuple):
 
 
 class StateJudge:
-    """Policy and value. It keeps the rules' encodings, so it must not outlive a change of weights."""
+    """Policy and value. It keeps the rules' encodings, so new weights need a new judge."""
 
     def __init__(self, model: Model, calculus: Calculus, precision: str) -> None:
         self._model, self._precision = model, precision

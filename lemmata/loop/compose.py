@@ -70,12 +70,13 @@ def _prepare(override: str) -> str:
             raise InputError(f"to run a theory of your own, write theory.path={value}")
         _require_option(key, value.removesuffix(".yaml"), _CONFIGS / key)
         return f"{key}={value}"
-    if not key.startswith("hydra."):
+    is_hydras = key.startswith("hydra.")
+    if not is_hydras:
         _require_key(key, allow_section=True)
     if key in _PATH_KEYS and value != "null" and not value.startswith(("'", '"')):
         # Hydra's grammar refuses accents, commas and brackets outside quotes.
         value = "'" + value.replace("'", "\\'") + "'"
-    prepared = f"++{key}={value}"
+    prepared = f"{key}={value}" if is_hydras else f"++{key}={value}"
     try:
         is_sweep = OverridesParser.create().parse_override(prepared).is_sweep_override()
     except HydraException as error:
@@ -90,7 +91,8 @@ def _require_option(kind: str, name: str, folder: Path) -> None:
     known = sorted(path.stem for path in folder.glob("*.yaml"))
     if name not in known:
         raise InputError(
-            f"unknown {kind} `{name}`{suggestion(name, known) or '.'} Choose from: {', '.join(known)}"
+            f"unknown {kind} `{name}`{suggestion(name, known) or '.'} "
+            f"Choose from: {', '.join(known)}"
         )
 
 

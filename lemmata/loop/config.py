@@ -145,6 +145,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "agent.policy.replay_size": _POSITIVE_COUNT,
     "agent.policy.train_threads": (1, 4096),
     "agent.search.leaves_per_batch": _POSITIVE_COUNT,
+    "agent.search.uniform_share": (0, 1),
     "agent.search.discount": (0, 1),
     "agent.search.max_moves": _POSITIVE_COUNT,
     "agent.search.max_hindsight": _COUNT,

@@ -17,6 +17,7 @@ class Tuning:
 
     leaves_per_batch: int = 8
     exploration: float = 1.0
+    uniform_share: float = 0.25
     discount: float = 0.95
     max_moves: int = 256
     forward_equations: bool = False

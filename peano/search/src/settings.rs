@@ -19,6 +19,8 @@ pub struct Settings {
     pub leaves_per_batch: usize,
     /// The weight of the prior against the value when a move is chosen.
     pub exploration: f32,
+    /// The share of each prior that is uniform, so that no move is ruled out for good.
+    pub uniform_share: f32,
     /// What each step but `intro` multiplies a value by.
     pub discount: f32,
     /// The most theorems to harvest in hindsight.
@@ -37,6 +39,7 @@ impl Default for Settings {
             seed: 0,
             leaves_per_batch: 8,
             exploration: 1.0,
+            uniform_share: 0.0,
             discount: 0.95,
             max_hindsight: 0,
             max_lessons: 0,

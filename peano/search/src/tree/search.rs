@@ -54,10 +54,11 @@ impl Search {
     /// Answers the oldest waiting leaves, each with its moves' logits and its value.
     pub fn answer<'a>(&mut self, answers: impl Iterator<Item = (&'a [f32], f32)>) {
         for (leaf, (logits, value)) in std::mem::take(&mut self.leaves).into_iter().zip(answers) {
+            let share = self.settings.uniform_share;
             let largest = logits.iter().copied().fold(f32::MIN, f32::max);
             let total: f32 = logits.iter().map(|logit| (logit - largest).exp()).sum();
             for (edge, logit) in self.graph.nodes[leaf.node].edges.iter_mut().zip(logits) {
-                edge.prior = (logit - largest).exp() / total;
+                edge.prior = share * edge.prior + (1.0 - share) * (logit - largest).exp() / total;
             }
             self.open(leaf, value);
         }

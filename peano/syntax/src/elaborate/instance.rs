@@ -1,9 +1,10 @@
 //! Finding the instance of a rule that a step means. A script names only the rule and the result.
 
 use peano_kernel::Term;
+use rustc_hash::FxHashSet;
 
 use super::scope::Scope;
-use crate::tactic::{Bindings, Equation, Pattern, Telescope, visit_arguments};
+use crate::tactic::{Bindings, Pattern, Telescope, Terms, visit_arguments};
 
 /// How many matches one step may try. Joining premises against facts is exponential at worst.
 pub(super) const MAX_ATTEMPTS: u32 = 2_000_000;
@@ -103,12 +104,24 @@ impl Search<'_, '_> {
         let Some(premise) = undetermined.into_iter().rev().max_by_key(size) else {
             return self.supply_parameters(&bindings);
         };
-        let reflexive = self.reflexive_instance(&bindings, premise);
-        (0..=self.facts.len()).find_map(|index| {
-            let fact = self.facts.get(index).copied().or(reflexive)?;
-            let matched = self.with_fact(&bindings, premise, fact)?;
+        let by_fact = (0..self.facts.len()).find_map(|index| {
+            let matched = self.with_fact(&bindings, premise, self.facts[index])?;
             self.supply_premises(&matched)
-        })
+        });
+        by_fact.or_else(|| self.make_reflexive(&bindings, premise))
+    }
+
+    /// Looks for a witness with which an undetermined premise holds without being a listed fact.
+    fn make_reflexive(&mut self, bindings: &Bindings, premise: usize) -> Option<Term> {
+        let (env, equality) = (&*self.scope.env, self.scope.signature.equality()?);
+        let Pattern { term, scope } = bindings.inputs()[premise].ty;
+        let head = env.head(term);
+        if head != equality.eq && env.loose(head) == 0 {
+            return None;
+        }
+        let occurs = |input: usize| env.has_bound(term, (scope - 1 - input) as u32);
+        let open = (0..scope).find(|&input| bindings.value(input).is_none() && occurs(input))?;
+        self.try_terms_at_hand(bindings, open, Self::supply_premises)
     }
 
     /// Gives what is still open any value of the right type, and checks the result.
@@ -121,27 +134,35 @@ impl Search<'_, '_> {
             let proof = self.scope.env.apps(self.rule, &settled.arguments(self.taken)?);
             return self.scope.env.check(proof, self.goal).is_ok().then_some(proof);
         };
-        let mut at_hand: Vec<Term> = self.facts.iter().map(|&(_, value)| value).collect();
-        for term in self.facts.iter().map(|&(ty, _)| ty).chain([self.goal]) {
-            visit_arguments(self.scope.env, term, &mut |part, _| at_hand.push(part));
+        self.try_terms_at_hand(&settled, open, Self::supply_parameters)
+    }
+
+    fn try_terms_at_hand(
+        &mut self,
+        bindings: &Bindings,
+        open: usize,
+        go_on: fn(&mut Self, &Bindings) -> Option<Term>,
+    ) -> Option<Term> {
+        let env = &mut *self.scope.env;
+        let (mut at_hand, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut wholes = vec![self.goal];
+        for &(ty, value) in &self.facts {
+            wholes.push(if env.is_proposition(ty) {
+                ty
+            } else {
+                env.normalise(value).unwrap_or(ty)
+            });
+        }
+        for whole in wholes {
+            visit_arguments(env, whole, &mut |part, _| {
+                at_hand.extend(seen.insert(part).then_some(part))
+            });
         }
         at_hand.into_iter().find_map(|value| {
             self.spend()?;
-            let mut chosen = settled.clone();
-            chosen.assign(self.scope.env, open, value).then(|| self.supply_parameters(&chosen))?
+            let mut chosen = bindings.clone();
+            chosen.assign(self.scope.env, open, value).then(|| go_on(self, &chosen))?
         })
-    }
-
-    /// For a premise that is an equation with one side determined: that side's reflexivity.
-    fn reflexive_instance(&mut self, bindings: &Bindings, premise: usize) -> Option<Fact> {
-        let (env, equality) = (&mut *self.scope.env, self.scope.signature.equality()?);
-        let pattern = bindings.inputs()[premise].ty;
-        let Equation { left, right, .. } = Equation::of(env, equality, pattern.term)?;
-        let mut sides = [left, right].into_iter().map(|term| Pattern { term, ..pattern });
-        let side = sides.find_map(|side| bindings.fill(env, side))?;
-        let ty = env.infer(side).ok()?;
-        let fact = Equation { ty, left: side, right: side }.term(env, equality);
-        Some((fact, Equation::reflexivity(env, Some(equality), fact)?))
     }
 
     fn proof_of(&mut self, needed: Term) -> Option<Term> {
