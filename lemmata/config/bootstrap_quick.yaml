@@ -3,11 +3,11 @@ defaults:
   - bootstrap
   - _self_
 
-iterations: 6
-n_conjectures: 200
+iterations: 11
+n_conjectures: 800
 
 agent:
   max_mcts_nodes: 200
   policy:
     n_embd: 64
-    train_iterations: 150
+    train_iterations: 130
