@@ -17,6 +17,9 @@ class EngineError(RuntimeError): ...
 class Encoded:
     """One sequence for the model: a state with its moves, a rule, or a conjecture."""
 
+    @staticmethod
+    def from_bytes(content: bytes) -> Encoded: ...
+    def to_bytes(self) -> bytes: ...
     @property
     def token_count(self) -> int: ...
     @property
@@ -51,7 +54,7 @@ class Calculus:
         """The canonical form of the proposition in `text[start:]`."""
 
     def check_proofs(self, proofs: Sequence[tuple[str, str]]) -> list[str | None]:
-        """For each statement and script, why the script is no proof, or None if it is one."""
+        """For each canonical statement and script, why that is no proof, or None if it is one."""
 
     def encode_rules(self) -> list[Encoded]: ...
     def encode_lessons(

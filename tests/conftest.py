@@ -1,12 +1,21 @@
+import json
 import os
+import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
+import torch
 
 from lemmata import Theory
 from lemmata.logic.theory import shipped_theories
+
+ROOT = Path(__file__).parent.parent
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+for name in ("DISTRIBUTED", "REDIS"):
+    os.environ.pop(name, None)
 
 ORDERS = Path(__file__).parent / "conformance" / "theories" / "orders.p"
 # A run that takes seconds, and still goes through every step.
@@ -18,11 +27,43 @@ TINY_RUN = [
     "agent.policy.train_iterations=8",
     "agent.policy.batch_size=512",
 ]
+same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
 
 
 def lemmata(*arguments, **options):
     command = [sys.executable, "-m", "lemmata", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def read(path):
+    if path.suffix == ".jsonl":
+        return [json.loads(line) for line in path.read_text().splitlines()]
+    return json.loads(path.read_text())
+
+
+def program(name, package):
+    """The path of a program that `make tools` installs."""
+    found = shutil.which(name)
+    if found is None:
+        pytest.skip(f"{name} is missing: run `make tools`, or install {package}")
+    return found
+
+
+def wait_until(condition, seconds=120):
+    end = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+def assert_same_run(run, reference):
+    """Equal but for timings."""
+    for name in ("outcomes_1.json", "examples_1.json", "log.jsonl", "library.p", "2.pt"):
+        assert (run / name).read_bytes() == (reference / name).read_bytes(), name
+    untimed = {"seconds": None, "elapsed": None}
+    ours, theirs = ([row | untimed for row in read(r / "metrics.jsonl")] for r in (run, reference))
+    assert ours == theirs
 
 
 def bootstrap(run_dir, *overrides):

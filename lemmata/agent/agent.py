@@ -43,6 +43,8 @@ class Agent:
         self.theory = theory
         # The first is the hardest, with which the conjecturer is prompted.
         self.labels = list(labels)
+        # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
+        self.trained_on: set[str] = set()
         self.model = None if model is None else model.to("cuda" if count_gpus() else "cpu")
 
     @classmethod
@@ -61,6 +63,7 @@ class Agent:
         try:
             shape = None if stored["shape"] is None else Shape(**stored["shape"])
             agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
+            agent.trained_on = set(stored["trained_on"])
             if agent.model is not None:
                 agent.model.load_state_dict(stored["weights"])
         except (KeyError, TypeError, RuntimeError, InputError) as error:
@@ -73,6 +76,7 @@ class Agent:
             {
                 "theory": self.theory.record(),
                 "labels": self.labels,
+                "trained_on": sorted(self.trained_on),
                 "shape": None if self.model is None else dataclasses.asdict(self.model.shape),
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
             }
@@ -84,6 +88,11 @@ class Agent:
     def gpus(self) -> int:
         """How many GPUs its searches can use."""
         return 0 if self.model is None else count_gpus()
+
+    def count_trained_on(self, statements: Sequence[str]) -> int:
+        if not self.trained_on:
+            return 0
+        return sum(self.theory.canonical(each) in self.trained_on for each in statements)
 
     def require_theory(self, theory: Theory) -> None:
         """Comments, annotations, theorems and premises may differ; what is assumed may not."""

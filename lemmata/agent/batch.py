@@ -8,6 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from lemmata._peano import POINTER_SLOTS
+
 # Each group of sequences costs a call, so few are worth having.
 _GROUP_LIMITS = (16, 32, 64, 128, 256)
 _TOKENS_WORTH_GROUPING = 512
@@ -65,3 +67,24 @@ class Batch:
             if name != "lengths"
         }
         return cls(Layout.of(arrays["lengths"], device), **tensors)
+
+
+def halves(arrays: dict[str, NDArray[Any]]) -> list[dict[str, NDArray[Any]]]:
+    """A batch of two or more states as two batches."""
+    states = len(arrays["lengths"]) // 2
+    tokens, moves = arrays["lengths"][:states].sum(), arrays["move_counts"][:states].sum()
+    pointers, traits = arrays["pointer_starts"][moves], arrays["trait_starts"][moves]
+    # Where each array is cut, and what its second half counts from.
+    cuts = {
+        "lengths": (states, 0),
+        "move_counts": (states, 0),
+        "tokens": (tokens, 0),
+        "rules": (moves, 0),
+        "pointers": (pointers, tokens * POINTER_SLOTS),
+        "pointer_starts": (moves, pointers),
+        "traits": (traits, 0),
+        "trait_starts": (moves, traits),
+    }
+    first = {name: arrays[name][:cut] for name, (cut, _) in cuts.items()}
+    second = {name: arrays[name][cut:] - origin for name, (cut, origin) in cuts.items()}
+    return [arrays | first, arrays | second]

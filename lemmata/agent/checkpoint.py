@@ -1,6 +1,7 @@
 """The checkpoint format: plain containers and tensors, so that `weights_only=True` loads it."""
 
 import io
+import json
 import warnings
 from pathlib import Path
 from typing import Any, TypedDict, cast
@@ -17,13 +18,18 @@ FORMAT_VERSION = 1
 class Checkpoint(TypedDict):
     theory: TheoryRecord
     labels: list[str]
+    trained_on: list[str]
     shape: dict[str, int] | None  # None for the uniform agent
     weights: dict[str, torch.Tensor]
 
 
 def encode(checkpoint: Checkpoint) -> bytes:
+    stored = {"format": FORMAT, "format_version": FORMAT_VERSION, **checkpoint}
+    weights = stored.pop("weights")
+    # A pickle records which of its strings are one object. Making that independent of where they
+    # came from gives equal agents equal bytes, and so equal hashes.
     buffer = io.BytesIO()
-    torch.save({"format": FORMAT, "format_version": FORMAT_VERSION, **checkpoint}, buffer)
+    torch.save(json.loads(json.dumps(stored)) | {"weights": weights}, buffer)
     return buffer.getvalue()
 
 

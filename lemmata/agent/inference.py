@@ -1,5 +1,6 @@
 """Running the model for the engine: numpy arrays in, numpy arrays out."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from lemmata._peano import Calculus, Encoded, collate
-from lemmata.agent.batch import Batch
+from lemmata.agent.batch import Batch, halves
 from lemmata.agent.model import Model, move_logprobs
 from lemmata.agent.transformer import PastTokens
 
@@ -45,10 +46,23 @@ class StateJudge:
 
     def __init__(self, model: Model, calculus: Calculus, precision: str) -> None:
         self._model, self._precision = model, precision
+        self._max_tokens = math.inf
         with _inferring(model, precision):
             self._rules = model.encode_rules(rule_statements(model, calculus))
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
+        """A batch that the device has no memory for is halved, as are later ones of its size."""
+        tokens, can_halve = len(arrays["tokens"]), len(arrays["lengths"]) > 1
+        if tokens <= self._max_tokens or not can_halve:
+            try:
+                return self._judge(arrays)
+            except torch.OutOfMemoryError:
+                if not can_halve:
+                    raise
+                self._max_tokens = 0.75 * tokens
+        return Judgement(*map(np.concatenate, zip(*map(self, halves(arrays)), strict=True)))
+
+    def _judge(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
         with _inferring(self._model, self._precision):
             outputs = self._model(Batch.of(arrays, device_of(self._model)), self._rules)
             return Judgement(
@@ -80,12 +94,15 @@ class ChoiceScorer:
     def __call__(
         self, numbers: NDArray[np.int64], tokens: NDArray[np.int64]
     ) -> NDArray[np.float32]:
-        """`numbers` are the conjectures that go on, in rising order."""
+        """`numbers` are the conjectures that go on, in rising order. May raise `MemoryError`."""
         device = device_of(self._model)
         kept = torch.from_numpy(np.searchsorted(self._numbers, numbers)).to(device)
         self._numbers = numbers
         with _inferring(self._model, self._precision):
             new = torch.from_numpy(tokens).to(device)
-            hidden = self._model.transformer.extend(new, kept, self._past)
+            try:
+                hidden = self._model.transformer.extend(new, kept, self._past)
+            except torch.OutOfMemoryError as error:
+                raise MemoryError(f"no room on {device} for {len(new)} conjectures") from error
             logits: torch.Tensor = self._model.choice_head(hidden)
             return logits.float().cpu().numpy()

@@ -1,9 +1,12 @@
 """Training on a replay buffer of states and conjectures."""
 
+import io
+import statistics
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -25,12 +28,27 @@ class Example(NamedTuple):
     value: float | None = None
 
 
+def pack(examples: Iterable[Example]) -> bytes:
+    return msgspec.msgpack.encode([(sequence.to_bytes(), value) for sequence, value in examples])
+
+
+def unpack(content: bytes) -> list[Example]:
+    stored = msgspec.msgpack.decode(content, type=list[tuple[bytes, float | None]])
+    return [Example(Encoded.from_bytes(sequence), value) for sequence, value in stored]
+
+
 class Losses(NamedTuple):
     """Mean cross-entropies: per move taken, per state, per choice. None where a batch had none."""
 
     policy: float | None
     value: float | None
     conjecture: float | None
+
+
+def mean_losses(steps: Sequence[Losses]) -> Losses:
+    columns = ([step[n] for step in steps] for n in range(len(Losses._fields)))
+    present = ([loss for loss in column if loss is not None] for column in columns)
+    return Losses(*(statistics.fmean(losses) if losses else None for losses in present))
 
 
 class Trainer:
@@ -51,6 +69,17 @@ class Trainer:
             model.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
         self._replay: deque[Example] = deque(maxlen=replay_size)
+        # A batch that the device has no memory for is worked through in this many parts.
+        self._parts = 1
+
+    def optimiser_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        torch.save(self._optimiser.state_dict(), buffer)
+        return buffer.getvalue()
+
+    def restore_optimiser(self, content: bytes) -> None:
+        stored = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
+        self._optimiser.load_state_dict(stored)
 
     def remember(self, examples: Iterable[Example]) -> None:
         """Adds to the replay buffer, which forgets its oldest examples."""
@@ -80,11 +109,23 @@ class Trainer:
                 yield batch
 
     def _step(self, examples: Sequence[Example]) -> Losses:
-        losses = self._losses(examples)
-        self._optimiser.zero_grad()
-        torch.autograd.backward(torch.stack([loss for loss in losses if loss is not None]).sum())
+        while True:
+            self._optimiser.zero_grad()
+            try:
+                parts = [self._accumulate(examples[n :: self._parts]) for n in range(self._parts)]
+                break
+            except torch.OutOfMemoryError:
+                if self._parts >= len(examples):
+                    raise
+                self._parts *= 2
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
         self._optimiser.step()
+        return mean_losses(parts)
+
+    def _accumulate(self, examples: Sequence[Example]) -> Losses:
+        losses = self._losses(examples) if examples else [None] * len(Losses._fields)
+        if present := [loss for loss in losses if loss is not None]:
+            torch.autograd.backward(torch.stack(present).sum() / self._parts)
         return Losses(*(None if loss is None else loss.item() for loss in losses))
 
     def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:

@@ -25,8 +25,8 @@ class Block(nn.Module):
         """`attend` takes [tokens, 3, heads, head width] to [tokens, width]."""
         projected = self.queries_keys_values(self.attention_norm(x))
         x = x + self.attention_out(attend(projected.view(len(x), 3, self.heads, -1)))
-        update: Tensor = self.mlp_out(F.relu(self.mlp_in(self.mlp_norm(x)), inplace=True))
-        return x + update
+        updated: Tensor = x + self.mlp_out(F.relu(self.mlp_in(self.mlp_norm(x)), inplace=True))
+        return updated
 
 
 def _attend_within_sequences(layout: Layout, projected: Tensor) -> Tensor:

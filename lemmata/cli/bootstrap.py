@@ -1,29 +1,49 @@
 """Runs the conjecture-prove loop. Settings are Hydra overrides.
 
-example:
+examples:
   lemmata bootstrap theory=groups iterations=3
+  lemmata bootstrap +continue=outputs/RUN iterations=10
+  lemmata bootstrap --multirun theory=groups,lists seed=0,1,2
 """
 
 import argparse
+import sys
 import time
+from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("overrides", nargs="*", metavar="KEY=VALUE")
     add("--config-name", "-cn", default="bootstrap", metavar="NAME", help="default: %(default)s")
+    add(
+        *("--config-dir", "-cd", "--config-path", "-cp"),
+        type=lambda text: Path(text).expanduser(),
+        metavar="DIR",
+        help="a folder of your own configs, which come before the shipped ones",
+    )
+    add("--multirun", "-m", action="store_true", help="one run for each combination of a,b values")
     add("--cfg", "-c", choices=["job"], help="print the config and do not run")
 
 
 def run(options: argparse.Namespace) -> int:
     started = time.monotonic()
     # Imported here so that --help does not wait for Hydra.
-    from lemmata.loop.compose import compose_config, to_yaml
-    from lemmata.loop.launch import launch
+    from lemmata.loop.compose import compose_jobs, to_yaml
+    from lemmata.loop.launch import launch, read_inputs
 
-    composed = compose_config(options.config_name, options.overrides)
+    jobs = compose_jobs(
+        options.config_name, options.overrides, options.config_dir, options.multirun
+    )
+    if ignored := ", ".join(dict.fromkeys(key for job in jobs for key in job.ignored)):
+        print(f"warning: these keys of Minimo's mean nothing here: {ignored}", file=sys.stderr)
     if options.cfg:
-        print(to_yaml(composed.config), end="")
-    else:
-        print(launch(composed, options.overrides, started))
+        print("---\n".join(to_yaml(job.config) for job in jobs), end="")
+        return 0
+    # A mistake in the last job is found before the first one runs.
+    for number, (job, inputs) in enumerate([(job, read_inputs(job)) for job in jobs]):
+        if options.multirun:
+            print(f"#{number}: {' '.join(job.overrides)}", flush=True)
+        print(launch(job, inputs, started), flush=True)
+        started = time.monotonic()
     return 0

@@ -11,6 +11,7 @@ from lemmata._peano import EngineError, InputError
 
 _COMMANDS = {
     "bootstrap": "run the conjecture-prove loop, configured by Hydra overrides",
+    "worker": "run a Celery worker for distributed runs",
     "prove": "search for proofs, with no training",
     "conjecture": "sample conjectures, one a line",
     "hindsight": "show what one search proves on the way",

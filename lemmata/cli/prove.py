@@ -12,6 +12,8 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +24,9 @@ from lemmata.cli.options import (
     load_theory_and_agent,
     search_settings,
 )
-from lemmata.cluster.local import LocalPool, default_workers
-from lemmata.cluster.task import Weights, make_tasks, rechecked
+from lemmata.cluster.delivery import Delivery
+from lemmata.cluster.local import LocalTransport, default_workers
+from lemmata.cluster.task import Weights, make_tasks
 from lemmata.logic.files import write_atomically
 from lemmata.logic.scripts import Theorem, peano_file, script_text
 from lemmata.logic.statements import Statement, read_statements
@@ -51,6 +54,8 @@ def run(options: argparse.Namespace) -> int:
     if options.output is not None:
         _require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options).without_harvest()
+    if agent is not None and (seen := agent.count_trained_on([each.text for each in statements])):
+        print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
     theorems = []
     try:
@@ -99,9 +104,10 @@ def _search(
     if len(tasks) == 1:
         yield from tasks[0].run(agent)
         return
-    with LocalPool(default_workers(0 if agent is None else agent.gpus())) as pool:
-        for results in pool.run(tasks, weights):
-            yield from (rechecked(theory, result) for result in results)
+    with closing(LocalTransport(default_workers(0 if agent is None else agent.gpus()))) as workers:
+        warn = partial(print, "warning:", file=sys.stderr)
+        for results in Delivery(workers, theory, weights, warn=warn).run(tasks):
+            yield from results
 
 
 def _json_line(statement: Statement, result: SearchResult) -> str:

@@ -5,21 +5,21 @@ The standard pools will not do: one dead worker breaks a `ProcessPoolExecutor` a
 when the parent is killed.
 """
 
-import json
-import math
+import contextlib
+import itertools
 import os
 import socket
 import subprocess
 import sys
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection, wait
-from typing import Self
+
+import msgspec
 
 from lemmata.cluster.task import Task, Weights
-from lemmata.prover.results import SearchResult
+from lemmata.cluster.transport import Answered, Lost
 
+_POLL_SECONDS = 0.25
 # Each process holds its own CUDA context, and a few keep a GPU busy.
 _WORKERS_PER_GPU = 4
 
@@ -55,22 +55,16 @@ class _Worker:
                 process_group=0,
             )
         self.connection = Connection(ours.detach())
+        self.attempt: str | None = None
         self._weights: str | None = None
 
-    def send(self, task: Task, weights: Weights | None, seconds_left: float) -> None:
+    def send(self, task: Task, weights: Weights | None, deadline: float) -> None:
+        """Three messages: the seconds left, the task, and its weights unless they were sent."""
         is_new = weights is not None and weights.digest != self._weights
-        message = {
-            "task": task.to_json(),
-            "weights_follow": is_new,
-            "seconds_left": None if seconds_left == math.inf else seconds_left,
-        }
-        self.connection.send_bytes(json.dumps(message).encode())
-        if weights is not None and is_new:
-            self.connection.send_bytes(weights.content)
-            self._weights = weights.digest
-
-    def receive(self) -> list[SearchResult]:
-        return [SearchResult.from_json(each) for each in json.loads(self.connection.recv_bytes())]
+        self.connection.send_bytes(repr(deadline - time.monotonic()).encode())
+        self.connection.send_bytes(msgspec.json.encode(task))
+        self.connection.send_bytes(weights.content if weights and is_new else b"")
+        self._weights = weights.digest if weights else self._weights
 
     def has_died(self) -> bool:
         return self._process.poll() is not None
@@ -83,60 +77,52 @@ class _Worker:
         return self._process.returncode
 
 
-class LocalPool:
-    """Starts workers when they are needed, and ends them all when it is left."""
+class LocalTransport:
+    """Starts workers when they are needed, and ends them all when it is closed."""
 
     def __init__(self, size: int) -> None:
         self._size = size
         self._workers: dict[int, _Worker] = {}
 
-    def __enter__(self) -> Self:
-        return self
+    def make_room(self, wanted: int) -> int:
+        for number in [n for n, worker in self._workers.items() if not worker.attempt]:
+            if self._workers[number].has_died():
+                self._workers.pop(number).end()
+        idle = sum(not worker.attempt for worker in self._workers.values())
+        free = (number for number in range(self._size) if number not in self._workers)
+        # All start before any is sent to, so that they load side by side.
+        for number in itertools.islice(free, max(wanted - idle, 0)):
+            self._workers[number] = _Worker(number)
+            idle += 1
+        return min(wanted, idle)
 
-    def __exit__(self, *_: object) -> None:
+    def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
+        worker = next(worker for worker in self._workers.values() if not worker.attempt)
+        worker.attempt = attempt
+        # A death is met when polling, as the end of the connection.
+        with contextlib.suppress(ConnectionError):
+            worker.send(task, weights, deadline)
+
+    def poll(self) -> list[Answered | Lost]:
+        ready = wait([w.connection for w in self._workers.values() if w.attempt], _POLL_SECONDS)
+        events: list[Answered | Lost] = []
+        for number, worker in list(self._workers.items()):
+            if worker.connection in ready and (attempt := worker.attempt):
+                worker.attempt = None
+                try:
+                    events.append(Answered(attempt, worker.connection.recv_bytes()))
+                except (EOFError, OSError):
+                    status = self._workers.pop(number).end()
+                    events.append(Lost(attempt, f"its worker died with exit status {status}", True))
+        return events
+
+    def withdraw_unstarted(self) -> list[str]:
+        return []
+
+    def withdraw_all(self) -> None:
+        for number in [n for n, worker in self._workers.items() if worker.attempt]:
+            self._workers.pop(number).end()
+
+    def close(self) -> None:
         while self._workers:
             self._workers.popitem()[1].end()
-
-    def run(
-        self, tasks: Sequence[Task], weights: Weights | None, deadline: float = math.inf
-    ) -> Iterator[list[SearchResult]]:
-        """Each task's results, in the tasks' order. The iterator must be used up.
-
-        A task whose worker dies gives errors. At `deadline`, on the monotonic clock, running tasks
-        end as out of time and those not yet started are left out.
-        """
-        waiting = deque(enumerate(tasks))
-        running: dict[int, int] = {}  # a worker's number to its task's
-        finished: dict[int, list[SearchResult]] = {}
-        for wanted in range(len(tasks)):
-            while wanted not in finished:
-                # All start before any is sent to, so that they load side by side.
-                idle = [number for number in range(self._size) if number not in running]
-                for number, worker in [(n, self._worker(n)) for n in idle[: len(waiting)]]:
-                    if (seconds_left := deadline - time.monotonic()) > 0:
-                        running[number], task = waiting.popleft()
-                        try:
-                            worker.send(task, weights, seconds_left)
-                        except ConnectionError:
-                            continue  # its death is met below, as the end of its connection
-                if not running:
-                    return
-                ready = wait([self._workers[number].connection for number in running])
-                for number in [n for n in running if self._workers[n].connection in ready]:
-                    index = running.pop(number)
-                    finished[index] = self._collect(number, tasks[index])
-            yield finished.pop(wanted)
-
-    def _worker(self, number: int) -> _Worker:
-        if number in self._workers and self._workers[number].has_died():
-            self._workers.pop(number).end()
-        if number not in self._workers:
-            self._workers[number] = _Worker(number)
-        return self._workers[number]
-
-    def _collect(self, number: int, task: Task) -> list[SearchResult]:
-        try:
-            return self._workers[number].receive()
-        except (EOFError, OSError):
-            status = self._workers.pop(number).end()
-            return task.failed(f"the worker process died with exit status {status}")

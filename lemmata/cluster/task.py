@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
-from lemmata.logic.scripts import script_text
+import msgspec
+
 from lemmata.logic.theory import Theory, TheoryRecord
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
@@ -36,19 +36,14 @@ class Weights:
         return None if agent is None or agent.model is None else cls(agent.to_bytes())
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(msgspec.Struct, frozen=True):
     theory: TheoryRecord
     statements: list[str]
     settings: SearchSettings
     weights: str | None
 
-    @classmethod
-    def from_json(cls, message: dict[str, Any]) -> Self:
-        return cls(**{**message, "settings": SearchSettings(**message["settings"])})
-
-    def to_json(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+    def digest(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()
 
     def run(self, agent: Agent | None, seconds_left: float = math.inf) -> list[SearchResult]:
         """`agent` must be the one that `weights` names."""
@@ -57,6 +52,18 @@ class Task:
 
     def failed(self, reason: str) -> list[SearchResult]:
         return [SearchResult(statement, "error", error=reason) for statement in self.statements]
+
+    def split(self) -> list[Task]:
+        return [msgspec.structs.replace(self, statements=[each]) for each in self.statements]
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """What a worker answers: a result for each statement, or why it has none."""
+
+    results: list[SearchResult] = []
+    failure: str | None = None
+    # The task was not begun, and may be sent again at no cost.
+    lacks_weights: bool = False
 
 
 def make_tasks(
@@ -70,16 +77,3 @@ def make_tasks(
     record, digest = theory.record(), None if weights is None else weights.digest
     starts = range(0, len(statements), size)
     return [Task(record, list(statements[at : at + size]), settings, digest) for at in starts]
-
-
-def rechecked(theory: Theory, result: SearchResult) -> SearchResult:
-    """`result` if this process's kernel accepts all its proofs, and otherwise an error."""
-    if (result.stop == "proved") != (result.found is not None):
-        return result.as_error("the worker's verdict and its proof disagree")
-    if result.found and result.found.statement != theory.canonical(result.statement):
-        return result.as_error(f"the worker proved another statement, {result.found.statement}")
-    claims = [(proof.statement, script_text(proof.script)) for proof in result.proofs()]
-    refusal = next(filter(None, theory.calculus.check_proofs(claims)), None)
-    return (
-        result.as_error(f"a proof from the worker does not check: {refusal}") if refusal else result
-    )

@@ -16,3 +16,9 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Removes what killed writers left. Nobody may be writing under `folder`."""
+    for partial in folder.rglob(".*.partial"):
+        partial.unlink()

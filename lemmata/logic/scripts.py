@@ -7,12 +7,22 @@ from typing import NamedTuple, TypeAlias
 from lemmata.logic.theory import Theory
 
 Script: TypeAlias = list["str | Script"]
+# Within what Python can recurse over, and far beyond what search finds.
+_MAX_BLOCK_DEPTH = 200
 
 
 class Theorem(NamedTuple):
     name: str
     statement: str
     script: Script
+
+
+def is_script(lines: object, depth: int = 0) -> bool:
+    return (
+        isinstance(lines, list)
+        and depth < _MAX_BLOCK_DEPTH
+        and all(isinstance(line, str) or is_script(line, depth + 1) for line in lines)
+    )
 
 
 def script_text(script: Script, depth: int = 0) -> str:

@@ -22,11 +22,12 @@ _CLOSING_SECONDS = 0.5
 
 
 class Clock:
-    def __init__(self, budget: float | None, started: float) -> None:
+    def __init__(self, budget: float | None, started: float, latest: dict[str, float]) -> None:
+        """`latest` holds what each phase took last time, and is kept up to date."""
         self._started = started
         self._end = math.inf if budget is None else started + budget - _CLOSING_SECONDS
         self._this_iteration: dict[str, float] = {}
-        self._latest: dict[str, float] = {}
+        self._latest = latest
 
     def elapsed(self) -> float:
         return time.monotonic() - self._started
@@ -44,7 +45,7 @@ class Clock:
         self._this_iteration[name] = seconds = round(time.monotonic() - begun, 3)
         self._latest["evaluate" if name == "first_evaluation" else name] = seconds
 
-    def end_iteration(self) -> dict[str, float]:
+    def take_seconds(self) -> dict[str, float]:
         """The seconds of each phase since the last call."""
         seconds, self._this_iteration = self._this_iteration, {}
         return seconds

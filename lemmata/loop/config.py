@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from omegaconf import MISSING
 
 from lemmata._peano import InputError
 from lemmata.agent.settings import PRECISIONS, Shape
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.loop.difficulty import Buckets
 from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES, MAX_SEED, SearchSettings, Tuning
 
-DEFAULT_ITERATIONS = 5
+_DEFAULT_ITERATIONS = 5
+_RANDOM_PHASES = ("conjecture", "search", "train")
 
 
 @dataclass
@@ -25,7 +27,11 @@ class TheoryConfig:
     statement_sets: list[str] | None = None
 
     def load(self) -> Theory:
-        return Theory.load(self.name if self.path is None else Path(self.path), self.premises)
+        if self.path is not None:
+            return Theory.load(Path(self.path), self.premises)
+        own = Path("theories", f"{self.name}.p")
+        is_own = self.name not in shipped_theories() and own.is_file()
+        return Theory.load(own if is_own else self.name, self.premises)
 
 
 @dataclass
@@ -65,6 +71,11 @@ class OutcomesConfig:
 
 
 @dataclass
+class JobConfig:
+    wandb_project: str | None = None
+
+
+@dataclass
 class Config:
     task: str = MISSING
     seed: int = MISSING
@@ -76,6 +87,11 @@ class Config:
     normalize_logprob: bool = MISSING
     train_policy_on_hindsight_examples: bool = MISSING
     freeze_conjecturer: bool = MISSING
+    agent_path: str | None = None
+    fixed_statements_path: str | None = None
+    # Without a path, the theory's statement sets are the fixed statements.
+    fixed_benchmark: bool = False
+    train_on_fixed_statements: bool = False
     max_conjecture_tokens: int = DEFAULT_MAX_TOKENS
     task_size: int = DEFAULT_TASK_SIZE
     workers: int | None = None
@@ -83,6 +99,26 @@ class Config:
     agent: AgentConfig = field(default_factory=AgentConfig)
     evaluation: EvaluationConfig = field(default_factory=EvaluationConfig)
     outcomes: OutcomesConfig = field(default_factory=OutcomesConfig)
+    job: JobConfig = field(default_factory=JobConfig)
+
+    def learns(self) -> bool:
+        is_fixed = self.fixed_benchmark or self.fixed_statements_path is not None
+        return self.train_on_fixed_statements or not is_fixed
+
+    def iteration_limit(self) -> int | None:
+        if self.iterations is not None:
+            return self.iterations
+        if not self.learns():
+            return 1
+        return _DEFAULT_ITERATIONS if self.time_budget is None else None
+
+    def precision(self) -> str:
+        return self.agent.policy.precision or "fp32"
+
+    def phase_seed(self, iteration: int, phase: str) -> int:
+        """Each phase has its own seed, so none depends on how much randomness another used."""
+        entropy = [self.seed, iteration, _RANDOM_PHASES.index(phase)]
+        return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
     def search_settings(self, seed: int) -> SearchSettings:
         settings = SearchSettings(
@@ -90,7 +126,7 @@ class Config:
             expansions=self.agent.max_mcts_nodes,
             timeout=self.proof_search_timeout,
             seed=seed,
-            precision=self.agent.policy.precision or "fp32",
+            precision=self.precision(),
         )
         if not self.train_policy_on_hindsight_examples:
             settings.max_hindsight = 0

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NoReturn
 
 from tqdm import tqdm
 
+from lemmata.logic.statements import Statement
 from lemmata.loop.evaluation import Score
 from lemmata.prover.results import Proof
 
@@ -20,6 +20,10 @@ def bar(description: str, total: int) -> "tqdm[NoReturn]":
 
 def say(text: str) -> None:
     tqdm.write(text, file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    say(f"warning: {text}")
 
 
 def scores_text(scores: Mapping[str, Score]) -> str:
@@ -47,28 +51,41 @@ def best_theorems(proofs: Iterable[Proof]) -> list[Proof]:
     return sorted(proofs, key=merit, reverse=True)[:_BEST_THEOREMS]
 
 
-def summary(
-    theorems: int,
-    best: Sequence[Proof],
-    before: Mapping[str, Score],
-    after: Mapping[str, Score],
-    nodes: int,
-    run_dir: Path,
-) -> str:
-    lines = [
-        f"Proved {theorems} theorems." + (" The best, by steps for their size:" if best else "")
-    ]
+def theorems_found(count: int, best: Sequence[Proof]) -> str:
+    lines = [f"Proved {count} theorems." + (" The best, by steps for their size:" if best else "")]
     lines += [f"  {len(proof.actions):3} steps  {proof.statement}" for proof in best]
-    if before:
-        lines += ["", f"Statement sets at {nodes} expansions, before and after:"]
-        width = max(map(len, before))
-        lines += [
-            f"  {name:{width}}  {_score_text(before[name])} -> {_score_text(after[name])}"
-            for name in before
-        ]
-    return "\n".join([*lines, "", f"The run's files are in {run_dir}"])
+    return "\n".join(lines)
+
+
+def before_and_after(before: Mapping[str, Score], after: Mapping[str, Score], nodes: int) -> str:
+    lines, width = (
+        [f"Statement sets at {nodes} expansions, before and after:"],
+        max(map(len, before)),
+    )
+    lines += [
+        f"  {name:{width}}  {_score_text(before[name])} -> {_score_text(after[name])}"
+        for name in before
+        if name in after
+    ]
+    return "\n".join(lines)
+
+
+def fixed_table(
+    statements: Sequence[Statement], verdicts: Mapping[str, tuple[str, int]], trained_on: int
+) -> str:
+    rows = [(name, *verdicts.get(name, ("not run", 0))) for name, _ in statements]
+    width = max(len("statement"), *(len(name) for name, _ in statements))
+    lines = [f"{'statement':{width}}  {'status':8}  expansions"]
+    lines += [f"{name:{width}}  {status:8}  {count:10}" for name, status, count in rows]
+    proved = sum(status == "proved" for _, status, _ in rows)
+    lines.append(f"{'total':{width}}  {proved}/{len(rows)} proved{_training_note(trained_on)}")
+    return "\n".join(lines)
+
+
+def _training_note(count: int) -> str:
+    return f" (the agent was trained on {count} of them)" if count else ""
 
 
 def _score_text(score: Score) -> str:
     unfinished = f" ({score['unfinished']} unfinished)" if score["unfinished"] else ""
-    return f"{score['proved']}/{score['total']}{unfinished}"
+    return f"{score['proved']}/{score['total']}{unfinished}{_training_note(score['trained_on'])}"

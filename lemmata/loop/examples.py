@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from lemmata._peano import Encoded, EngineError
 from lemmata.agent.training import Example
 from lemmata.logic.theory import Theory
+from lemmata.loop import display
 from lemmata.loop.config import Config
 from lemmata.loop.outcomes import Outcome
 from lemmata.prover.results import Lesson, SearchResult
@@ -32,8 +34,7 @@ def select_examples(
     examples = Examples()
     settings = config.search_settings(seed=0).to_json()
     for lessons in _chunks(_lessons(config, results, outcomes)):
-        steps = [(lesson.state, lesson.action) for lesson in lessons]
-        states = theory.calculus.encode_lessons(steps, settings)
+        states = _encode(theory, lessons, settings)
         for lesson, state in zip(lessons, states, strict=True):
             if state is None:
                 continue
@@ -55,6 +56,18 @@ def select_examples(
                 examples.encoded.append(Example(conjecture))
                 examples.readable.append(f"Conj:({outcome.difficulty}) {outcome.problem}")
     return examples
+
+
+def _encode(theory: Theory, lessons: Sequence[Lesson], settings: str) -> list[Encoded | None]:
+    """A worker may have sent a state that cannot be read. That one is left out."""
+    try:
+        steps = [(lesson.state, lesson.action) for lesson in lessons]
+        return theory.calculus.encode_lessons(steps, settings)
+    except EngineError as error:
+        if len(lessons) > 1:
+            return [state for lesson in lessons for state in _encode(theory, [lesson], settings)]
+        display.warn(f"leaving out a training example: {error}")
+        return [None]
 
 
 def _lessons(

@@ -1,45 +1,114 @@
-"""Starting a run: everything that can be refused is refused before any long work."""
+"""Starting or resuming a run. Everything that can be refused is refused before any long work."""
 
+import errno
 import json
-from collections.abc import Sequence
+import os
+import shlex
+from contextlib import ExitStack, closing
+from pathlib import Path
 
-from lemmata.cluster.local import LocalPool, count_cores, default_workers
-from lemmata.logic.scripts import peano_file
+import msgspec
+
+from lemmata._peano import InputError
+from lemmata.cluster.local import LocalTransport, count_cores, default_workers
+from lemmata.cluster.transport import Transport
+from lemmata.logic.theory import Theory
 from lemmata.loop import display
-from lemmata.loop.clock import Clock
-from lemmata.loop.compose import Composed, to_yaml
-from lemmata.loop.config import DEFAULT_ITERATIONS
-from lemmata.loop.evaluation import load_statement_sets
-from lemmata.loop.run_directory import RunDirectory
+from lemmata.loop.compose import Job, to_yaml
+from lemmata.loop.config import Config
+from lemmata.loop.inheritance import inherit
+from lemmata.loop.inputs import INPUTS_FILE, Inputs, read_statement_sets
+from lemmata.loop.run_directory import CONFIG_FILE, RunDirectory, already_a_run, holds_a_run
+from lemmata.loop.tracking import Tracker
 
 # More threads than this slow the training of small models down.
 _MAX_DEFAULT_THREADS = 8
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def launch(composed: Composed, overrides: Sequence[str], started: float) -> str:
+def is_distributed() -> bool:
+    written = os.environ.get("DISTRIBUTED", "").strip().lower()
+    if written not in ("1", "true", "yes", "", "0", "false", "no"):
+        raise InputError(f"DISTRIBUTED must be 1, true, yes, 0, false or no, not `{written}`")
+    return written in ("1", "true", "yes")
+
+
+def read_inputs(job: Job) -> Inputs:
+    """Reads and checks all that the job takes from outside, and completes its config."""
+    config = job.config
+    if job.resumes:
+        inputs = Inputs.read(job.run_dir)
+        if any(
+            override.lstrip("+").startswith("theory.statement_sets=") for override in job.overrides
+        ):
+            inputs.statement_sets = read_statement_sets(config, Theory.from_record(inputs.theory))
+        return inputs
+    if not job.may_rename and holds_a_run(job.run_dir):
+        raise already_a_run(job.run_dir)
+    theory = config.theory.load() if config.agent_path is None else inherit(config, job.chosen)
+    config.theory.name, config.theory.premises = theory.name, theory.premises
+    return Inputs.gather(config, theory)
+
+
+def launch(job: Job, inputs: Inputs, started: float) -> str:
     """Runs the teacher and gives its summary. A time budget counts from `started`."""
-    config = composed.config
-    theory = config.theory.load()
-    statement_sets = load_statement_sets(config, theory)
-    directory = RunDirectory.create(composed.run_dir, may_rename=not composed.run_dir_is_chosen)
-    display.say(f"Learning {theory.name} in {directory.path}")
+    config = job.config
+    with ExitStack() as stack:
+        remote = stack.enter_context(closing(_connect())) if is_distributed() else None
+        if job.resumes:
+            directory = stack.enter_context(closing(RunDirectory.reopen(job.run_dir)))
+        else:
+            directory = stack.enter_context(
+                closing(RunDirectory.create(job.run_dir, job.may_rename))
+            )
+            directory.write(".hydra/overrides.yaml", json.dumps(job.overrides) + "\n")
+        try:
+            directory.write(INPUTS_FILE, msgspec.json.encode(inputs))
+            directory.write(CONFIG_FILE, to_yaml(config))
+            if not job.resumes:
+                directory.write_manifest()
+            doing = "Learning" if config.learns() else "Evaluating on"
+            display.say(f"{doing} {config.theory.name} in {directory.path}")
 
-    # These import torch, which takes seconds that a mistake should not have to wait for.
+            # This imports torch, which takes seconds that a mistake should not have to wait for.
+            from lemmata.loop.teacher import Teacher
+
+            gpus = _settle_hardware(config)
+            directory.write(CONFIG_FILE, to_yaml(config))
+            size = config.workers or default_workers(gpus)
+            transport = remote or stack.enter_context(closing(LocalTransport(size)))
+            tracker = stack.enter_context(Tracker(config, directory))
+            return Teacher(config, inputs, directory, transport, tracker, started).run()
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            advice = f"{error.strerror}. Make room, and go on with {_resuming(directory.path)}"
+            raise OSError(error.errno, advice, error.filename) from error
+        except KeyboardInterrupt:
+            display.say(f"To go on: {_resuming(directory.path)}")
+            raise
+
+
+def _connect() -> Transport:
+    from lemmata.cluster.broker import Address
+
+    address = Address.from_environment()
+    address.require_reachable()
+    from lemmata.cluster.remote import RedisTransport
+
+    return RedisTransport(address, display.warn)
+
+
+def _settle_hardware(config: Config) -> int:
+    """Fixes the settings that follow the machine, and says how many GPUs searches can use."""
     from lemmata.agent.agent import best_precision, count_gpus, use_threads
-    from lemmata.loop.teacher import Teacher
 
     policy = config.agent.policy
     policy.precision = policy.precision or best_precision()
     policy.train_threads = policy.train_threads or min(count_cores(), _MAX_DEFAULT_THREADS)
-    config.theory.name, config.theory.premises = theory.name, theory.premises
-    if config.iterations is None and config.time_budget is None:
-        config.iterations = DEFAULT_ITERATIONS
-    directory.write(".hydra/config.yaml", to_yaml(config))
-    directory.write(".hydra/overrides.yaml", json.dumps(list(overrides)) + "\n")
-    directory.write("library.p", peano_file(theory, []))
-
     use_threads(policy.train_threads)
-    clock = Clock(config.time_budget, started)
-    gpus = 0 if policy.shape() is None else count_gpus()
-    with LocalPool(config.workers or default_workers(gpus)) as pool:
-        return Teacher(config, theory, statement_sets, directory, pool, clock).run()
+    return 0 if policy.shape() is None else count_gpus()
+
+
+def _resuming(path: Path) -> str:
+    return f"lemmata bootstrap {shlex.quote(f'+continue={path}')}"

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from lemmata.agent.training import Losses
 from lemmata.loop.outcomes import HINDSIGHT, Ranking
 from lemmata.prover.results import SearchResult, Status
 
@@ -23,14 +22,6 @@ def search_metrics(results: Sequence[SearchResult], ranking: Ranking) -> dict[st
         "proof_length": _summary([len(r.found.actions) for r in results if r.found]),
         "hindsight_proof_length": _summary([len(proof.actions) for proof in hindsight]),
     }
-
-
-def mean_losses(steps: Sequence[Losses]) -> dict[str, float | None]:
-    means: dict[str, float | None] = {}
-    for name in Losses._fields:
-        losses = [loss for step in steps if (loss := getattr(step, name)) is not None]
-        means[name] = statistics.fmean(losses) if losses else None
-    return means
 
 
 def _summary(lengths: Sequence[int]) -> dict[str, float | None]:

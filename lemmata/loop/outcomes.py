@@ -4,11 +4,19 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from lemmata.logic.scripts import script_text
 from lemmata.loop.difficulty import ERROR, FAIL, Buckets, label
 from lemmata.prover.results import Proof, SearchResult, Status
 
 CONJECTURER = "model"
 HINDSIGHT = "hindsight"
+FIXED = "fixed"
+
+
+class Problem(NamedTuple):
+    name: str
+    statement: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,17 @@ class Outcome:
             and {"length": len(proof.actions), "depth": proof.depth, "rules": proof.rules},
         }
 
+    def to_table_row(self) -> dict[str, Any]:
+        return {
+            "iteration": self.iteration,
+            "name": self.name,
+            "statement": self.problem,
+            "difficulty": self.difficulty,
+            "source": self.source,
+            "steps": self.proof and len(self.proof.actions),
+            "proof": self.proof and script_text(self.proof.script),
+        }
+
 
 class Ranking(NamedTuple):
     outcomes: list[Outcome]
@@ -50,17 +69,21 @@ class Ranking(NamedTuple):
 
 def rank(
     iteration: int,
+    problems: Sequence[Problem],
     results: Sequence[SearchResult],
     proved_before: Container[str],
     buckets: Buckets,
     per_step: bool,
 ) -> Ranking:
-    """Labels the conjectures, and the hindsight that is new, on the conjectures' thresholds."""
+    """Labels the conjectures, and the hindsight that is new, on the conjectures' thresholds.
+
+    A problem has no result if time ran out before its search.
+    """
 
     def score(proof: Proof) -> float:
         return proof.logprob / max(len(proof.actions), 1) if per_step else proof.logprob
 
-    proved = {result.statement: result.found for result in results if result.found}
+    proved = {result.found.statement: result.found for result in results if result.found}
     hindsight: dict[str, tuple[Proof, SearchResult]] = {}
     for result in results:
         for proof in result.hindsight:
@@ -71,17 +94,19 @@ def rank(
 
     def outcome(name: str, source: str, proof: Proof | None, result: SearchResult) -> Outcome:
         if proof is None:
-            problem, status = result.statement, result.status
-            difficulty = ERROR if status == "error" else FAIL
+            status, difficulty = result.status, ERROR if result.status == "error" else FAIL
         else:
-            problem, status, difficulty = proof.statement, "proved", label(score(proof), thresholds)
+            status, difficulty = "proved", label(score(proof), thresholds)
+        problem = proof.statement if proof and source == HINDSIGHT else result.statement
         return Outcome(
             iteration, name, problem, source, status, difficulty, result.expansions, proof
         )
 
+    searched = {result.statement: result for result in results}
     outcomes = [
-        outcome(f"conjecture_{iteration}_{number}", CONJECTURER, result.found, result)
-        for number, result in enumerate(results)
+        outcome(name, source, searched[statement].found, searched[statement])
+        for name, statement, source in problems
+        if statement in searched
     ]
     outcomes += [
         outcome(f"hindsight_{iteration}_{number}", HINDSIGHT, proof, result)

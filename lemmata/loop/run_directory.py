@@ -1,29 +1,82 @@
 """The files of a run. Each appears whole or not at all."""
 
+import fcntl
 import itertools
 import json
-from collections.abc import Iterable, Sequence
+import os
+import socket
+import uuid
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
+
 from lemmata._peano import InputError
-from lemmata.logic.files import write_atomically
+from lemmata.logic.files import remove_partial_files, write_atomically
 
 FORMAT = "lemmata-run"
 FORMAT_VERSION = 1
+CONFIG_FILE = ".hydra/config.yaml"
+STATE = "state"
 # Minimo's runs have no manifest, and are not to be overwritten either.
 _SIGNS_OF_A_RUN = ("run.json", "log.jsonl", "0.pt", ".hydra")
+_LIST_START, _LIST_END = b"[\n", b"\n]\n"
+
+Row = dict[str, Any]
 
 
 def holds_a_run(path: Path) -> bool:
     return any((path / name).exists() for name in _SIGNS_OF_A_RUN)
 
 
+def require_run(path: Path) -> Row:
+    """The manifest of a run that this version can read."""
+    if not path.is_dir():
+        raise InputError(f"there is no run directory at {path}")
+    try:
+        manifest = json.loads((path / "run.json").read_bytes())
+    except (FileNotFoundError, ValueError):
+        manifest = None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise InputError(f"{path} is no Lemmata run: it has no run.json, or a damaged one")
+    if manifest.get("format_version") != FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {manifest.get('format_version')}, and this Lemmata reads "
+            f"version {FORMAT_VERSION}; upgrade Lemmata"
+        )
+    return manifest
+
+
+def read_rows(path: Path) -> list[Row]:
+    """The rows of a JSON Lines file; none if there is no file."""
+    rows = []
+    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
+        try:
+            rows.append(msgspec.json.decode(line, type=dict[str, Any]))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"{path}:{number}: this line is damaged; mend or delete it") from error
+    return rows
+
+
 class RunDirectory:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._outcome_rows: list[str] = []
+    """Holds the run's lock until it is closed or its process ends, however that happens."""
+
+    def __init__(self, path: Path, run_id: str) -> None:
+        self.path, self.run_id = path, run_id
+        (path / STATE).mkdir(exist_ok=True)
+        self._lock = (path / STATE / "lock").open("a+")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            with self._lock:
+                self._lock.seek(0)
+                holder = self._lock.read() or "another process"
+            raise InputError(f"{path} is in use: its teacher, {holder}, is still running") from None
+        self._lock.truncate(0)
+        self._lock.write(f"process {os.getpid()} on {socket.gethostname()}")
+        self._lock.flush()
 
     @classmethod
     def create(cls, path: Path, may_rename: bool) -> Self:
@@ -40,34 +93,61 @@ class RunDirectory:
                 (candidate / ".hydra").mkdir()
             except FileExistsError:
                 continue
-            directory = cls(candidate)
-            manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
-            directory.write(
-                "run.json", json.dumps(manifest | {"lemmata": version("lemmata")}) + "\n"
-            )
-            return directory
-        raise InputError(f"{path} already holds a run; choose another hydra.run.dir")
+            return cls(candidate, uuid.uuid4().hex[:16])
+        raise already_a_run(path)
+
+    @classmethod
+    def reopen(cls, path: Path) -> Self:
+        directory = cls(path, require_run(path)["id"])
+        remove_partial_files(path)
+        return directory
+
+    def write_manifest(self) -> None:
+        """Comes last when a run is set up: a run with a manifest can be resumed."""
+        manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "id": self.run_id}
+        self.write("run.json", json.dumps(manifest | {"lemmata": version("lemmata")}) + "\n")
+
+    def close(self) -> None:
+        with self._lock:
+            self._lock.truncate(0)
 
     def write(self, name: str, content: bytes | str) -> None:
         write_atomically(self.path / name, content)
 
-    def write_list(self, name: str, rows: Iterable[Any]) -> None:
-        self._write_rows(name, [_line(row) for row in rows])
+    def write_list(self, name: str, rows: Iterable[Any], after: str | None = None) -> None:
+        """A JSON list with one row a line, which starts with the rows of the file `after`."""
+        lines = [msgspec.json.encode(row) for row in rows]
+        if after is not None and (self.path / after).exists():
+            earlier = (self.path / after).read_bytes()
+            if not (earlier.startswith(_LIST_START + b'{"') and earlier.endswith(_LIST_END)):
+                earlier = self._rewritten(after, earlier)
+            lines = [*filter(None, [earlier[len(_LIST_START) : -len(_LIST_END)]]), *lines]
+        self.write(name, _LIST_START + b",\n".join(lines) + _LIST_END)
 
-    def write_outcomes(self, iteration: int, rows: Iterable[Any], cumulative: bool) -> None:
-        earlier = self._outcome_rows if cumulative else []
-        self._outcome_rows = earlier + [_line(row) for row in rows]
-        self._write_rows(f"outcomes_{iteration}.json", self._outcome_rows)
+    def rows(self, name: str) -> list[Row]:
+        return read_rows(self.path / name)
 
-    def append(self, name: str, row: dict[str, Any]) -> None:
-        """Adds a line by replacing the file, since a plain append can be cut short."""
-        path = self.path / name
-        earlier = path.read_bytes() if path.exists() else b""
-        self.write(name, earlier + f"{_line(row)}\n".encode())
+    def put(self, name: str, row: Row, replaces: Callable[[Row], bool] | None = None) -> None:
+        """Adds a line, or writes it in place of those that it `replaces`.
 
-    def _write_rows(self, name: str, rows: Sequence[str]) -> None:
-        self.write(name, "[\n" + ",\n".join(rows) + "\n]\n")
+        The file is replaced as a whole, since a plain append can be cut short.
+        """
+        path, line = self.path / name, msgspec.json.encode(row) + b"\n"
+        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+        places = [n for n, old in enumerate(self.rows(name)) if replaces(old)] if replaces else []
+        start, end = (places[0], places[-1] + 1) if places else (len(lines), len(lines))
+        self.write(name, b"".join([*lines[:start], line, *lines[end:]]))
+
+    def _rewritten(self, name: str, content: bytes) -> bytes:
+        try:
+            rows = msgspec.json.decode(content, type=list[Any])
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"{self.path / name} is damaged; mend or delete it") from error
+        return _LIST_START + b",\n".join(map(msgspec.json.encode, rows)) + _LIST_END
 
 
-def _line(row: Any) -> str:
-    return json.dumps(row, allow_nan=False)
+def already_a_run(path: Path) -> InputError:
+    return InputError(
+        f"{path} already holds a run; resume it with +continue={path}, "
+        "or choose another hydra.run.dir"
+    )

@@ -1,17 +1,14 @@
 """The teacher: conjecture, prove, rank, learn, and again."""
 
-import itertools
-import time
-from collections.abc import Mapping, Sequence
-from typing import Any
+import dataclasses
+from collections.abc import Sequence
 
-import numpy as np
-
-from lemmata.agent.agent import Agent
-from lemmata.agent.training import Losses, Trainer
-from lemmata.cluster.local import LocalPool
-from lemmata.cluster.task import Weights, make_tasks, rechecked
-from lemmata.logic.statements import Statement
+from lemmata.agent.training import mean_losses, pack
+from lemmata.cluster.delivery import Delivery
+from lemmata.cluster.journal import Journal
+from lemmata.cluster.task import make_tasks
+from lemmata.cluster.transport import Transport
+from lemmata.logic.scripts import peano_file
 from lemmata.logic.theory import Theory
 from lemmata.loop import display
 from lemmata.loop.clock import Clock
@@ -19,184 +16,238 @@ from lemmata.loop.config import Config
 from lemmata.loop.difficulty import Buckets
 from lemmata.loop.evaluation import Score, score
 from lemmata.loop.examples import Examples, select_examples
-from lemmata.loop.metrics import mean_losses, search_metrics
-from lemmata.loop.outcomes import Ranking, rank
+from lemmata.loop.inputs import Inputs
+from lemmata.loop.learner import Learner
+from lemmata.loop.metrics import search_metrics
+from lemmata.loop.outcomes import FIXED, Outcome, Problem, Ranking, rank
+from lemmata.loop.posing import pose
 from lemmata.loop.run_directory import RunDirectory
-from lemmata.prover.conjecture import new_conjectures
-from lemmata.prover.results import Proof, SearchResult
-from lemmata.prover.settings import SearchSettings
-
-_RANDOM_PHASES = ("conjecture", "search", "train")
+from lemmata.loop.snapshots import Memory, Snapshots
+from lemmata.loop.tracking import Tracker
+from lemmata.prover.results import SearchResult
+from lemmata.prover.settings import MAX_SEED, SearchSettings
 
 
 class Teacher:
     def __init__(
         self,
         config: Config,
-        theory: Theory,
-        statement_sets: Mapping[str, Sequence[Statement]],
+        inputs: Inputs,
         directory: RunDirectory,
-        pool: LocalPool,
-        clock: Clock,
+        transport: Transport,
+        tracker: Tracker,
+        started: float,
     ) -> None:
-        self.config, self.theory, self.statement_sets = config, theory, statement_sets
-        self.directory, self.pool, self.clock = directory, pool, clock
-        self.buckets = Buckets.parse(config.difficulty_buckets)
-        policy = config.agent.policy
-        self.precision = config.search_settings(config.seed).precision
-        self.agent = Agent.create(theory, self.buckets.labels(), policy.shape(), config.seed)
-        self.weights: Weights | None = None
-        self.trainer = None
-        if self.agent.model is not None:
-            self.trainer = Trainer(
-                self.agent.model,
-                theory.calculus,
-                lr=policy.lr,
-                batch_tokens=policy.batch_size,
-                replay_size=policy.replay_size,
-                precision=self.precision,
-            )
-        self.proved: set[str] = set()
-        self.best: list[Proof] = []
-        self.first_scores: dict[str, Score] = {}
+        self.config, self.inputs, self.directory = config, inputs, directory
+        self.transport, self.tracker = transport, tracker
+        self.theory = Theory.from_record(inputs.theory)
+        self.snapshots = Snapshots(directory)
+        if (snapshot := self.snapshots.load(display.warn)) is None:
+            self.memory, self.learner = Memory(), Learner.begin(config, self.theory)
+            self._save(b"")
+        else:
+            self.memory, self.learner = snapshot.memory, Learner.restore(config, snapshot)
+            display.say(f"Resuming before iteration {self.memory.iteration}")
+        self.clock = Clock(
+            config.time_budget, started - self.memory.elapsed, self.memory.phase_seconds
+        )
+        # What a killed teacher has logged already is not logged again.
+        self.logged = {
+            (row["iteration"], "conjectures" in row) for row in directory.rows("log.jsonl")
+        }
+        self.new_theorems: list[Outcome] = []
         self.last_scores: dict[str, Score] = {}
 
     def run(self) -> str:
-        """Runs all iterations, and gives the summary."""
-        self._save_agent(0)
-        with self.clock.phase("first_evaluation") as deadline:
-            self.first_scores = self.last_scores = self._evaluate(deadline)
-        if self.first_scores:
-            display.say(f"before training: {display.scores_text(self.first_scores)}")
-        for iteration in itertools.islice(itertools.count(), self.config.iterations):
-            if not self._iterate(iteration):
-                break
-        nodes, path = self.config.agent.max_mcts_nodes, self.directory.path
-        scores = self.first_scores, self.last_scores
-        return display.summary(len(self.proved), self.best, *scores, nodes, path)
+        """Runs the iterations that are left, and gives the summary."""
+        reported = {row["iteration"]: row for row in self.directory.rows("metrics.jsonl")}
+        # Only the row of the restored state counts. Later ones are from states that were lost.
+        row = reported.get(self.memory.iteration - 1)
+        while True:
+            self.journal = Journal(self.snapshots.journal_path(self.memory.iteration))
+            is_last = self._is_done()
+            if row is None or (is_last and row["evaluation"] is None):
+                self._evaluate_and_report(is_last)
+            elif is_last:
+                self.last_scores = row["evaluation"]
+                display.say("The run is complete. More iterations or time_budget would extend it.")
+            row = None
+            if is_last:
+                return self._summary()
+            self._iterate(self.memory.iteration)
 
-    def _iterate(self, iteration: int) -> bool:
-        """One iteration, which starts from the saved `{iteration}.pt`. Says whether more follow."""
-        config, clock = self.config, self.clock
+    def _is_done(self) -> bool:
+        done, wanted = self.memory.iteration, self.config.iteration_limit()
+        return (wanted is not None and done >= wanted) or (
+            done > 0 and not self.clock.fits_another()
+        )
+
+    def _iterate(self, iteration: int) -> None:
+        config, clock, memory = self.config, self.clock, self.memory
         with clock.phase("conjecture") as deadline:
-            conjectures = self._conjecture(iteration, deadline)
+            problems = self._pose(iteration, deadline)
         with clock.phase("search") as deadline:
-            settings = config.search_settings(self._seed(iteration, "search"))
-            results = self._search("searching", conjectures, settings, deadline)
+            statements = [problem.statement for problem in problems]
+            results = self._search("searching", statements, self._settings(iteration), deadline)
         with clock.phase("label"):
-            ranking = rank(iteration, results, self.proved, self.buckets, config.normalize_logprob)
-            proofs = [outcome.proof for outcome in ranking.outcomes if outcome.proof]
-            self.proved.update(proof.statement for proof in proofs)
-            self.best = display.best_theorems([*self.best, *proofs])
-            labels = self.agent.labels
-            examples = select_examples(self.theory, config, labels, results, ranking.outcomes)
+            buckets, per_step = Buckets.parse(config.difficulty_buckets), config.normalize_logprob
+            ranking = rank(iteration, problems, results, memory.proved, buckets, per_step)
+            self._remember(ranking)
+            examples, agent = Examples(), self.learner.agent
+            if config.learns():
+                examples = select_examples(
+                    self.theory, config, agent.labels, results, ranking.outcomes
+                )
+                agent.trained_on.update(
+                    self.theory.canonical(each.statement)
+                    for each in problems
+                    if each.source == FIXED
+                )
         # What was found is written before training, so that stopping there loses none of it.
         with clock.phase("write"):
             self._write_findings(iteration, results, ranking, examples)
         with clock.phase("train") as deadline:
-            losses = self._train(iteration, examples, deadline)
-            self._save_agent(iteration + 1)
-        is_last = iteration + 1 == config.iterations or not clock.fits_another()
-        scores = None
-        if is_last or (iteration + 1) % config.evaluation.every == 0:
-            with clock.phase("evaluate") as deadline:
-                scores = self.last_scores = self._evaluate(deadline)
+            message = f"Training on {len(examples.encoded)} new examples."
+            self._log(iteration, message if self.learner.trainer else "Not training.")
+            losses = self.learner.train(
+                examples.encoded, self.config.phase_seed(iteration, "train"), deadline
+            )
+            self.learner.seal()
 
-        metrics: dict[str, Any] = {
+        memory.metrics = {
             "iteration": iteration,
             **search_metrics(results, ranking),
-            "theorems": len(self.proved),
+            "theorems": len(memory.proved),
             "examples": len(examples.encoded),
             "train_steps": len(losses),
-            "losses": mean_losses(losses),
-            "evaluation": scores,
-            **({"first_evaluation": self.first_scores} if iteration == 0 else {}),
-            "seconds": clock.end_iteration(),
-            "elapsed": round(clock.elapsed(), 3),
+            "losses": mean_losses(losses)._asdict(),
+            "seconds": clock.take_seconds(),
         }
-        self.directory.append("metrics.jsonl", metrics)
-        display.say(display.iteration_line(metrics))
-        return not is_last
+        memory.iteration, memory.elapsed = iteration + 1, clock.elapsed()
+        if self.learner.trainer is not None:
+            memory.replay(iteration, len(examples.encoded), config.agent.policy.replay_size)
+        self._save(pack(examples.encoded))
 
-    def _save_agent(self, number: int) -> None:
-        self.agent.save(self.directory.path / f"{number}.pt")
-        self.weights = Weights.of(self.agent)
+    def _save(self, new_examples: bytes) -> None:
+        learner = self.learner
+        self.directory.write("library.p", peano_file(self.theory, []))
+        self.snapshots.save(
+            self.memory, learner.checkpoint, learner.optimiser_bytes(), new_examples
+        )
 
-    def _conjecture(self, iteration: int, deadline: float) -> list[str]:
-        wanted, conjectures = self.config.n_conjectures, []
-        message = ""
-        with display.bar("conjecturing", wanted) as bar:
-            for conjecture in new_conjectures(
-                self.theory,
-                self.agent,
-                wanted,
-                seed=self._seed(iteration, "conjecture"),
-                known=self.proved,
-                max_tokens=self.config.max_conjecture_tokens,
-                precision=self.precision,
-            ):
-                conjectures.append(conjecture)
-                bar.update()
-                if time.monotonic() > deadline and len(conjectures) >= self.config.task_size:
-                    break
-            else:
-                if len(conjectures) < wanted:
-                    message = f" New statements ran short of the {wanted} asked for."
-        message = f"It #{iteration}: posing {len(conjectures)} conjectures.{message}"
-        if len(conjectures) < wanted:
-            display.say(message)
-        entry = {"iteration": iteration, "msg": message, "conjectures": conjectures}
-        self.directory.append("log.jsonl", entry)
-        return conjectures
+    def _pose(self, iteration: int, deadline: float) -> list[Problem]:
+        if self.inputs.fixed is not None:
+            problems = [Problem(name, text, FIXED) for name, text in self.inputs.fixed]
+        else:
+            kept, known = self.snapshots.problems_path(iteration), self.memory.proved
+            problems = pose(self.config, self.learner.agent, iteration, known, deadline, kept)
+        message = f"It #{iteration}: posing {len(problems)} conjectures."
+        self._log(iteration, message, conjectures=[each.statement for each in problems])
+        return problems
+
+    def _settings(self, iteration: int) -> SearchSettings:
+        if self.config.learns():
+            return self.config.search_settings(self.config.phase_seed(iteration, "search"))
+        # The first iteration repeats what an evaluation or `lemmata prove` finds with this seed.
+        seed = (self.config.seed + iteration) % (MAX_SEED + 1)
+        return self.config.search_settings(seed).without_harvest()
 
     def _search(
         self, doing: str, statements: Sequence[str], settings: SearchSettings, deadline: float
     ) -> list[SearchResult]:
-        tasks = make_tasks(self.theory, statements, settings, self.weights, self.config.task_size)
+        weights = self.learner.weights
+        tasks = make_tasks(self.theory, statements, settings, weights, self.config.task_size)
+        delivery = Delivery(
+            self.transport,
+            self.theory,
+            weights,
+            warn=display.warn,
+            journal=self.journal,
+            deadline=deadline,
+        )
         results: list[SearchResult] = []
         with display.bar(doing, len(statements)) as bar:
-            for returned in self.pool.run(tasks, self.weights, deadline):
-                results += [rechecked(self.theory, result) for result in returned]
+            for returned in delivery.run(tasks):
+                results += returned
                 bar.update(len(returned))
         for reason in dict.fromkeys(result.error for result in results if result.error):
-            display.say(f"warning: a search failed: {reason}")
+            display.warn(f"a search failed: {reason}")
         return results
+
+    def _remember(self, ranking: Ranking) -> None:
+        memory = self.memory
+        self.new_theorems = [
+            each
+            for each in ranking.outcomes
+            if each.proof and each.proof.statement not in memory.proved
+        ]
+        proofs = [each.proof for each in self.new_theorems if each.proof]
+        memory.proved.update(proof.statement for proof in proofs)
+        best = display.best_theorems([*memory.best, *proofs])
+        memory.verdicts = {
+            each.name: (each.status, each.expansions)
+            for each in ranking.outcomes
+            if each.source == FIXED
+        }
+        memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
 
     def _write_findings(
         self, iteration: int, results: Sequence[SearchResult], ranking: Ranking, examples: Examples
     ) -> None:
-        directory, rows = self.directory, (outcome.to_json() for outcome in ranking.outcomes)
-        directory.write_list(f"results_{iteration}.json", (each.to_json() for each in results))
-        directory.write_outcomes(iteration, rows, self.config.outcomes.cumulative)
-        directory.write_list(f"examples_{iteration}.json", examples.readable)
+        write = self.directory.write_list
+        earlier = f"outcomes_{iteration - 1}.json" if self.config.outcomes.cumulative else None
+        write(
+            f"results_{iteration}.json", (vars(each) | {"status": each.status} for each in results)
+        )
+        write(f"outcomes_{iteration}.json", (each.to_json() for each in ranking.outcomes), earlier)
+        write(f"examples_{iteration}.json", examples.readable)
 
-    def _train(self, iteration: int, examples: Examples, deadline: float) -> list[Losses]:
-        message = f"Training on {len(examples.encoded)} new examples."
-        if self.trainer is None:
-            message = "Not training: the policy is uniform."
-        self.directory.append("log.jsonl", {"iteration": iteration, "msg": message})
-        losses: list[Losses] = []
-        if self.trainer is not None:
-            self.trainer.remember(examples.encoded)
-            steps = self.config.agent.policy.train_iterations
-            with display.bar("training", steps) as bar:
-                for step in self.trainer.train(steps, self._seed(iteration, "train")):
-                    losses.append(step)
-                    bar.update()
-                    if time.monotonic() > deadline:
-                        break
-        return losses
+    def _log(self, iteration: int, message: str, **more: object) -> None:
+        if (iteration, "conjectures" in more) not in self.logged:
+            self.directory.put("log.jsonl", {"iteration": iteration, "msg": message, **more})
+
+    def _evaluate_and_report(self, is_last: bool) -> None:
+        """Scores the newest agent, and completes the metrics of the iteration that made it."""
+        memory, clock, finished = self.memory, self.clock, self.memory.iteration - 1
+        if finished < 0:
+            with clock.phase("first_evaluation") as deadline:
+                memory.first_scores = self.last_scores = self._evaluate(deadline)
+            if memory.first_scores:
+                display.say(f"before training: {display.scores_text(memory.first_scores)}")
+            return
+        scores = None
+        if is_last or memory.iteration % self.config.evaluation.every == 0:
+            with clock.phase("evaluate") as deadline:
+                scores = self.last_scores = self._evaluate(deadline)
+        metrics = memory.metrics | {
+            "evaluation": scores,
+            **({"first_evaluation": memory.first_scores} if finished == 0 else {}),
+            "seconds": memory.metrics["seconds"] | clock.take_seconds(),
+            "elapsed": round(clock.elapsed(), 3),
+        }
+        self.directory.put("metrics.jsonl", metrics, lambda row: row["iteration"] == finished)
+        self.tracker.log(metrics, (each.to_table_row() for each in self.new_theorems))
+        display.say(display.iteration_line(metrics))
 
     def _evaluate(self, deadline: float) -> dict[str, Score]:
+        if not (self.config.evaluation.enabled and self.config.learns()):
+            return {}
         settings = self.config.search_settings(self.config.seed).without_harvest()
         scores = {}
-        for name, statements in self.statement_sets.items():
+        for name, statements in self.inputs.statement_sets.items():
             texts = [statement.text for statement in statements]
             results = self._search(f"evaluating on {name}", texts, settings, deadline)
-            scores[name] = score(statements, results)
+            scores[name] = score(statements, results, self.learner.agent.count_trained_on(texts))
         return scores
 
-    def _seed(self, iteration: int, phase: str) -> int:
-        """Each phase has its own seed, so none depends on how much randomness another used."""
-        entropy = [self.config.seed, iteration, _RANDOM_PHASES.index(phase)]
-        return int(np.random.SeedSequence(entropy).generate_state(1)[0])
+    def _summary(self) -> str:
+        memory, nodes = self.memory, self.config.agent.max_mcts_nodes
+        parts = []
+        if self.inputs.fixed is not None:
+            seen = self.learner.agent.count_trained_on([each.text for each in self.inputs.fixed])
+            parts.append(display.fixed_table(self.inputs.fixed, memory.verdicts, seen))
+        if self.config.learns():
+            parts.append(display.theorems_found(len(memory.proved), memory.best))
+        if memory.first_scores:
+            parts.append(display.before_and_after(memory.first_scores, self.last_scores, nodes))
+        return "\n\n".join([*parts, f"The run's files are in {self.directory.path}"])

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 DEFAULT_MAX_TOKENS = 48
 _BATCH = 256
-# New statements have run short when this many batches in a row bring none.
-_FRUITLESS_BATCHES = 4
+# New statements have run short when this many samples in a row bring none.
+_FRUITLESS_SAMPLES = 1024
 # Or when no more than one sample in this many is new.
 _SAMPLES_PER_CONJECTURE = 100
 
@@ -57,12 +57,19 @@ def new_conjectures(
     """Distinct hard conjectures that are not `known`: `count` of them, unless they run short."""
     seeds = random.Random(seed)
     posed: set[str] = set()
-    sampled = fruitless = 0
-    while fruitless < _FRUITLESS_BATCHES and sampled < _SAMPLES_PER_CONJECTURE * count + _BATCH:
-        batch_seed, fruitless, sampled = seeds.getrandbits(63), fruitless + 1, sampled + _BATCH
-        for statement in sample(
-            theory, agent, _BATCH, seed=batch_seed, max_tokens=max_tokens, precision=precision
-        ):
+    sampled, fruitless, size = 0, 0, _BATCH
+    while fruitless < _FRUITLESS_SAMPLES and sampled < _SAMPLES_PER_CONJECTURE * count + _BATCH:
+        batch_seed = seeds.getrandbits(63)
+        try:
+            batch = sample(
+                theory, agent, size, seed=batch_seed, max_tokens=max_tokens, precision=precision
+            )
+        except MemoryError:
+            if not (size := size // 2):
+                raise
+            continue
+        fruitless, sampled = fruitless + size, sampled + size
+        for statement in batch:
             if len(posed) == count:
                 return
             if statement not in known and statement not in posed:

@@ -1,13 +1,21 @@
-"""What searches return. These records cross between processes as JSON."""
+"""What searches return. These records cross between processes as JSON, and are validated there."""
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from msgspec import Meta, Struct
 
 from lemmata.logic.scripts import Script
 
 Stop = Literal["proved", "exhausted", "out_of_expansions", "out_of_time", "error"]
 Status = Literal["proved", "unknown", "timeout", "error"]
+Count = Annotated[int, Meta(ge=0, le=2**32)]
+# msgspec cannot follow a recursive alias, so a script's shape is checked with its proof.
+if TYPE_CHECKING:
+    _Lines = Script
+else:
+    _Lines = list[Any]
 
 _STATUS_OF_STOP: dict[Stop, Status] = {
     "proved": "proved",
@@ -18,12 +26,12 @@ _STATUS_OF_STOP: dict[Stop, Status] = {
 }
 
 
-class Lesson(NamedTuple):
+class Lesson(Struct, frozen=True):
     """A state as text, the move to take there if one is known, and the state's value."""
 
     state: str
     action: str | None
-    value: float
+    value: Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -31,19 +39,12 @@ class Proof:
     """A checked theorem. `statement` is in canonical form."""
 
     statement: str
-    script: Script
+    script: _Lines
     actions: list[str]
     lessons: list[Lesson]
-    depth: int
+    depth: Count
     rules: list[str]
-    logprob: float = 0.0
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Self:
-        return cls(**{**record, "lessons": [Lesson(**lesson) for lesson in record["lessons"]]})
-
-    def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "lessons": [lesson._asdict() for lesson in self.lessons]}
+    logprob: Annotated[float, Meta(ge=-1e30, le=0)] = 0.0
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ class SearchResult:
 
     statement: str
     stop: Stop
-    expansions: int = 0
-    seconds: float = 0.0
+    expansions: Count = 0
+    seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
     error: str | None = None
     # How many expansions had more moves than the cap.
-    capped: int = 0
+    capped: Count = 0
     found: Proof | None = field(default=None, repr=False)
     hindsight: list[Proof] = field(default_factory=list, repr=False)
     lessons: list[Lesson] = field(default_factory=list, repr=False)
@@ -70,33 +71,14 @@ class SearchResult:
         """The script's lines, with a nested list for each block."""
         return None if self.found is None else self.found.script
 
-    def proofs(self) -> list[Proof]:
-        """All that the search proved."""
-        return self.hindsight if self.found is None else [self.found, *self.hindsight]
 
-    def as_error(self, reason: str) -> "SearchResult":
-        """The same search with nothing to learn from."""
-        return SearchResult(self.statement, "error", self.expansions, self.seconds, reason)
+def proofs_of(result: SearchResult) -> list[Proof]:
+    """All that the search proved."""
+    return result.hindsight if result.found is None else [result.found, *result.hindsight]
 
-    def with_proofs(self, proofs: list[Proof]) -> "SearchResult":
-        """The same search with these in place of `proofs()`."""
-        if self.found is None:
-            return dataclasses.replace(self, hindsight=proofs)
-        return dataclasses.replace(self, found=proofs[0], hindsight=proofs[1:])
 
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Self:
-        plain = {key: value for key, value in record.items() if key not in ("proof", "status")}
-        plain["found"] = record["proof"] and Proof.from_json(record["proof"])
-        plain["hindsight"] = [Proof.from_json(proof) for proof in record["hindsight"]]
-        plain["lessons"] = [Lesson(**lesson) for lesson in record["lessons"]]
-        return cls(**plain)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **{key: value for key, value in vars(self).items() if key != "found"},
-            "status": self.status,
-            "proof": self.found and self.found.to_json(),
-            "hindsight": [proof.to_json() for proof in self.hindsight],
-            "lessons": [lesson._asdict() for lesson in self.lessons],
-        }
+def with_proofs(result: SearchResult, proofs: list[Proof]) -> SearchResult:
+    """The same search with these in place of `proofs_of(result)`."""
+    if result.found is None:
+        return dataclasses.replace(result, hindsight=proofs)
+    return dataclasses.replace(result, found=proofs[0], hindsight=proofs[1:])

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 import math
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from lemmata._peano import InputError, Searches
 from lemmata.logic.theory import Theory
-from lemmata.prover.results import Proof, SearchResult
+from lemmata.prover.results import Proof, SearchResult, proofs_of, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
 if TYPE_CHECKING:
@@ -64,13 +65,10 @@ def search(
             judgement = judge(batch)
             searches.answer(logits=judgement.logits, values=judgement.values)
 
-    results = [
-        SearchResult.from_json({"statement": statement, **report})
-        for statement, report in zip(statements, json.loads(searches.take_reports()), strict=True)
-    ]
-    proofs = [proof for result in results for proof in result.proofs()]
+    results = msgspec.json.decode(searches.take_reports(), type=list[SearchResult])
+    proofs = [proof for result in results for proof in proofs_of(result)]
     scored = iter(_scored(theory, proofs, settings, judge))
-    return [result.with_proofs([next(scored) for _ in result.proofs()]) for result in results]
+    return [with_proofs(result, [next(scored) for _ in proofs_of(result)]) for result in results]
 
 
 def _scored(
@@ -100,6 +98,6 @@ def _scored(
     each = iter(logprobs)
     totals = [math.fsum(next(each) for _ in proof.lessons) for proof in proofs]
     return [
-        dataclasses.replace(proof, logprob=round(total, _LOGPROB_DIGITS))
+        dataclasses.replace(proof, logprob=min(round(total, _LOGPROB_DIGITS), 0.0))
         for proof, total in zip(proofs, totals, strict=True)
     ]

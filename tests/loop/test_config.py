@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from lemmata import InputError
+from lemmata import Agent, InputError
 from lemmata.logic.theory import shipped_theories
-from lemmata.loop.compose import compose_config
+from lemmata.loop.compose import compose_config, compose_jobs
 
 
 def config(*overrides):
@@ -62,3 +62,91 @@ def test_overrides_as_users_type_them():
 def test_a_mistake_is_named(override, cause):
     with pytest.raises(InputError, match=cause):
         config(override)
+
+
+@pytest.mark.parametrize(
+    ("name", "theory", "conjectures", "hindsight"),
+    [
+        ("bootstrap_NoHER", "propositional-logic", 200, False),
+        ("bootstrap_nat_mul", "nat-mul", 200, True),
+        ("bootstrap_nat_mul_800.yaml", "nat-mul", 800, True),
+        ("bootstrap_800_moreupdates", "propositional-logic", 800, True),
+        ("bootstrap_paper", "propositional-logic", 200, True),
+    ],
+)
+def test_named_configs(name, theory, conjectures, hindsight):
+    chosen = compose_config(name, []).config
+    assert (chosen.theory.name, chosen.n_conjectures) == (theory, conjectures)
+    assert chosen.train_policy_on_hindsight_examples == hindsight
+    assert compose_config(name, ["theory=lists"]).config.theory.name == "lists"
+
+
+def test_the_papers_model_has_its_size():
+    paper = compose_config("bootstrap_paper", []).config
+    agent = Agent.create(paper.theory.load(), [], paper.agent.policy.shape(), 0)
+    assert 8.2e6 < sum(weights.numel() for weights in agent.model.parameters()) < 8.8e6
+
+
+def test_a_time_budget_replaces_the_iterations_of_a_config_but_not_typed_ones():
+    assert config().iteration_limit() == 5
+    assert compose_config("bootstrap_quick", ["time_budget=9"]).config.iteration_limit() is None
+    assert config("time_budget=9", "iterations=2").iteration_limit() == 2
+
+
+@pytest.fixture
+def own_configs(tmp_path):
+    files = {
+        "bootstrap.yaml": "task: teacher\n"
+        "defaults: [_self_, {agent: mcts-lm}, {theory: mine}]\n"
+        "iterations: 7\njob: {wandb_project: p}\nhydra: {job: {chdir: true}}\n"
+        "agent_path: ${hydra:runtime.cwd}/a.pt\n",
+        "agent/mcts-lm.yaml": "type: mcts\nexpansions: 5\nmax_mcts_nodes: 77\n"
+        "policy: {type: LM, lr: 1e-4, value_prior_weight: 10}\n"
+        "defaults: [_self_, {curiosity: constant}]\n",
+        "agent/curiosity/constant.yaml": "type: constant\n",
+        "theory/mine.yaml": "name: nat-add\npremises: ['rewrite', '+_z']\n",
+        "bare.yaml": "n_conjectures: 3\n",
+        "derived.yaml": "defaults: [bootstrap_nat_mul_800, _self_]\n",
+        "misspelt.yaml": "n_conjetures: 3\n",
+        "broken.yaml": "seed: [\n",
+    }
+    folder = tmp_path / "my configs, é"
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def test_a_users_config_in_minimos_layout_wins_over_the_shipped_one(own_configs):
+    job = compose_config("bootstrap", ["agent.max_searches=2"], own_configs)
+    chosen = job.config
+    assert (chosen.iterations, chosen.agent.max_mcts_nodes, chosen.agent.policy.lr) == (7, 77, 1e-4)
+    assert chosen.theory.load().premises == ["rewrite", "+_z"]
+    assert chosen.agent_path == f"{Path.cwd()}/a.pt"
+    ignored = "type expansions max_searches curiosity policy.value_prior_weight"
+    assert job.ignored == [f"agent.{key}" for key in ignored.split()]
+    assert (
+        compose_config("bootstrap", ["theory.path=x.p"], own_configs).config.theory.premises is None
+    )
+    assert compose_config("bare", ["theory=groups"], own_configs).config.theory.name == "groups"
+    assert compose_config("derived", [], own_configs).config.n_conjectures == 800
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("misspelt", "did you mean `n_conjectures`"), ("broken", "broken.yaml"), ("bar", "`bare`")],
+)
+def test_a_mistake_in_a_users_config_is_named(own_configs, name, cause):
+    with pytest.raises(InputError, match=cause):
+        compose_config(name, [], own_configs)
+
+
+def test_a_multirun_has_a_job_for_each_combination():
+    typed = ["theory=groups,lists", "seed=range(2)", "theory.premises=[rewrite,eq_refl]"]
+    jobs = compose_jobs("bootstrap", [*typed, "hydra.sweep.dir=out"], multirun=True)
+    assert [(job.config.theory.name, job.config.seed, str(job.run_dir)) for job in jobs] == [
+        ("groups", 0, "out/0"),
+        ("groups", 1, "out/1"),
+        ("lists", 0, "out/2"),
+        ("lists", 1, "out/3"),
+    ]

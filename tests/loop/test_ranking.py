@@ -7,7 +7,7 @@ from lemmata import Theory
 from lemmata.loop.compose import compose_config
 from lemmata.loop.difficulty import Buckets, label
 from lemmata.loop.examples import select_examples
-from lemmata.loop.outcomes import rank
+from lemmata.loop.outcomes import Problem, rank
 from lemmata.prover.conjecture import new_conjectures
 from lemmata.prover.results import Proof, SearchResult
 from lemmata.prover.search import search
@@ -49,8 +49,13 @@ def proved(statement, logprob, steps=1):
     return SearchResult(statement, "proved", found=proof(statement, logprob, steps))
 
 
+def ranked(results, known=(), per_step=False):
+    problems = [Problem(str(n), result.statement, "model") for n, result in enumerate(results)]
+    return rank(0, problems, results, known, BUCKETS, per_step).outcomes
+
+
 def difficulties(results, known=(), per_step=False):
-    return {o.problem: o.difficulty for o in rank(0, results, known, BUCKETS, per_step).outcomes}
+    return {o.problem: o.difficulty for o in ranked(results, known, per_step)}
 
 
 def test_ranking_per_step():
@@ -85,7 +90,7 @@ def readable_examples(*overrides, keep=lambda result: True):
     conjectures = list(new_conjectures(theory, None, 60, seed=0))
     results = list(filter(keep, search(theory, conjectures, config.search_settings(0), None)))
     results.append(SearchResult("(= z (s (s (s (s z)))))", "error"))
-    outcomes = rank(0, results, (), BUCKETS, per_step=False).outcomes
+    outcomes = ranked(results)
     return outcomes, select_examples(theory, config, BUCKETS.labels(), results, outcomes).readable
 
 

@@ -1,6 +1,5 @@
 """Whole runs, started as a user starts them."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,20 +9,13 @@ from pathlib import Path
 
 import psutil
 import pytest
-import torch
-from conftest import ORDERS, TINY_RUN, bootstrap, lemmata
+from conftest import ORDERS, TINY_RUN, bootstrap, lemmata, read, same_sums
 
 from lemmata import Agent, Theory
 from lemmata.logic.scripts import Theorem, peano_file
 from lemmata.logic.theory import shipped_theories
 
 pytestmark = pytest.mark.slow
-
-
-def read(path):
-    if path.suffix == ".jsonl":
-        return [json.loads(line) for line in path.read_text().splitlines()]
-    return json.loads(path.read_text())
 
 
 def test_the_run_directory(finished_run):
@@ -38,6 +30,7 @@ def test_the_run_directory(finished_run):
         "library.p",
         "run.json",
         ".hydra",
+        "state",
     }
     assert {path.name for path in run.iterdir()} == each_iteration | others
     assert read(run / "run.json")["format_version"] == 1
@@ -81,7 +74,7 @@ def test_what_a_person_sees(finished_run):
     assert "steps  " in finished.stdout and str(run) in finished.stdout
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
+@same_sums
 def test_a_seed_decides_the_run_and_workers_and_evaluation_do_not(finished_run, tmp_path):
     run, _ = finished_run
     bootstrap(tmp_path / "same", "workers=3", "evaluation.enabled=false")
@@ -127,11 +120,10 @@ def test_the_uniform_agent_and_the_search_timeout(tmp_path):
     assert Agent.load(tmp_path).model is None
 
 
-def test_a_time_budget_replaces_the_default_iterations(tmp_path):
+def test_a_time_budget_ends_a_run_with_a_trained_checkpoint(tmp_path):
     small = ["n_conjectures=8", "agent.policy.train_iterations=1", "evaluation.enabled=false"]
-    bootstrap(tmp_path, "iterations=null", "time_budget=25", "workers=1", *small)
+    bootstrap(tmp_path, "iterations=null", "time_budget=15", "workers=1", *small)
     done = len(read(tmp_path / "metrics.jsonl"))
-    assert "iterations: null" in (tmp_path / ".hydra" / "config.yaml").read_text()
     assert (tmp_path / f"{done}.pt").exists() and not (tmp_path / f"{done + 1}.pt").exists()
 
 

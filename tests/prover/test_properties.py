@@ -10,6 +10,7 @@ from lemmata.logic.scripts import Theorem, peano_file
 from lemmata.logic.statements import read_statements
 from lemmata.logic.theory import shipped_theories
 from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS, new_conjectures, sample
+from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 
@@ -83,7 +84,7 @@ def test_no_search_proves_a_false_statement(name, forward_equations):
     results += search(theory, conjectures[130:], settings, fresh_agent(theory))
 
     assert [result.error for result in results if result.error] == []
-    proved = {proof.statement for result in results for proof in result.proofs()}
+    proved = {proof.statement for result in results for proof in proofs_of(result)}
     assert [statement for statement in proved if not is_true(name, statement)] == []
     # The test means something only if search met false statements and proved true ones.
     assert sum(not is_true(name, statement) for statement in conjectures) >= 30
@@ -95,7 +96,9 @@ def test_every_printed_proof_checks_in_a_file(any_theory, tmp_path):
     conjectures = list(new_conjectures(any_theory, None, 100, seed=5))
     results = search(any_theory, conjectures, SearchSettings(expansions=150), None)
     assert [result.error for result in results if result.error] == []
-    theorems = [Theorem("t", p.statement, p.script) for result in results for p in result.proofs()]
+    theorems = [
+        Theorem("t", p.statement, p.script) for result in results for p in proofs_of(result)
+    ]
     (tmp_path / "found.p").write_text(peano_file(any_theory, theorems))
     verdicts, errors = check_file(tmp_path / "found.p")
     assert len(verdicts) == len(theorems) > 10
@@ -106,7 +109,7 @@ def test_the_moves_of_proofs_are_found_again_from_their_text(any_theory):
     conjectures = list(new_conjectures(any_theory, None, 100, seed=2))
     settings = SearchSettings(expansions=150)
     results = search(any_theory, conjectures, settings, None)
-    lessons = [lesson for r in results for proof in r.proofs() for lesson in proof.lessons]
+    lessons = [lesson for r in results for proof in proofs_of(r) for lesson in proof.lessons]
     lessons += [lesson for result in results for lesson in result.lessons if lesson.action]
     steps = [(lesson.state, lesson.action) for lesson in lessons]
     states = list(filter(None, any_theory.calculus.encode_lessons(steps, settings.to_json())))

@@ -3,11 +3,22 @@ use peano_search::{Batch, TOKEN_COLUMNS};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::boundary::{engine_error, input_error};
+
 #[pyclass(frozen, module = "lemmata._peano")]
 pub struct Encoded(pub peano_search::Encoded);
 
 #[pymethods]
 impl Encoded {
+    #[staticmethod]
+    fn from_bytes(content: &[u8]) -> PyResult<Self> {
+        postcard::from_bytes(content).map(Encoded).map_err(input_error)
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        postcard::to_stdvec(&self.0).map_err(engine_error)
+    }
+
     #[getter]
     fn token_count(&self) -> usize {
         self.0.token_count()

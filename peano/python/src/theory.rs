@@ -94,14 +94,15 @@ impl Calculus {
     ) -> PyResult<Vec<Option<String>>> {
         enter(py, || {
             let mut env = self.0.workspace();
+            let signature = self.0.signature();
             let mut check = |text: &str, script: &str| {
-                let statement = self.0.statement(&mut env, text)?;
-                check_proof(&mut env, self.0.signature(), statement, script)
+                let statement = self.0.statement(&mut env, text).map_err(|e| e.to_string())?;
+                if Printer::new(&env, signature).show(statement) != text {
+                    return Err(format!("{text} is not in canonical form"));
+                }
+                check_proof(&mut env, signature, statement, script).map_err(|e| e.to_string())
             };
-            Ok(proofs
-                .iter()
-                .map(|(text, script)| check(text, script).err().map(|e| e.to_string()))
-                .collect())
+            Ok(proofs.iter().map(|(text, script)| check(text, script).err()).collect())
         })
     }
 

@@ -31,13 +31,15 @@ pub enum Stop {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
+    /// As it was given.
+    pub statement: String,
     pub stop: Stop,
     pub expansions: u32,
     /// How many expansions left moves out.
     pub capped: u32,
     /// Its own time and its share of the model's, without harvesting.
     pub seconds: f64,
-    pub proof: Option<Proof>,
+    pub found: Option<Proof>,
     pub hindsight: Vec<Proof>,
     /// From states as the search met them: solved ones have an action, the others only a value.
     pub lessons: Vec<Lesson>,
@@ -52,11 +54,12 @@ impl Report {
     fn empty(stop: Stop) -> Self {
         let (hindsight, lessons) = (Vec::new(), Vec::new());
         Report {
+            statement: String::new(),
             stop,
             expansions: 0,
             capped: 0,
             seconds: 0.0,
-            proof: None,
+            found: None,
             hindsight,
             lessons,
             error: None,
@@ -90,7 +93,7 @@ impl Harvest<'_> {
             let derivation =
                 self.read(|graph, solutions, env| solutions.derivation(graph, env, ROOT));
             let derivation = derivation.ok_or("a found proof passes the kernel's limits")?;
-            report.proof = Some(self.certify(statement, &derivation)?);
+            report.found = Some(self.certify(statement, &derivation)?);
         }
         report.hindsight = self.hindsight()?;
         report.lessons = self.lessons();

@@ -39,6 +39,7 @@ pub struct Lockstep {
     calculus: Arc<Calculus>,
     settings: Settings,
     policy: Policy,
+    statements: Vec<String>,
     slots: Vec<Slot>,
     batch_left: Instant,
 }
@@ -51,7 +52,8 @@ impl Lockstep {
         policy: Policy,
     ) -> Self {
         let slots = statements.iter().cloned().map(Slot::Waiting).collect();
-        Lockstep { calculus, settings, policy, slots, batch_left: Instant::now() }
+        let statements = statements.to_vec();
+        Lockstep { calculus, settings, policy, statements, slots, batch_left: Instant::now() }
     }
 
     pub fn is_done(&self) -> bool {
@@ -114,14 +116,15 @@ impl Lockstep {
 
     /// A report for each statement, in order. Searches that are not over end as out of time.
     pub fn take_reports(&mut self) -> Vec<Report> {
-        let report = |mut slot: Slot| loop {
+        let report = |(mut slot, statement): (Slot, String)| loop {
             match slot {
                 Slot::Waiting(text) => slot = Slot::start(&self.calculus, &text, self.settings),
                 Slot::Running(_) => slot.finish(),
-                Slot::Done(report) => return *report,
+                Slot::Done(report) => return Report { statement, ..*report },
             }
         };
-        std::mem::take(&mut self.slots).into_iter().map(report).collect()
+        let slots = std::mem::take(&mut self.slots).into_iter();
+        slots.zip(std::mem::take(&mut self.statements)).map(report).collect()
     }
 }
 

@@ -1,10 +1,13 @@
 //! Sequences laid end to end, without padding.
 
+use serde::{Deserialize, Serialize};
+
 use super::moves::POINTER_SLOTS;
 use super::vocabulary::Token;
 
 /// One sequence, with the moves or the next choices that the model is asked to score.
-#[derive(Clone, Debug, Default)]
+/// Run directories store these, so the order of the fields is part of their format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Encoded {
     pub(crate) tokens: Vec<Token>,
     pub(crate) rules: Vec<u32>,

@@ -1,0 +1,189 @@
+"""Reaching Celery workers through Redis, and noticing what either has lost."""
+
+import contextlib
+import math
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, cast
+
+import msgspec
+import redis
+from kombu.exceptions import OperationalError
+
+from lemmata.cluster.broker import EXPIRY_SECONDS, QUEUE, TASK_NAME, Address, Keys, append
+from lemmata.cluster.celery_app import app
+from lemmata.cluster.census import Census, queued_attempts
+from lemmata.cluster.task import Task, Weights
+from lemmata.cluster.transport import Answered, Lost
+
+_CHUNK_BYTES = 4 << 20
+_SWEEP_SECONDS = 0.5
+# An attempt may be in no queue and under no lease for this long, as it passes between them.
+_GRACE_SECONDS = 4.0
+_REMINDER_SECONDS = 60.0
+# Celery kills a task this long after the search should have stopped by itself.
+_HARD_LIMIT_MARGIN = 300.0
+
+
+@dataclass
+class _Attempt:
+    last_seen: float
+    # Redis failed while it was out, so its loss says nothing about its task.
+    is_excused: bool = False
+
+
+class RedisTransport:
+    def __init__(self, address: Address, warn: Callable[[str], None]) -> None:
+        self._address, self._warn = address, warn
+        self._client = address.connect()
+        # A resumed run gets new keys, so nothing from its last teacher is taken for an answer.
+        self._keys = Keys(uuid.uuid4().hex)
+        self._attempts: dict[str, _Attempt] = {}
+        self._weights: Weights | None = None
+        self._census = Census()
+        self._clock_offset = 0.0
+        self._next_sweep = 0.0
+        self._is_down = self._was_alive = False
+        self._complaint: tuple[str | None, float] = (None, 0.0)
+        with self._surviving():
+            self._sweep()
+
+    def make_room(self, wanted: int) -> int:
+        """Keeps the queue short, so that runs that share it take turns."""
+        window = 0 if self._is_down else 2 * self._census.slots + 2
+        return max(min(wanted, window - len(self._attempts)), 0)
+
+    def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
+        self._attempts[attempt] = _Attempt(time.monotonic(), self._is_down)
+        if self._is_down:
+            return
+        own_limit = len(task.statements) * (task.settings.timeout or math.inf)
+        limit = min(deadline - time.monotonic(), own_limit) + _HARD_LIMIT_MARGIN
+        ends = None if deadline == math.inf else deadline + self._clock_offset
+        with self._surviving():
+            if weights is not None and weights is not self._weights:
+                self._publish(weights)
+            self._client.set(self._keys.task(attempt), msgspec.json.encode(task), ex=EXPIRY_SECONDS)
+            app.send_task(
+                TASK_NAME,
+                (self._keys.run, attempt, ends),
+                task_id=attempt,
+                ignore_result=True,
+                time_limit=None if limit == math.inf else math.ceil(limit),
+            )
+
+    def poll(self) -> list[Answered | Lost]:
+        events: list[Answered | Lost] = []
+        if self._is_down:
+            time.sleep(_SWEEP_SECONDS)
+        with self._surviving():
+            is_due = time.monotonic() >= self._next_sweep
+            overdue = self._sweep() if is_due else []
+            # Answers are read after the sweep, so one that ended its lease is not taken for lost.
+            for answer in self._answers():
+                attempt, _, reply = answer.partition(b" ")
+                events.append(Answered(attempt.decode(errors="replace"), reply))
+                self._attempts.pop(events[-1].attempt, None)
+            for name in [name for name in overdue if name in self._attempts]:
+                was_begun = not self._client.delete(self._keys.task(name))
+                is_suspect = not self._attempts.pop(name).is_excused and was_begun
+                reason = "its worker died or froze" if is_suspect else "it was lost on its way"
+                events.append(Lost(name, reason, is_suspect))
+        return events
+
+    def withdraw_unstarted(self) -> list[str]:
+        withdrawn = []
+        with self._surviving():
+            for attempt, message in queued_attempts(self._client).items():
+                if attempt in self._attempts and self._client.delete(self._keys.task(attempt)):
+                    self._client.lrem(QUEUE, 1, cast(str, message))
+                    withdrawn.append(attempt)
+                    del self._attempts[attempt]
+        return withdrawn
+
+    def withdraw_all(self) -> None:
+        if self._attempts and not self._is_down:
+            self.withdraw_unstarted()
+        self._attempts.clear()
+
+    def close(self) -> None:
+        self.withdraw_all()
+        if not self._is_down:
+            with contextlib.suppress(redis.RedisError):
+                self._client.delete(self._keys.answers, *self._lasting_keys())
+        self._client.close()
+
+    def _answers(self) -> list[bytes]:
+        first = cast(Any, self._client.blpop([self._keys.answers], timeout=_SWEEP_SECONDS))
+        if first is None:
+            return []
+        pipeline = self._client.pipeline()
+        pipeline.lrange(self._keys.answers, 0, -1)
+        pipeline.delete(self._keys.answers)
+        return [first[1], *pipeline.execute()[0]]
+
+    def _sweep(self) -> list[str]:
+        """Renews the run's keys, and names the attempts that nobody has held for too long."""
+        seconds, microseconds = self._client.time()
+        self._clock_offset = seconds + microseconds / 1e6 - time.monotonic()
+        if self._client.set(self._keys.alive, 1, ex=EXPIRY_SECONDS, nx=True) and self._was_alive:
+            self._warn("Redis has lost this run's data; sending it again")
+            self._excuse_all()
+        if self._weights and not self._client.exists(self._keys.weights(self._weights.digest)):
+            self._publish(self._weights)
+        pipeline = self._client.pipeline(transaction=False)
+        for key in [*self._lasting_keys(), *map(self._keys.task, self._attempts)]:
+            pipeline.expire(key, EXPIRY_SECONDS)
+        pipeline.execute()
+        queued, self._census = queued_attempts(self._client), Census.take(self._client)
+        if self._is_down:
+            self._warn(f"Redis at {self._address.shown} is back")
+            self._excuse_all()
+        self._is_down, self._was_alive = False, True
+        self._complain(self._census.complaint(self._address))
+        now = time.monotonic()
+        self._next_sweep = now + _SWEEP_SECONDS
+        for name, attempt in self._attempts.items():
+            if name in queued or name in self._census.leased:
+                attempt.last_seen = now
+        return [name for name, a in self._attempts.items() if now - a.last_seen > _GRACE_SECONDS]
+
+    def _publish(self, weights: Weights) -> None:
+        """The chunks gather under another name, so that workers see all of them or none."""
+        key = self._keys.weights(weights.digest)
+        partial = f"{key}:partial"
+        self._client.delete(partial)
+        for start in range(0, len(weights.content), _CHUNK_BYTES):
+            append(self._client, partial, weights.content[start : start + _CHUNK_BYTES])
+        if self._weights is not None:
+            self._client.delete(self._keys.weights(self._weights.digest))
+        self._client.rename(partial, key)
+        self._weights = weights
+
+    def _lasting_keys(self) -> list[str]:
+        weights = [] if self._weights is None else [self._keys.weights(self._weights.digest)]
+        return [self._keys.alive, *weights]
+
+    def _excuse_all(self) -> None:
+        """Workers need time to reconnect, so the grace period starts again."""
+        for name in self._attempts:
+            self._attempts[name] = _Attempt(time.monotonic(), is_excused=True)
+
+    @contextlib.contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except (redis.RedisError, OperationalError) as error:
+            if not self._is_down or time.monotonic() > self._complaint[1]:
+                self._complain(f"{self._address.explain(error)}. Waiting for it")
+            self._is_down, self._next_sweep = True, 0.0
+
+    def _complain(self, complaint: str | None) -> None:
+        """Says what is new at once, and what is still so now and then."""
+        last, reminder = self._complaint
+        if complaint != last or time.monotonic() > reminder:
+            self._complaint = (complaint, time.monotonic() + _REMINDER_SECONDS)
+            if complaint is not None:
+                self._warn(complaint)

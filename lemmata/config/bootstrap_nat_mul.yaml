@@ -1,0 +1,5 @@
+# Addition and multiplication.
+defaults:
+  - bootstrap
+  - override theory: nat-mul
+  - _self_

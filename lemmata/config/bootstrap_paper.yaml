@@ -1,0 +1,17 @@
+# The paper's method and scale. It is meant for a GPU.
+defaults:
+  - bootstrap
+  - _self_
+
+iterations: 5
+n_conjectures: 200
+
+agent:
+  max_mcts_nodes: 1000
+  policy:
+    n_layer: 8
+    n_head: 6
+    n_embd: 288
+    lr: 3e-4
+    train_iterations: 2000
+    batch_size: 10000

@@ -1,0 +1,71 @@
+"""The teacher's agent, with the trainer that changes it."""
+
+import time
+from typing import Self
+
+from lemmata.agent.agent import Agent
+from lemmata.agent.training import Example, Losses, Trainer, unpack
+from lemmata.cluster.task import Weights
+from lemmata.logic.theory import Theory
+from lemmata.loop import display
+from lemmata.loop.config import Config
+from lemmata.loop.difficulty import Buckets
+from lemmata.loop.snapshots import Snapshot
+
+
+class Learner:
+    def __init__(self, config: Config, agent: Agent) -> None:
+        policy = config.agent.policy
+        self.agent, self._steps = agent, policy.train_iterations
+        agent.labels = Buckets.parse(config.difficulty_buckets).labels()
+        self.trainer = None
+        if agent.model is not None and config.learns():
+            self.trainer = Trainer(
+                agent.model,
+                agent.theory.calculus,
+                lr=policy.lr,
+                batch_tokens=policy.batch_size,
+                replay_size=policy.replay_size,
+                precision=config.precision(),
+            )
+        self.seal()
+
+    @classmethod
+    def begin(cls, config: Config, theory: Theory) -> Self:
+        shape = config.agent.policy.shape()
+        if config.agent_path is None:
+            return cls(config, Agent.create(theory, [], shape, config.seed))
+        agent = Agent.load(config.agent_path)
+        agent.require_theory(theory)
+        agent.theory, agent.model = theory, None if shape is None else agent.model
+        return cls(config, agent)
+
+    @classmethod
+    def restore(cls, config: Config, snapshot: Snapshot) -> Self:
+        learner = cls(config, Agent.from_bytes(snapshot.agent, f"{snapshot.memory.iteration}.pt"))
+        if learner.trainer is not None:
+            learner.trainer.restore_optimiser(snapshot.optimiser)
+            for examples in snapshot.replay:
+                learner.trainer.remember(unpack(examples))
+        return learner
+
+    def seal(self) -> None:
+        """Takes the agent as it is now for its checkpoint, and for the searches that follow."""
+        self.checkpoint = self.agent.to_bytes()
+        self.weights = None if self.agent.model is None else Weights(self.checkpoint)
+
+    def optimiser_bytes(self) -> bytes:
+        return b"" if self.trainer is None else self.trainer.optimiser_bytes()
+
+    def train(self, examples: list[Example], seed: int, deadline: float) -> list[Losses]:
+        losses: list[Losses] = []
+        if self.trainer is None:
+            return losses
+        self.trainer.remember(examples)
+        with display.bar("training", self._steps) as bar:
+            for step in self.trainer.train(self._steps, seed):
+                losses.append(step)
+                bar.update()
+                if time.monotonic() > deadline:
+                    break
+        return losses

@@ -1,0 +1,147 @@
+"""Whole states of a run, from which it resumes.
+
+State `n` is what the teacher knows before iteration `n`. Its record, `state/n.json`, is written
+last and holds the hash of every other file that the state needs.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from lemmata._peano import InputError
+from lemmata.loop.evaluation import Score
+from lemmata.loop.run_directory import STATE, RunDirectory
+from lemmata.prover.results import Proof
+
+_KEPT_STATES = 3
+_NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")
+
+
+class Memory(msgspec.Struct):
+    """What the teacher carries between iterations, besides its agent and its trainer.
+
+    Each phase draws its seed from the run's seed and the iteration, so that is the random state.
+    """
+
+    iteration: int = 0
+    proved: set[str] = set()
+    best: list[Proof] = []
+    first_scores: dict[str, Score] = {}
+    # The last iteration's metrics, which still lack its evaluation.
+    metrics: dict[str, Any] = {}
+    elapsed: float = 0.0
+    phase_seconds: dict[str, float] = {}
+    # The iterations whose examples are replayed, each with how many it has.
+    replayed: list[tuple[int, int]] = []
+    # The last status and expansions of each fixed statement.
+    verdicts: dict[str, tuple[str, int]] = {}
+
+    def replay(self, iteration: int, examples: int, capacity: int) -> None:
+        self.replayed.append((iteration, examples))
+        while sum(count for _, count in self.replayed[1:]) >= capacity:
+            del self.replayed[0]
+
+
+class Snapshot(NamedTuple):
+    memory: Memory
+    agent: bytes
+    optimiser: bytes
+    replay: list[bytes]
+
+
+class Snapshots:
+    def __init__(self, directory: RunDirectory) -> None:
+        self._directory = directory
+        self._hashes: dict[str, str] = {}
+
+    def journal_path(self, number: int) -> Path:
+        """The searches made with the agent of state `number`."""
+        return self._directory.path / STATE / f"journal_{number}.jsonl"
+
+    def problems_path(self, number: int) -> Path:
+        return self._directory.path / STATE / f"problems_{number}.json"
+
+    def save(self, memory: Memory, agent: bytes, optimiser: bytes, new_examples: bytes) -> None:
+        number = memory.iteration
+        contents = {
+            f"{number}.pt": agent,
+            f"{STATE}/optimiser_{number}.pt": optimiser,
+            f"{STATE}/memory_{number}.json": msgspec.json.encode(memory, order="deterministic"),
+        }
+        replay = [_replay_name(iteration) for iteration, _ in memory.replayed]
+        if _replay_name(number - 1) in replay:
+            contents[_replay_name(number - 1)] = new_examples
+        for name, content in contents.items():
+            self._directory.write(name, content)
+        hashes = self._hashes | {name: _hash(content) for name, content in contents.items()}
+        self._hashes = {name: hashes[name] for name in [*contents, *replay]}
+        self._directory.write(f"{STATE}/{number}.json", msgspec.json.encode(self._hashes))
+        self._prune(number)
+
+    def load(self, warn: Callable[[str], None]) -> Snapshot | None:
+        """The newest whole state; None if the run was killed before its first."""
+        records = (self._directory.path / STATE).glob("*.json")
+        numbers = sorted((int(r.stem) for r in records if r.stem.isdecimal()), reverse=True)
+        for number in numbers:
+            try:
+                return self._read(number)
+            except InputError as error:
+                warn(f"{error}; going back to the last whole state before iteration {number}")
+        if numbers in ([], [0]):
+            return None
+        raise InputError(
+            f"{self._directory.path} has no whole state left. "
+            "To start a new run from one of its checkpoints, use agent_path"
+        )
+
+    def _read(self, number: int) -> Snapshot:
+        self._hashes = self._record(number)
+        contents = {}
+        for name, expected in self._hashes.items():
+            path = self._directory.path / name
+            if not path.is_file():
+                raise InputError(f"{path} is missing")
+            contents[name] = path.read_bytes()
+            if _hash(contents[name]) != expected:
+                raise InputError(f"{path} is damaged")
+        return _assemble(number, contents)
+
+    def _record(self, number: int) -> dict[str, str]:
+        path = self._directory.path / STATE / f"{number}.json"
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"{path} is damaged") from error
+
+    def _prune(self, newest: int) -> None:
+        oldest = max(newest - _KEPT_STATES + 1, 0)
+        try:
+            needed = self._record(oldest)
+        except InputError:
+            return
+        for path in (self._directory.path / STATE).iterdir():
+            numbered = _NUMBERED.fullmatch(path.name)
+            if numbered and int(numbered[1]) < oldest and f"{STATE}/{path.name}" not in needed:
+                path.unlink()
+
+
+def _assemble(number: int, contents: Mapping[str, bytes]) -> Snapshot:
+    try:
+        memory = msgspec.json.decode(contents[f"{STATE}/memory_{number}.json"], type=Memory)
+        replay = [contents[_replay_name(iteration)] for iteration, _ in memory.replayed]
+        optimiser = contents[f"{STATE}/optimiser_{number}.pt"]
+        return Snapshot(memory, contents[f"{number}.pt"], optimiser, replay)
+    except KeyError as error:
+        raise InputError(f"{STATE}/{number}.json does not name {error}") from error
+
+
+def _replay_name(iteration: int) -> str:
+    return f"{STATE}/replay_{iteration}.msgpack"
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,77 @@
+"""Sending a run's metrics to wandb.
+
+wandb can prompt, hang and raise, so it gets a process of its own that the teacher never waits long
+for: `python -m lemmata.loop.wandb_process`.
+"""
+
+import contextlib
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import IO, Any, Self, cast
+
+import msgspec
+
+from lemmata.loop.config import Config
+from lemmata.loop.run_directory import RunDirectory
+
+_CLOSING_SECONDS = 20
+
+
+class Tracker:
+    def __init__(self, config: Config, directory: RunDirectory) -> None:
+        self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._process = None
+        if not config.job.wandb_project:
+            return
+        environment = {name: value for name, value in os.environ.items() if name != "REDIS"}
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "lemmata.loop.wandb_process"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,
+        )
+        threading.Thread(target=self._feed, args=[self._process.stdin], daemon=True).start()
+        self._send(
+            {
+                "project": config.job.wandb_project,
+                "id": directory.run_id,
+                "name": directory.path.resolve().name,
+                "dir": str(directory.path),
+                "config": asdict(config),
+            }
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._process is None:
+            return
+        self._lines.put(None)
+        try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(_CLOSING_SECONDS if failure is None else 0.5)
+        finally:
+            if self._process.poll() is None:
+                os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.wait()
+
+    def log(self, metrics: Mapping[str, Any], theorems: Iterable[Mapping[str, Any]]) -> None:
+        if self._process is not None and self._process.poll() is None:
+            self._send({"metrics": metrics, "theorems": list(theorems)})
+
+    def _send(self, message: Mapping[str, Any]) -> None:
+        self._lines.put(msgspec.json.encode(message) + b"\n")
+
+    def _feed(self, pipe: object) -> None:
+        with contextlib.suppress(OSError), cast(IO[bytes], pipe) as stream:
+            for line in iter(self._lines.get, None):
+                stream.write(line)
+                stream.flush()

@@ -1,0 +1,155 @@
+"""Delivery over local processes, and over a scripted worker that misbehaves."""
+
+import dataclasses
+import json
+import threading
+import time
+from contextlib import closing
+
+import msgspec
+import psutil
+import pytest
+from conftest import wait_until
+
+from lemmata import Theory
+from lemmata.cluster.delivery import Delivery
+from lemmata.cluster.journal import Journal
+from lemmata.cluster.local import LocalTransport
+from lemmata.cluster.task import Reply, make_tasks
+from lemmata.cluster.transport import Answered, Lost
+from lemmata.prover.results import proofs_of
+from lemmata.prover.settings import SearchSettings
+
+THEORY = Theory.load("nat-add")
+TRUE, FALSE = "[('a : nat) -> (= (+ z 'a) 'a)]", "(= z (s z))"
+
+
+def deliver(transport, statements, size=1, options=None, **settings):
+    tasks = make_tasks(THEORY, statements, SearchSettings(**settings), None, size)
+    with closing(transport):
+        delivery = Delivery(transport, THEORY, None, warn=print, **options or {})
+        return [result for results in delivery.run(tasks) for result in results]
+
+
+def workers():
+    children = [child for child in psutil.Process().children() if child.status() != "zombie"]
+    return [child for child in children if "lemmata.cluster.process" in child.cmdline()]
+
+
+class Scripted(LocalTransport):
+    """`behave` takes an attempt and its task to the events that follow."""
+
+    def __init__(self, behave):
+        super().__init__(0)
+        self.behave, self.events, self.sent = behave, [], []
+
+    def make_room(self, wanted):
+        return wanted
+
+    def send(self, attempt, task, weights, deadline):
+        self.sent.append(task.statements)
+        self.events += self.behave(attempt, task)
+
+    def poll(self):
+        return [self.events.pop(0)]
+
+
+def honest(attempt, task):
+    return [Answered(attempt, msgspec.json.encode(Reply(task.run(None))))]
+
+
+def test_results_come_in_order_and_no_worker_is_left():
+    statements = [FALSE, TRUE, TRUE, FALSE, TRUE]
+    results = deliver(LocalTransport(2), statements, expansions=3000)
+    assert [result.statement for result in results] == statements
+    assert [bool(result.found) for result in results] == [each == TRUE for each in statements]
+    assert workers() == []
+
+
+def test_the_task_of_a_dead_local_worker_is_sent_again(capsys):
+    killer = threading.Thread(target=lambda: wait_until(workers)[0].kill())
+    killer.start()
+    results = deliver(LocalTransport(1), [FALSE, TRUE], expansions=20_000)
+    killer.join()
+    assert [result.status for result in results] == ["unknown", "proved"]
+    assert "again: its worker died" in capsys.readouterr().out
+
+
+def test_a_deadline_cuts_running_tasks_and_drops_the_rest():
+    options = {"deadline": time.monotonic() + 1}
+    results = deliver(LocalTransport(1), [FALSE, TRUE], options=options, expansions=10**9)
+    assert [result.status for result in results] == ["timeout"]
+
+
+def test_only_the_statement_that_keeps_failing_is_an_error():
+    def behave(attempt, task):
+        return [Lost(attempt, "boom", True)] if FALSE in task.statements else honest(attempt, task)
+
+    transport = Scripted(behave)
+    results = deliver(transport, [TRUE, FALSE, TRUE], size=3)
+    assert [result.status for result in results] == ["proved", "error", "proved"]
+    assert transport.sent.count([FALSE]) == transport.sent.count([TRUE, FALSE, TRUE]) == 3
+
+
+def test_losses_that_are_not_the_tasks_fault_are_not_counted():
+    def behave(attempt, task):
+        return (
+            [Lost(attempt, "outage", False)] if len(transport.sent) < 9 else honest(attempt, task)
+        )
+
+    transport = Scripted(behave)
+    assert [result.status for result in deliver(transport, [TRUE, TRUE], size=2)] == ["proved"] * 2
+
+
+def test_the_first_answer_counts_even_if_it_is_late():
+    def behave(attempt, task):
+        if len(transport.sent) > 2:
+            return [Answered(attempt, b"rubbish")]
+        return [Lost(attempt, "frozen", True), *honest(attempt, task)]
+
+    transport = Scripted(behave)
+    assert [result.status for result in deliver(transport, [TRUE, FALSE])] == ["proved", "unknown"]
+
+
+def test_journalled_tasks_are_not_sent_again_and_a_torn_line_costs_only_itself(tmp_path):
+    path, statements = tmp_path / "journal", [TRUE, FALSE]
+    first = deliver(Scripted(honest), statements, options={"journal": Journal(path)})
+    path.write_bytes(path.read_bytes()[:-20])
+    for expected in ([[FALSE]], []):
+        transport = Scripted(honest)
+        again = deliver(transport, statements, options={"journal": Journal(path)})
+        assert transport.sent == expected and again[0] == first[0]
+
+
+def forgeries():
+    [task] = make_tasks(THEORY, [TRUE], SearchSettings(), None, 1)
+    [true] = task.run(None)
+    stolen = dataclasses.replace(true.found, statement=FALSE)
+    claim = dataclasses.replace(true, statement=FALSE, found=stolen)
+    failed = dataclasses.replace(claim, stop="exhausted", found=None)
+    results = {
+        "script": [claim],
+        "other theorem": [dataclasses.replace(true, statement=FALSE)],
+        "other statement": [true],
+        "hindsight": [dataclasses.replace(failed, hindsight=[stolen])],
+        "verdict": [dataclasses.replace(claim, found=None)],
+        "too many": [failed, failed],
+        "none": [],
+        "no lines": [dataclasses.replace(claim, found=dataclasses.replace(stolen, script=[3]))],
+        "negative": [dataclasses.replace(failed, expansions=-1)],
+    }
+    for script in (["axiom c : (= z (s z)).", "show (= z (s z)) by c."], ["} verify v {"], []):
+        results[str(script)] = [
+            dataclasses.replace(claim, found=dataclasses.replace(stolen, script=script))
+        ]
+    replies = {name: msgspec.json.encode(Reply(each)) for name, each in results.items()}
+    deep = json.dumps(json.loads(replies["[]"])).replace('"script": []', '"script": %s')
+    deep %= "[" * 10**5 + "]" * 10**5
+    return replies | {"empty": b"", "binary": b"\x80\xff", "list": b"[]", "deep": deep.encode()}
+
+
+@pytest.mark.parametrize("forgery", forgeries())
+def test_a_forged_or_malformed_result_is_an_error(forgery):
+    reply = forgeries()[forgery]
+    [result] = deliver(Scripted(lambda attempt, _: [Answered(attempt, reply)]), [FALSE])
+    assert (result.status, proofs_of(result), result.lessons) == ("error", [], [])

@@ -1,0 +1,165 @@
+"""Runs over real Redis and Celery, with things going wrong."""
+
+import signal
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from conftest import TINY_RUN, assert_same_run, program, read, same_sums, wait_until
+from servers import FAULTY, PASSWORD, Cluster
+
+from lemmata import InputError
+from lemmata.cluster.broker import Address
+
+UNIFORM = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8"]
+slow = pytest.mark.slow
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with closing(Cluster(tmp_path)) as cluster:
+        yield cluster
+
+
+def assert_no_key_is_left(cluster):
+    with cluster.client() as client:
+        lasting = [key for key in client.scan_iter() if client.ttl(key) == -1]
+    # Celery's own record of the queue belongs to the workers.
+    assert all(key.startswith(b"_kombu.binding.") for key in lasting), lasting
+
+
+@slow
+@same_sums
+def test_one_worker(cluster, finished_run):
+    cluster.redis()
+    worker = cluster.worker()
+    said = cluster.teacher(*TINY_RUN).finish()
+    assert_same_run(cluster.folder / "run", finished_run[0])
+    assert_no_key_is_left(cluster)
+    assert "again" not in said and worker.output().count("loaded weights") == 3
+    for path in cluster.folder.rglob("*"):
+        assert path.is_dir() or PASSWORD.encode() not in path.read_bytes(), path
+
+
+@slow
+@same_sums
+def test_two_runs_share_two_workers_that_join_late(cluster, finished_run):
+    cluster.redis()
+    first, second = cluster.teacher(*TINY_RUN), cluster.teacher(*UNIFORM, run="other")
+    first.wait_for("no worker is connected")
+    workers = [cluster.worker(), cluster.start(sys.executable, "worker.py", "--concurrency=1")]
+    first.finish(), second.finish()
+    assert_same_run(cluster.folder / "run", finished_run[0])
+    assert read(cluster.folder / "other" / "metrics.jsonl")[0]["counts"]["error"] == 0
+    assert all("began attempt" in worker.output() for worker in workers)
+    assert_no_key_is_left(cluster)
+
+
+@slow
+@same_sums
+@pytest.mark.parametrize("fault", ["child killed", "worker killed", "worker frozen"])
+def test_a_worker_fails_in_mid_task(cluster, finished_run, fault):
+    cluster.redis()
+    victim, teacher = cluster.worker(), cluster.teacher(*TINY_RUN)
+    # A first task loads torch, so it is still running when the signal comes.
+    victim.wait_for("began attempt")
+    if fault == "child killed":
+        victim.pool()[0].kill()
+    else:
+        victim.signal_all(signal.SIGKILL if fault == "worker killed" else signal.SIGSTOP)
+        cluster.worker()
+    teacher.wait_for("sending a task again: its worker died or froze")
+    victim.signal_all(signal.SIGCONT)
+    teacher.finish()
+    assert_same_run(cluster.folder / "run", finished_run[0])
+    assert_no_key_is_left(cluster)
+
+
+@slow
+@same_sums
+def test_redis_restarts_empty_in_mid_iteration(cluster, finished_run):
+    server, _, teacher = cluster.redis(), cluster.worker(), cluster.teacher(*TINY_RUN)
+    wait_until((cluster.folder / "run" / "state" / "journal_1.jsonl").exists)
+    server.kill()
+    teacher.wait_for("cannot reach Redis")
+    cluster.redis()
+    assert "Redis has lost this run's data" in teacher.finish()
+    assert_same_run(cluster.folder / "run", finished_run[0])
+    assert_no_key_is_left(cluster)
+
+
+@slow
+def test_a_statement_that_always_crashes_its_worker_is_one_error(cluster):
+    fatal = "(= (+ z z) z)"
+    (cluster.folder / "set").write_text(f"a. (= z z)\nb. {fatal}\nc. (= (+ (s z) z) (s z))")
+    cluster.redis()
+    cluster.worker(concurrency=2, PYTHONPATH=FAULTY, FATAL_STATEMENT=fatal)
+    cluster.teacher(*UNIFORM, f"fixed_statements_path={cluster.folder / 'set'}").finish()
+    outcomes = read(cluster.folder / "run" / "outcomes_0.json")
+    assert [row["status"] for row in outcomes] == ["proved", "error", "proved"]
+
+
+@slow
+def test_the_teacher_says_what_is_missing(cluster):
+    def refusal(**environment):
+        teacher = cluster.teacher(*UNIFORM, **environment)
+        assert teacher.wait(60) == 2 and not (cluster.folder / "run").exists()
+        return teacher.output()
+
+    assert f"redis-server --port {cluster.port}" in refusal()
+    cluster.redis()
+    said = refusal(REDIS=cluster.url.replace(PASSWORD, "mistaken"))
+    assert "refused the password" in said and "mistaken" not in said
+    assert "needs one" in refusal(REDIS=f"127.0.0.1:{cluster.port}")
+    assert "DISTRIBUTED must be" in refusal(DISTRIBUTED="maybe")
+
+    stranger = cluster.worker(PYTHONPATH=FAULTY, OTHER_VERSION="0.0.1")
+    teacher = cluster.teacher(*UNIFORM)
+    teacher.wait_for("incompatible version 0.0.1")
+    wait_until((cluster.folder / "run" / "state" / "lock").exists)
+    with cluster.client() as client:
+        wait_until(lambda: client.keys("*:task:*"))
+    teacher.send_signal(signal.SIGINT)
+    assert teacher.wait(60) == 130 and "began attempt" not in stranger.output()
+    assert_no_key_is_left(cluster)
+
+
+@slow
+def test_tls(cluster):
+    key, certificate = cluster.folder / "key.pem", cluster.folder / "certificate.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [program("openssl", "OpenSSL"), *request.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    files = ["--tls-cert-file", certificate, "--tls-key-file", key, "--tls-auth-clients", "no"]
+    cluster.redis("--port", 0, "--tls-port", cluster.port, *files)
+    cluster.url = cluster.url.replace("redis:", "rediss:")
+    cluster.teacher(*UNIFORM).wait_for("certificate verify failed")
+    cluster.url += f"/1?ssl_ca_certs={certificate}"
+    cluster.worker()
+    cluster.teacher(*UNIFORM).finish()
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("", "localhost:6379"),
+        ("head", "head:6379"),
+        ("head:7", "head:7"),
+        ("redis://:pw@h/2", "h:6379"),
+    ],
+)
+def test_addresses(monkeypatch, written, shown):
+    monkeypatch.setenv("REDIS", written)
+    address = Address.from_environment()
+    assert address.shown == shown and "pw" not in repr(address)
+
+
+@pytest.mark.parametrize(
+    "written", ["http://h", "redis://:pw/x@h", "redis://:pw#x@h", ":pw", "h:pw"]
+)
+def test_a_bad_address_is_refused_without_showing_it(monkeypatch, written):
+    monkeypatch.setenv("REDIS", written)
+    with pytest.raises(InputError, match="REDIS must be") as refusal:
+        Address.from_environment()
+    assert "pw" not in str(refusal.value)
