@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,4 +100,8 @@ def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
 def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:
     """Each theorem with its error if it has one, and the errors outside theorems."""
 
+_Declarations: TypeAlias = list[tuple[str, str, str, bool, str, str | None]]
+
+def export_file(path: Path, to_lean: bool) -> _Declarations: ...
+def export_text(text: str, to_lean: bool) -> _Declarations: ...
 def read_text(path: Path) -> str: ...

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ _COMMANDS = {
     "conjecture": "sample conjectures, one a line",
     "hindsight": "show what one search proves on the way",
     "check": "check a Peano file",
+    "export": "print a Peano file as Lean 4 or Coq",
 }
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
@@ -23,6 +25,8 @@ _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 def main(arguments: Sequence[str] | None = None) -> int:
     # A scheduler's SIGTERM gets the same clean end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()

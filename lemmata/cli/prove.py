@@ -29,7 +29,7 @@ from lemmata.cluster.local import LocalTransport, default_workers
 from lemmata.cluster.task import Weights, make_tasks
 from lemmata.logic.files import write_atomically
 from lemmata.logic.scripts import Theorem, peano_file, script_text
-from lemmata.logic.statements import Statement, read_statements
+from lemmata.logic.statements import BadLine, Statement, read_lines
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
@@ -45,12 +45,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_search_options(parser)
     add("--uniform", action="store_true", help="search without the agent's model")
     add("--output", type=Path, metavar="FILE.p", help="write the theory and the proofs found")
+    add("--keep-going", action="store_true", help="report bad lines as errors, and search the rest")
     add("--json", action="store_true", help="print one line of JSON a statement")
 
 
 def run(options: argparse.Namespace) -> int:
     theory, agent = load_theory_and_agent(options)
-    statements = _statements(options.target, theory)
+    lines = _lines(options.target, theory)
+    statements = [line for line in lines if isinstance(line, Statement)]
+    bad_lines = [line for line in lines if isinstance(line, BadLine)]
+    if bad_lines and not options.keep_going:
+        advice = ["--keep-going searches the other lines"] if statements else []
+        raise InputError("\n".join([*(line.error for line in bad_lines), *advice]))
+    for line in bad_lines:
+        failed = SearchResult(line.text, "error", error=line.error)
+        print((_json_line if options.json else _text)(Statement(line.name, line.text), failed))
     if options.output is not None:
         _require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options).without_harvest()
@@ -70,14 +79,14 @@ def run(options: argparse.Namespace) -> int:
         # An interrupted search keeps what it has proved, and replaces no file with an empty one.
         if options.output is not None and (theorems or sys.exception() is None):
             write_atomically(options.output, peano_file(theory, theorems))
-    print(f"proved {len(theorems)} of {len(statements)}", file=sys.stderr if options.json else None)
+    print(f"proved {len(theorems)} of {len(lines)}", file=sys.stderr if options.json else None)
     return 0
 
 
-def _statements(target: str, theory: Theory) -> list[Statement]:
+def _lines(target: str, theory: Theory) -> list[Statement | BadLine]:
     # Unlike its pathlib twin, this is false for a text too long to be a path.
     if os.path.exists(target):  # noqa: PTH110
-        return read_statements(Path(target), theory)
+        return read_lines(Path(target), theory)
     try:
         theory.canonical(target)
     except InputError:

@@ -15,10 +15,22 @@ class Statement(NamedTuple):
     text: str
 
 
+class BadLine(NamedTuple):
+    name: str
+    text: str
+    error: str
+
+
 def read_statements(path: Path, theory: Theory) -> list[Statement]:
     """Reads and checks every line. The error lists all bad lines."""
-    statements: list[Statement] = []
-    errors: list[str] = []
+    lines = read_lines(path, theory)
+    if errors := [line.error for line in lines if isinstance(line, BadLine)]:
+        raise InputError("\n".join(errors))
+    return [line for line in lines if isinstance(line, Statement)]
+
+
+def read_lines(path: Path, theory: Theory) -> list[Statement | BadLine]:
+    lines: list[Statement | BadLine] = []
     first_lines: dict[str, int] = {}
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         code = _COMMENT.sub(lambda comment: " " * len(comment[0]), line).rstrip()
@@ -27,6 +39,7 @@ def read_statements(path: Path, theory: Theory) -> list[Statement]:
         # A statement holds no period, so the last one before its end closes the name.
         start = code.removesuffix(".").rfind(".") + 1
         name = " ".join(code[:start].removesuffix(".").split()) or f"line {number}"
+        errors = []
         if first_lines.setdefault(name, number) != number:
             errors.append(
                 f"{path}:{number}:1: the name `{name}` is on line {first_lines[name]} too"
@@ -35,9 +48,8 @@ def read_statements(path: Path, theory: Theory) -> list[Statement]:
             theory.calculus.read_statement(line, str(path), number, start)
         except InputError as error:
             errors.append(str(error))
-        statements.append(Statement(name, " ".join(code[start:].removesuffix(".").split())))
-    if errors:
-        raise InputError("\n".join(errors))
-    if not statements:
+        text = " ".join(code[start:].removesuffix(".").split())
+        lines.append(BadLine(name, text, "\n".join(errors)) if errors else Statement(name, text))
+    if not lines:
         raise InputError(f"{path} holds no statement")
-    return statements
+    return lines

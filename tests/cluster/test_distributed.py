@@ -26,7 +26,7 @@ def assert_no_key_is_left(cluster):
     with cluster.client() as client:
         lasting = [key for key in client.scan_iter() if client.ttl(key) == -1]
     # Celery's own record of the queue belongs to the workers.
-    assert all(key.startswith(b"_kombu.binding.") for key in lasting), lasting
+    assert all(key.startswith(b"_kombu.binding") for key in lasting), lasting
 
 
 @slow

@@ -20,12 +20,13 @@ impl Env {
 
     fn reduce(&mut self, term: Term, depth: u32, steps_left: &mut u32) -> Result<Term, Error> {
         if self.entry(term).normal {
-            return Ok(term);
+            return self.within_limits(term);
         }
         if let Some(&normal) = self.normal_forms.get(&term) {
             return Ok(normal);
         }
         *steps_left = steps_left.checked_sub(1).ok_or(Error::Limit("reduction steps"))?;
+        self.require_room()?;
         if depth + self.entry(term).depth > MAX_DEPTH {
             return Err(Error::Limit("nesting"));
         }
@@ -55,13 +56,17 @@ impl Env {
             }
             Node::Sort(_) | Node::Bound(_) | Node::Local(..) => term,
         };
-        if self.size(normal) > MAX_SIZE {
-            return Err(Error::Limit("term size"));
-        }
-        if self.entry(normal).depth > MAX_DEPTH {
-            return Err(Error::Limit("nesting"));
-        }
+        self.within_limits(normal)?;
         self.normal_forms.insert(term, normal);
         Ok(normal)
+    }
+
+    /// Sharing lets a few nodes stand for a huge tree, which whoever reads it would have to walk.
+    fn within_limits(&self, normal: Term) -> Result<Term, Error> {
+        match self.entry(normal) {
+            entry if entry.size > MAX_SIZE => Err(Error::Limit("term size")),
+            entry if entry.depth > MAX_DEPTH => Err(Error::Limit("nesting")),
+            _ => Ok(normal),
+        }
     }
 }

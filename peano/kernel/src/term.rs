@@ -3,6 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Error;
+
 /// A handle, meaningful in the [`Env`] that made it and in that one's later clones.
 ///
 /// Handles are deliberately unordered: their numbers depend on what was interned before.
@@ -59,6 +61,8 @@ pub(crate) struct Constant {
 pub struct Env {
     entries: Vec<Entry>,
     handles: FxHashMap<Node, Term>,
+    /// Typing and reduction refuse to go on once there are more terms than this.
+    max_terms: usize,
     pub(crate) constants: Vec<Constant>,
     // Both caches stay valid because constants never change and locals carry their types.
     pub(crate) types: FxHashMap<Term, Term>,
@@ -80,6 +84,7 @@ impl Env {
         let mut env = Env {
             entries: Vec::new(),
             handles: FxHashMap::default(),
+            max_terms: usize::MAX,
             constants: Vec::new(),
             types: FxHashMap::default(),
             normal_forms: FxHashMap::default(),
@@ -88,6 +93,23 @@ impl Env {
             env.intern(Node::Sort(sort));
         }
         env
+    }
+
+    pub fn count_terms(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Bounds the memory of what follows: checking fails once this many more terms are made.
+    pub fn allow_terms(&mut self, more: usize) {
+        self.max_terms = self.entries.len().saturating_add(more);
+    }
+
+    pub(crate) fn require_room(&self) -> Result<(), Error> {
+        if self.entries.len() > self.max_terms {
+            Err(Error::Limit("distinct terms"))
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]

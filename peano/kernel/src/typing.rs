@@ -13,6 +13,7 @@ impl Env {
         if self.entry(term).depth > MAX_DEPTH {
             return Err(Error::Limit("nesting"));
         }
+        self.require_room()?;
         let ty = match self.node(term) {
             Node::Sort(Sort::Prop) => Env::TYPE,
             Node::Sort(Sort::Type) => Env::KIND,

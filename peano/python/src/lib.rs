@@ -4,6 +4,7 @@
 
 mod arrays;
 mod boundary;
+mod files;
 mod sampler;
 mod searches;
 mod theory;
@@ -22,6 +23,8 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<searches::Searches>()?;
     module.add_class::<theory::Calculus>()?;
     module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;
-    module.add_function(wrap_pyfunction!(theory::check_file, module)?)?;
-    module.add_function(wrap_pyfunction!(theory::read_text, module)?)
+    module.add_function(wrap_pyfunction!(files::check_file, module)?)?;
+    module.add_function(wrap_pyfunction!(files::export_file, module)?)?;
+    module.add_function(wrap_pyfunction!(files::export_text, module)?)?;
+    module.add_function(wrap_pyfunction!(files::read_text, module)?)
 }

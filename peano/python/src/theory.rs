@@ -1,19 +1,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use peano_syntax::{Diagnostic, Document, Origin, Printer, check_proof, parse_statement};
+use peano_syntax::{Document, Origin, Printer, check_proof, parse_statement};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
 use crate::boundary::{engine_error, enter, from_json, input_error};
+use crate::files::whole_theory;
 
 #[pyclass(frozen, module = "lemmata._peano")]
 pub struct Calculus(pub Arc<peano_search::Calculus>);
 
 impl Calculus {
     fn new(document: Document, premises: Option<Vec<String>>) -> PyResult<Self> {
-        let theory =
-            document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))?;
+        let theory = whole_theory(document)?;
         let calculus =
             peano_search::Calculus::new(theory, premises.as_deref()).map_err(input_error)?;
         Ok(Calculus(Arc::new(calculus)))
@@ -134,25 +134,4 @@ fn wrap(
     encoded: Result<Vec<Option<peano_search::Encoded>>, String>,
 ) -> PyResult<Vec<Option<Encoded>>> {
     Ok(encoded.map_err(engine_error)?.into_iter().map(|one| one.map(Encoded)).collect())
-}
-
-fn texts(errors: &[Diagnostic]) -> Vec<String> {
-    errors.iter().map(Diagnostic::to_string).collect()
-}
-
-type Verdicts = Vec<(String, Option<String>)>;
-
-#[pyfunction]
-pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<String>)> {
-    enter(py, || {
-        let document = Document::from_file(&path).map_err(input_error)?;
-        let verdicts = document.verdicts.into_iter();
-        let verdicts = verdicts.map(|verdict| (verdict.name, verdict.error.map(|e| e.to_string())));
-        Ok((verdicts.collect(), texts(&document.errors)))
-    })
-}
-
-#[pyfunction]
-pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    enter(py, || peano_syntax::read_text(&path).map_err(input_error))
 }

@@ -8,7 +8,12 @@ use crate::elaborate::Scope;
 use crate::print::{Printer, kernel_message};
 use crate::read::ast::{Claim, Declare, Item, Name};
 use crate::read::{Diagnostic, Fault, Origin, Parser, Source, read_text};
-use crate::signature::{Role, Signature};
+use crate::signature::{Role, Signature, Written};
+
+/// How many distinct terms checking may make for one item, and for a file with its imports.
+pub(crate) const MAX_NEW_TERMS: usize = 4_000_000;
+const MAX_TERMS: usize = 25_000_000;
+const MAX_IMPORT_DEPTH: usize = 200;
 
 /// Declarations, and the theorems that were proved from them.
 #[derive(Clone, Default)]
@@ -64,6 +69,9 @@ impl Document {
         if self.loading.contains(&identity) {
             return Err(format!("imports form a cycle through {}", path.display()));
         }
+        if self.loading.len() >= MAX_IMPORT_DEPTH {
+            return Err(format!("imports nest deeper than the limit of {MAX_IMPORT_DEPTH}"));
+        }
         if self.loaded.contains(&identity) {
             return Ok(());
         }
@@ -79,6 +87,8 @@ impl Document {
         let mut parser = Parser::new(&source.text);
         let (mut annotations, mut copied) = (Vec::new(), 0);
         while !parser.at_end() {
+            let room = MAX_TERMS.saturating_sub(self.theory.env.count_terms());
+            self.theory.env.allow_terms(room.min(MAX_NEW_TERMS));
             let (result, outcome) = match parser.item() {
                 Err(broken) => (broken.result, Err(broken.fault)),
                 Ok(Item::Declare(declared)) => {
@@ -114,6 +124,7 @@ impl Document {
                 Err(fault) => self.errors.push(source.locate(fault)),
             }
         }
+        self.theory.env.allow_terms(usize::MAX);
         self.theory.source.push_str(&source.text[copied..]);
         if !self.theory.source.ends_with('\n') {
             self.theory.source.push('\n');
@@ -155,8 +166,8 @@ impl Document {
                 return Err(Fault::new(name.at, "equality is built in, and cannot be defined"));
             }
             self.require_new(name, Role::Defined)?;
-            return self
-                .add(name, Role::Defined, written.input_names(), |env| env.define(ty, value));
+            let written = Written { ty, value: Some(value), parameters: written.input_names() };
+            return self.add(name, Role::Defined, written, |env| env.define(ty, value));
         }
         let (ty, parameters) = scope.axiom(written)?;
         if (name.text, ty) == ("prop", Env::TYPE) {
@@ -166,7 +177,9 @@ impl Document {
         if name.text == "=" {
             return self.switch_on_equality(ty, name.at);
         }
-        self.add(name, Role::Assumed, parameters, |env| env.declare(ty))
+        self.add(name, Role::Assumed, Written { ty, value: None, parameters }, |env| {
+            env.declare(ty)
+        })
     }
 
     /// Search and scripts cite rules by name, so `assume` gets one.
@@ -191,7 +204,10 @@ impl Document {
         let mut scope = self.scope();
         let statement = scope.proposition_or_type(goal)?;
         let theorem = scope.theorem(statement, steps, name.at)?;
-        self.add(name, Role::Proved, goal.input_names(), |env| env.admit(theorem))
+        let (value, parameters) = (Some(theorem.proof()), goal.input_names());
+        self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
+            env.admit(theorem)
+        })
     }
 
     fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {
@@ -210,12 +226,12 @@ impl Document {
         &mut self,
         name: Name,
         role: Role,
-        parameters: Vec<Option<String>>,
+        written: Written,
         make: impl FnOnce(&mut Env) -> Result<Term, Error>,
     ) -> Result<(), Fault> {
         let Theory { env, signature, .. } = &mut self.theory;
         make(env)
-            .and_then(|constant| signature.add(env, name.text, constant, role, parameters))
+            .and_then(|constant| signature.add(env, name.text, constant, role, written))
             .map_err(|error| self.refusal(name.at, error))
     }
 

@@ -12,6 +12,7 @@
 
 mod document;
 mod elaborate;
+mod export;
 mod print;
 mod read;
 mod signature;
@@ -19,9 +20,10 @@ mod tactic;
 
 pub use document::{Document, Theory, Verdict};
 pub use elaborate::{Sequent, check_proof, parse_statement};
+pub use export::{Exported, Target, export};
 pub use print::{Printer, kernel_message};
-pub use read::{Diagnostic, Origin, read_text};
-pub use signature::{Declaration, Role, Signature, Trigger, Usage};
+pub use read::{Diagnostic, Origin, read_text, syntax_errors};
+pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};
 pub use tactic::{
     Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, hoist, replace_at,
     subterm_at, visit_arguments,

@@ -35,6 +35,16 @@ pub struct Usage {
     pub backward: Vec<Vec<bool>>,
 }
 
+/// A declaration as its file has it, with definitions still folded.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub ty: Term,
+    /// The value of a definition, or the proof of a theorem.
+    pub value: Option<Term>,
+    /// The names of its first inputs.
+    pub(crate) parameters: Vec<Option<String>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub name: String,
@@ -44,8 +54,7 @@ pub struct Declaration {
     pub role: Role,
     /// Its type is a proposition.
     pub is_proof: bool,
-    /// The names written for its first inputs.
-    pub(crate) parameters: Vec<Option<String>>,
+    pub written: Written,
     pub usage: Usage,
 }
 
@@ -138,7 +147,7 @@ impl Signature {
         name: &str,
         constant: Term,
         role: Role,
-        parameters: Vec<Option<String>>,
+        written: Written,
     ) -> Result<(), Error> {
         let ty = env.infer(constant)?;
         let is_proof = env.sort_of(ty)? == Sort::Prop;
@@ -146,21 +155,25 @@ impl Signature {
         self.by_constant.insert(constant, self.declarations.len());
         self.by_type.entry(ty).or_insert(constant);
         let (name, usage) = (name.to_owned(), Usage::default());
-        self.declarations.push(Declaration {
-            name,
-            constant,
-            ty,
-            role,
-            is_proof,
-            parameters,
-            usage,
-        });
+        self.declarations.push(Declaration { name, constant, ty, role, is_proof, written, usage });
         Ok(())
+    }
+
+    /// Adds a constant that has no text of its own.
+    pub fn add_unwritten(
+        &mut self,
+        env: &mut Env,
+        name: &str,
+        constant: Term,
+        role: Role,
+    ) -> Result<(), Error> {
+        let written = Written { ty: env.infer(constant)?, value: None, parameters: Vec::new() };
+        self.add(env, name, constant, role, written)
     }
 
     pub(crate) fn add_equality(&mut self, env: &mut Env) -> Result<(), Error> {
         let equality = env.declare_equality()?;
-        self.add(env, "=", equality.eq, Role::Assumed, Vec::new())?;
+        self.add_unwritten(env, "=", equality.eq, Role::Assumed)?;
         // Terms are compared in normal form, so `eval` is reflexivity under another name.
         let rules = [
             ("eval", equality.refl),
@@ -170,7 +183,7 @@ impl Signature {
         ];
         for (name, constant) in rules {
             if self.get(name).is_none() {
-                self.add(env, name, constant, Role::BuiltIn, Vec::new())?;
+                self.add_unwritten(env, name, constant, Role::BuiltIn)?;
             }
         }
         self.equality = Some(equality);

@@ -46,7 +46,7 @@ impl<'a> Scope<'a> {
     ) -> Result<Trigger, Fault> {
         let (mut variables, mut rest) = (Vec::new(), rule.ty);
         while let Node::Pi(domain, body) = self.env.node(rest) {
-            let name = rule.parameters.get(variables.len()).and_then(Option::as_deref);
+            let name = rule.written.parameters.get(variables.len()).and_then(Option::as_deref);
             let local = self.bind(name, domain, at)?;
             variables.push(local);
             rest = self.env.instantiate(body, local);

@@ -8,13 +8,16 @@ use crate::read::ast::{Expr, Form, Name};
 
 /// Implicit parameters are numbered from here, clear of the variables that a text binds.
 const FIRST_NUMBER: u32 = 1 << 30;
+const MAX_GUESSES: u32 = 64;
+const MAX_ROUNDS: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct Implicit<'a> {
     /// Those whose type is known, each with its first occurrence.
     pub parameters: Vec<(Name<'a>, Term)>,
-    /// Nothing else tells more types, so a name that stands alone in an arrow is a proposition.
-    assume_propositions: bool,
+    /// Set once nothing else tells more types, so that the sort of a name that stands alone in an
+    /// arrow must be guessed. It has a bit for each further parameter: `type` if set, else `prop`.
+    guesses: Option<u32>,
 }
 
 impl<'a> Scope<'a> {
@@ -30,37 +33,57 @@ impl<'a> Scope<'a> {
         Ok((ty, implicit.chain(written.input_names()).collect()))
     }
 
-    /// Repeats `read` for as long as each failed attempt finds the types of more parameters.
+    /// Runs `read` with each way to guess sorts in turn, until one fits.
     pub(super) fn with_implicit<T>(
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<T, Fault>,
     ) -> Result<(T, Vec<(Name<'a>, Term)>), Fault> {
-        let mut implicit = Implicit::default();
-        loop {
+        let (mut outcome, mut implicit) = self.infer_parameters(Implicit::default(), &mut read);
+        let (certain, mut most) = (implicit.parameters.clone(), 0);
+        for guesses in 0..MAX_GUESSES {
+            if outcome.is_ok() || guesses >> most > 0 {
+                break;
+            }
+            let guessing = Implicit { parameters: certain.clone(), guesses: Some(guesses) };
+            let attempt;
+            (attempt, implicit) = self.infer_parameters(guessing, &mut read);
+            most = most.max(implicit.parameters.len() - certain.len()).min(16);
+            if guesses == 0 || attempt.is_ok() {
+                outcome = attempt;
+            }
+        }
+        implicit.parameters.sort_by_key(|(name, _)| name.at);
+        Ok((outcome?, implicit.parameters))
+    }
+
+    /// Repeats `read` for as long as each failed attempt finds the types of more parameters.
+    fn infer_parameters<T>(
+        &mut self,
+        mut implicit: Implicit<'a>,
+        read: &mut impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> (Result<T, Fault>, Implicit<'a>) {
+        for _ in 1..MAX_ROUNDS {
             let found_before = implicit.parameters.len();
             self.implicit = Some(implicit);
             let attempt = read(self);
             implicit = self.implicit.take().unwrap_or_default();
-            match attempt {
-                Ok(result) => {
-                    implicit.parameters.sort_by_key(|(name, _)| name.at);
-                    return Ok((result, implicit.parameters));
-                }
-                Err(_) if implicit.parameters.len() > found_before => {}
-                Err(_) if !implicit.assume_propositions => implicit.assume_propositions = true,
-                Err(fault) => return Err(fault),
+            if attempt.is_ok() || implicit.parameters.len() == found_before {
+                return (attempt, implicit);
             }
         }
+        (read(self), implicit)
     }
 
     pub(super) fn default_sort(&self) -> Option<Term> {
-        self.implicit.as_ref().filter(|implicit| implicit.assume_propositions).map(|_| Env::PROP)
+        let guesses = self.implicit.as_ref()?.guesses?;
+        Some(if guesses & 1 == 0 { Env::PROP } else { Env::TYPE })
     }
 
     /// What `name` refers to. A new implicit parameter takes the type `expected`.
     pub(super) fn name(&mut self, name: Name<'a>, expected: Option<Term>) -> Result<Term, Fault> {
         let may_be_implicit = name.text.starts_with('\'') && self.lookup(name.text).is_none();
-        let Some(Implicit { parameters, .. }) = self.implicit.as_mut().filter(|_| may_be_implicit)
+        let Some(Implicit { parameters, guesses }) =
+            self.implicit.as_mut().filter(|_| may_be_implicit)
         else {
             return self.resolve(name);
         };
@@ -74,6 +97,7 @@ impl<'a> Scope<'a> {
         };
         let local = self.env.local(FIRST_NUMBER + parameters.len() as u32, ty);
         parameters.push((name, local));
+        *guesses = guesses.map(|bits| bits >> 1);
         Ok(local)
     }
 }

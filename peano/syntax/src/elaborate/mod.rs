@@ -14,6 +14,7 @@ use peano_kernel::{Env, Term, Theorem};
 pub use scope::Scope;
 pub use sequent::Sequent;
 
+use crate::document::MAX_NEW_TERMS;
 use crate::read::{Diagnostic, Fault, Origin, Parser, Source};
 use crate::signature::Signature;
 use crate::tactic::Terms;
@@ -28,6 +29,7 @@ pub fn parse_statement(
 ) -> Result<Term, Diagnostic> {
     let source = Source::new(origin, text);
     let start = if source.text.is_char_boundary(start) { start } else { 0 };
+    env.allow_terms(MAX_NEW_TERMS);
     let mut read = || {
         let mut parser = Parser::new(&source.text[start..]);
         let written = parser.term()?;
@@ -42,7 +44,9 @@ pub fn parse_statement(
         }
         Ok(statement)
     };
-    read().map_err(|fault| source.locate(Fault { at: start + fault.at, ..fault }))
+    let statement = read();
+    env.allow_terms(usize::MAX);
+    statement.map_err(|fault| source.locate(Fault { at: start + fault.at, ..fault }))
 }
 
 /// Checks that the steps in `script` prove `statement`.
@@ -53,11 +57,14 @@ pub fn check_proof(
     script: &str,
 ) -> Result<Theorem, Diagnostic> {
     let source = Source::new(Origin::start_of("proof"), script);
+    env.allow_terms(MAX_NEW_TERMS);
     let mut check = || {
         let mut parser = Parser::new(&source.text);
         let steps = parser.steps()?;
         parser.expect_end()?;
         Scope::new(env, signature).theorem(statement, &steps, 0)
     };
-    check().map_err(|fault| source.locate(fault))
+    let theorem = check();
+    env.allow_terms(usize::MAX);
+    theorem.map_err(|fault| source.locate(fault))
 }

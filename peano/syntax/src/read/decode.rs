@@ -19,7 +19,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     decode(bytes).filter(|text| !text.contains('\0')).ok_or_else(|| refuse("it is not text".into()))
 }
 
-fn decode(bytes: Vec<u8>) -> Option<String> {
+pub fn decode(bytes: Vec<u8>) -> Option<String> {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let (pairs, odd_byte) = bytes.as_chunks::<2>();
         let units: Vec<u16> = pairs.iter().copied().map(unit).collect();

@@ -1,0 +1,26 @@
+"""Running a command and measuring it."""
+
+import subprocess
+import sys
+from typing import NamedTuple
+
+# A child inherits its parent's peak memory, so a small process in between takes the measure.
+_MEASURER = """
+import resource, subprocess, sys, time
+started = time.monotonic()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    # Of the largest of its processes.
+    megabytes: float
+
+
+def run_measured(*arguments: str) -> Cost:
+    """Runs `lemmata` with these arguments."""
+    command = [sys.executable, "-c", _MEASURER, sys.executable, "-m", "lemmata", *arguments]
+    seconds, peak = subprocess.check_output(command).split()
+    return Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))

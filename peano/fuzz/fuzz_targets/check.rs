@@ -1,0 +1,13 @@
+//! Any text gets its verdicts, and one that holds can be exported.
+
+#![no_main]
+
+use peano_syntax::{Document, Target, export};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    stacker::maybe_grow(64 << 20, 512 << 20, || {
+        if let Ok(theory) = Document::from_text("input.p", text).into_theory() {
+            export(theory, Target::Lean);
+        }
+    });
+});

@@ -1,0 +1,61 @@
+//! Whole Peano files: reading, checking and exporting them.
+
+use std::path::PathBuf;
+
+use peano_syntax::{Diagnostic, Document, Exported, Role, Target, Theory};
+use pyo3::prelude::*;
+
+use crate::boundary::{enter, input_error};
+
+type Verdicts = Vec<(String, Option<String>)>;
+type Declarations = Vec<(String, String, &'static str, bool, String, Option<String>)>;
+
+pub fn whole_theory(document: Document) -> PyResult<Theory> {
+    document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))
+}
+
+fn texts(errors: &[Diagnostic]) -> Vec<String> {
+    errors.iter().map(Diagnostic::to_string).collect()
+}
+
+#[pyfunction]
+pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<String>)> {
+    enter(py, || {
+        let document = Document::from_file(&path).map_err(input_error)?;
+        let has_no_items = document.verdicts.is_empty() && document.errors.is_empty();
+        if has_no_items && document.theory.signature.declarations().is_empty() {
+            return Err(input_error(format!("{} is empty: it declares nothing", path.display())));
+        }
+        let verdicts = document.verdicts.into_iter();
+        let verdicts = verdicts.map(|verdict| (verdict.name, verdict.error.map(|e| e.to_string())));
+        Ok((verdicts.collect(), texts(&document.errors)))
+    })
+}
+
+#[pyfunction]
+pub fn export_file(py: Python<'_>, path: PathBuf, to_lean: bool) -> PyResult<Declarations> {
+    enter(py, || export(Document::from_file(&path).map_err(input_error)?, to_lean))
+}
+
+#[pyfunction]
+pub fn export_text(py: Python<'_>, text: &str, to_lean: bool) -> PyResult<Declarations> {
+    enter(py, || export(Document::from_text("text", text), to_lean))
+}
+
+fn export(document: Document, to_lean: bool) -> PyResult<Declarations> {
+    let target = if to_lean { Target::Lean } else { Target::Coq };
+    let as_tuple = |Exported { original, name, role, is_proof, ty, value }| {
+        let role = match role {
+            Role::Assumed | Role::BuiltIn => "assumed",
+            Role::Defined => "defined",
+            Role::Proved => "proved",
+        };
+        (original, name, role, is_proof, ty, value)
+    };
+    Ok(peano_syntax::export(whole_theory(document)?, target).into_iter().map(as_tuple).collect())
+}
+
+#[pyfunction]
+pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
+    enter(py, || peano_syntax::read_text(&path).map_err(input_error))
+}

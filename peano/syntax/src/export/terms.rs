@@ -1,0 +1,214 @@
+//! Terms in the target's syntax, with every argument explicit.
+
+use peano_kernel::{Env, Equality, Node, Sort, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Target;
+use super::names::Names;
+use crate::tactic::Terms;
+
+/// A proof of this size that is used twice gets a name. Otherwise a script that uses each of its
+/// facts twice would be written at exponential length.
+const WORTH_NAMING: u32 = 12;
+
+/// How tightly the place of a term binds.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Level {
+    Binder,
+    Equation,
+    Application,
+    Atom,
+}
+
+pub struct Writer<'a> {
+    pub env: &'a mut Env,
+    pub target: Target,
+    pub equality: Option<Equality>,
+    pub globals: &'a Names,
+    /// Of constants, and of the locals and shared proofs in scope.
+    pub names: FxHashMap<Term, String>,
+    /// The locals and shared proofs in scope, innermost last.
+    pub scope: Vec<Term>,
+    pub text: String,
+}
+
+impl Writer<'_> {
+    pub fn show(&mut self, term: Term) -> String {
+        self.write_sharing(term);
+        std::mem::take(&mut self.text)
+    }
+
+    fn write(&mut self, term: Term, place: Level) {
+        if let Some(name) = self.names.get(&term) {
+            return self.text.push_str(name);
+        }
+        let (head, arguments) = self.env.spine(term);
+        let is_equation = self.equality.is_some_and(|e| e.eq == head) && arguments.len() == 3;
+        let level = match self.env.node(term) {
+            Node::Sort(sort) => {
+                return self.text.push_str(if sort == Sort::Prop { "Prop" } else { "Type" });
+            }
+            Node::Lam(..) | Node::Pi(..) => Level::Binder,
+            _ if is_equation => Level::Equation,
+            _ => Level::Application,
+        };
+        self.text.extend((level < place).then_some('('));
+        match level {
+            Level::Binder => self.write_binders(term),
+            Level::Equation => {
+                self.write(arguments[1], Level::Application);
+                self.text.push_str(" = ");
+                self.write(arguments[2], Level::Application);
+            }
+            _ => self.write_application(head, &arguments),
+        }
+        self.text.extend((level < place).then_some(')'));
+    }
+
+    fn write_application(&mut self, head: Term, arguments: &[Term]) {
+        let mut arguments = arguments.to_vec();
+        let own = |lean, coq| if self.target == Target::Lean { lean } else { coq };
+        match self.equality {
+            Some(equality) if head == equality.eq => self.text.push_str(own("@Eq", "@eq")),
+            Some(equality) if head == equality.refl => {
+                self.text.push_str(own("@Eq.refl", "@eq_refl"));
+            }
+            Some(equality) if head == equality.symm => {
+                self.text.push_str(own("@Eq.symm", "@eq_sym"));
+            }
+            Some(equality) if head == equality.subst && arguments.len() < 6 => {
+                let expanded = self.with_one_more_argument(head, &arguments);
+                return self.write(expanded, Level::Application);
+            }
+            Some(equality) if head == equality.subst => {
+                self.text.push_str(own("@Eq.subst", "@eq_ind"));
+                let order = match self.target {
+                    Target::Lean => [0, 3, 1, 2, 4, 5],
+                    Target::Coq => [0, 1, 3, 5, 2, 4],
+                };
+                let reordered = order.map(|place| arguments[place]);
+                arguments[..6].copy_from_slice(&reordered);
+            }
+            _ => self.write(head, Level::Atom),
+        }
+        for argument in arguments {
+            self.text.push(' ');
+            self.write(argument, Level::Atom);
+        }
+    }
+
+    fn with_one_more_argument(&mut self, head: Term, arguments: &[Term]) -> Term {
+        let applied = self.env.apps(head, arguments);
+        let ty = self.env.infer(applied).expect("exported terms have passed the kernel");
+        let Node::Pi(domain, _) = self.env.node(ty) else { unreachable!("it lacks an argument") };
+        let last = self.env.bound(0);
+        let body = self.env.app(applied, last);
+        self.env.lam(domain, body)
+    }
+
+    fn write_binders(&mut self, mut term: Term) {
+        let (outer, is_lean) = (self.scope.len(), self.target == Target::Lean);
+        let is_function = matches!(self.env.node(term), Node::Lam(..));
+        if let Node::Pi(domain, body) = self.env.node(term)
+            && !self.env.has_bound(body, 0)
+        {
+            self.write(domain, Level::Equation);
+            self.text.push_str(if is_lean { " → " } else { " -> " });
+            return self.write(body, Level::Binder);
+        }
+        self.text.push_str(match (is_function, is_lean) {
+            (true, _) => "fun",
+            (false, true) => "∀",
+            (false, false) => "forall",
+        });
+        while let (Node::Lam(domain, body), true) | (Node::Pi(domain, body), false) =
+            (self.env.node(term), is_function)
+            && (is_function || self.env.has_bound(body, 0))
+        {
+            let local = self.env.local(self.scope.len() as u32, domain);
+            let name = self.fresh_name(domain);
+            self.text.extend([" (", &name, " : "]);
+            self.write(domain, Level::Binder);
+            self.text.push(')');
+            self.bind(local, name);
+            term = self.env.instantiate(body, local);
+        }
+        self.text.push_str(if is_function { " => " } else { ", " });
+        self.write_sharing(term);
+        self.leave(outer);
+    }
+
+    /// Writes `term`, after naming the proofs that it uses more than once.
+    fn write_sharing(&mut self, term: Term) {
+        let (outer, mut shared) = (self.scope.len(), FxHashSet::default());
+        let mut in_order = Vec::new();
+        self.find_shared(term, &mut FxHashSet::default(), &mut shared, &mut in_order);
+        for proof in in_order.into_iter().filter(|part| shared.contains(part)) {
+            let Ok(claim) = self.env.infer(proof) else { continue };
+            if self.env.is_proposition(claim) {
+                let name = self.fresh_name(claim);
+                let is_lean = self.target == Target::Lean;
+                self.text.extend([if is_lean { "have " } else { "let " }, &name, " : "]);
+                self.write(claim, Level::Binder);
+                self.text.push_str(" := ");
+                self.write(proof, Level::Application);
+                self.text.push_str(if is_lean { "; " } else { " in " });
+                self.bind(proof, name);
+            }
+        }
+        self.write(term, Level::Binder);
+        self.leave(outer);
+    }
+
+    /// Lists the large closed parts of `term`, each after its own parts.
+    fn find_shared(
+        &self,
+        term: Term,
+        seen: &mut FxHashSet<Term>,
+        shared: &mut FxHashSet<Term>,
+        in_order: &mut Vec<Term>,
+    ) {
+        if self.env.size(term) < WORTH_NAMING || self.names.contains_key(&term) {
+            return;
+        }
+        if !seen.insert(term) {
+            shared.insert(term);
+            return;
+        }
+        let (head, mut parts) = self.env.spine(term);
+        match self.env.node(term) {
+            Node::Lam(_, body) => parts.push(body),
+            Node::App(..) => parts.push(head),
+            _ => {}
+        }
+        parts.into_iter().for_each(|part| self.find_shared(part, seen, shared, in_order));
+        in_order.extend((self.env.loose(term) == 0).then_some(term));
+    }
+
+    fn fresh_name(&mut self, ty: Term) -> String {
+        let letters = match self.env.node(ty) {
+            Node::Sort(Sort::Prop) => "ABCDEFGH",
+            Node::Sort(_) => "TUVW",
+            _ if self.env.is_proposition(ty) => "h",
+            Node::Pi(..) => "fgpq",
+            _ => "abcdekmn",
+        };
+        let is_free = |name: &String| {
+            !self.globals.is_taken(name) && self.scope.iter().all(|term| self.names[term] != *name)
+        };
+        let numbered = (self.scope.len()..).map(|number| format!("{}{number}", &letters[..1]));
+        let mut candidates = letters.chars().map(String::from).chain(numbered);
+        candidates.find(is_free).expect("numbers never run out")
+    }
+
+    fn bind(&mut self, term: Term, name: String) {
+        self.scope.push(term);
+        self.names.insert(term, name);
+    }
+
+    fn leave(&mut self, outer: usize) {
+        for term in self.scope.drain(outer..) {
+            self.names.remove(&term);
+        }
+    }
+}
