@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, final
+from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +56,13 @@ class Calculus:
     def check_proofs(self, proofs: Sequence[tuple[str, str]]) -> list[str | None]:
         """For each canonical statement and script, why that is no proof, or None if it is one."""
 
-    def encode_rules(self) -> list[Encoded]: ...
+    def with_lemmas(self, lemmas: Sequence[tuple[int, str, str]]) -> Calculus: ...
+    def check_lemmas(self, lemmas: Sequence[tuple[str, str, str]]) -> str | None:
+        """Why a name, statement and script, which may cite those before it, is no theorem."""
+
+    def encode_rules(self) -> list[tuple[int, Encoded]]:
+        """The statement of each premise and lemma, with the number by which moves name it."""
+
     def encode_lessons(
         self, lessons: Sequence[tuple[str, str | None]], settings: str
     ) -> list[Encoded | None]:
@@ -66,6 +72,21 @@ class Calculus:
         self, labelled: Sequence[tuple[int, str]], limit: int
     ) -> list[Encoded | None]:
         """Each label and statement; None where the grammar cannot write it within `limit`."""
+
+@final
+class Critic:
+    """Judges statements by the theory's finite models, and by rewriting with its rules."""
+
+    def __new__(cls, calculus: Calculus) -> Critic: ...
+    def count_models(self) -> int: ...
+    def worths(self, statements: Sequence[str]) -> list[Literal["refuted", "trivial", "open"]]: ...
+    def counterexamples(self, statements: Sequence[str]) -> list[str | None]: ...
+    def appraisals(self, statements: Sequence[str]) -> str: ...
+    def essences(self, statements: Sequence[str]) -> list[str | None]:
+        """Each simplified and generalised; None if that is refuted or follows at once."""
+
+    def pairs(self, statements: Sequence[str]) -> list[str]:
+        """Statements that relate subterms on which all models agree, smallest first."""
 
 @final
 class Searches:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+import msgspec
 import torch
 
 from lemmata._peano import InputError
@@ -15,6 +16,7 @@ from lemmata.agent.inference import ChoiceScorer, StateJudge
 from lemmata.agent.model import Model
 from lemmata.agent.settings import Shape
 from lemmata.logic.files import write_atomically
+from lemmata.logic.lemmas import Lemma, require_proofs
 from lemmata.logic.theory import Theory
 
 
@@ -43,6 +45,8 @@ class Agent:
         self.theory = theory
         # The first is the hardest, with which the conjecturer is prompted.
         self.labels = list(labels)
+        self._judge: tuple[object, StateJudge] | None = None
+        self.lemmas: list[Lemma] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
         self.model = None if model is None else model.to("cuda" if count_gpus() else "cpu")
@@ -55,18 +59,25 @@ class Agent:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Loads a checkpoint, or the newest one of a run directory, on a GPU if there is one."""
         file = checkpoint.find(Path(path).expanduser())
-        return cls.from_bytes(file.read_bytes(), str(file))
+        agent = cls.from_bytes(file.read_bytes(), str(file))
+        try:
+            require_proofs(agent.theory, agent.lemmas)
+        except InputError as error:
+            raise InputError(f"{file} is a damaged checkpoint: {error}") from error
+        return agent
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Self:
+        """The library's proofs are not checked."""
         stored = checkpoint.decode(content, name)
         try:
             shape = None if stored["shape"] is None else Shape(**stored["shape"])
             agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
+            agent.lemmas = msgspec.convert(stored["library"], list[Lemma])
             agent.trained_on = set(stored["trained_on"])
             if agent.model is not None:
                 agent.model.load_state_dict(stored["weights"])
-        except (KeyError, TypeError, RuntimeError, InputError) as error:
+        except (KeyError, TypeError, RuntimeError, ValueError) as error:
             raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
         return agent
 
@@ -76,6 +87,7 @@ class Agent:
             {
                 "theory": self.theory.record(),
                 "labels": self.labels,
+                "library": msgspec.to_builtins(self.lemmas),
                 "trained_on": sorted(self.trained_on),
                 "shape": None if self.model is None else dataclasses.asdict(self.model.shape),
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
@@ -109,7 +121,13 @@ class Agent:
     def judge(self, theory: Theory, precision: str) -> StateJudge | None:
         """The policy and value for searches in `theory`; None if they are uniform."""
         self.require_theory(theory)
-        return None if self.model is None else StateJudge(self.model, theory.calculus, precision)
+        if self.model is None:
+            return None
+        # Reading the rules costs as much as a short search.
+        key = (theory.calculus, precision, self.model, self.model.steps_trained)
+        if self._judge is None or self._judge[0] != key:
+            self._judge = (key, StateJudge(self.model, theory.calculus, precision))
+        return self._judge[1]
 
     def choice_scorer(self, precision: str) -> ChoiceScorer | None:
         """The conjecturer for one batch of samples; None if there are only the grammar's priors."""

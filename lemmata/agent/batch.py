@@ -50,7 +50,7 @@ class Batch:
     layout: Layout
     tokens: Tensor  # [tokens, 4] rows of the embedding table, to be summed
     move_counts: Tensor  # [sequences]
-    rules: Tensor  # [moves] 1 + the number of the move's rule, or 0 for a hypothesis or `intro`
+    rules: Tensor  # [moves] rows of the table of rules; 0 for a hypothesis or `intro`
     pointers: Tensor  # [pointers] a token's index times the number of slots, plus a slot
     pointer_starts: Tensor  # [moves]
     traits: Tensor  # [traits] rows of the table of traits

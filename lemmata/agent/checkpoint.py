@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 class Checkpoint(TypedDict):
     theory: TheoryRecord
     labels: list[str]
+    library: list[dict[str, Any]]
     trained_on: list[str]
     shape: dict[str, int] | None  # None for the uniform agent
     weights: dict[str, torch.Tensor]

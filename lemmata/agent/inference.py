@@ -25,11 +25,6 @@ def autocast(model: Model, precision: str) -> torch.autocast:
     return torch.autocast(device_of(model).type, torch.bfloat16, enabled=precision == "bf16")
 
 
-def rule_statements(model: Model, calculus: Calculus) -> Batch | None:
-    encoded = calculus.encode_rules()
-    return Batch.of(collate(encoded), device_of(model)) if encoded else None
-
-
 @contextmanager
 def _inferring(model: Model, precision: str) -> Iterator[None]:
     with torch.inference_mode(), autocast(model, precision):
@@ -48,7 +43,7 @@ class StateJudge:
         self._model, self._precision = model, precision
         self._max_tokens = math.inf
         with _inferring(model, precision):
-            self._rules = model.encode_rules(rule_statements(model, calculus))
+            self._rules = model.encode_rules(calculus.encode_rules())
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
         """A batch that the device has no memory for is halved, as are later ones of its size."""

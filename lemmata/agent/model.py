@@ -1,12 +1,13 @@
 """One transformer as policy, value and conjecturer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lemmata._peano import POINTER_SLOTS, Calculus
+from lemmata._peano import POINTER_SLOTS, Calculus, Encoded, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.settings import Shape
 from lemmata.agent.transformer import Transformer
@@ -22,10 +23,11 @@ class Model(nn.Module):
     def __init__(self, calculus: Calculus, shape: Shape, seed: int) -> None:
         super().__init__()
         self.shape = shape
+        self.steps_trained = 0
         width, self.move_width = shape.n_embd, max(shape.n_embd // 2, 32)
         self.transformer = Transformer(calculus.token_rows, shape.n_layer, shape.n_head, width)
         self.pointer_slots = nn.Linear(width, POINTER_SLOTS * self.move_width, bias=False)
-        self.rule = nn.Linear(width, self.move_width, bias=False)
+        self.rule = nn.Linear(width, 2 * self.move_width, bias=False)
         self.traits = nn.EmbeddingBag(calculus.trait_rows, self.move_width, mode="sum")
         self.move_head = nn.Linear(self.move_width, 1, bias=False)
         self.value_head = nn.Linear(width, 1)
@@ -43,13 +45,16 @@ class Model(nn.Module):
                 nn.init.normal_(module.weight, std=std, generator=generator)
         nn.init.zeros_(self.value_head.bias)
 
-    def encode_rules(self, statements: Batch | None) -> Tensor:
-        """A vector for each rule, after one of zeros for moves without: [1 + rules, move width]."""
-        none = self.rule.weight.new_zeros(1, self.move_width)
-        if statements is None:
-            return none
-        hidden = self.transformer(statements.tokens, statements.layout)
-        return torch.cat([none, self.rule(hidden[statements.layout.last])])
+    def encode_rules(self, rules: Sequence[tuple[int, Encoded]]) -> Tensor:
+        """The table that `Batch.rules` indexes, with rows for both directions of these rules."""
+        weight = self.rule.weight
+        table = weight.new_zeros(2 + max((n for n, _ in rules), default=-1), 2 * self.move_width)
+        if rules:
+            statements = Batch.of(collate([statement for _, statement in rules]), weight.device)
+            hidden = self.transformer(statements.tokens, statements.layout)
+            rows = torch.tensor([1 + number for number, _ in rules], device=weight.device)
+            table = table.index_copy(0, rows, self.rule(hidden[statements.layout.last]).float())
+        return table.view(-1, self.move_width)
 
     def forward(self, batch: Batch, rules: Tensor) -> Outputs:
         hidden = self.transformer(batch.tokens, batch.layout)

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from lemmata._peano import Calculus, Encoded, collate
 from lemmata.agent.batch import Batch
-from lemmata.agent.inference import autocast, device_of, rule_statements
+from lemmata.agent.inference import autocast, device_of
 from lemmata.agent.model import Model, move_logprobs
 
 _WARMUP_STEPS = 20
@@ -64,7 +64,7 @@ class Trainer:
     ) -> None:
         self._model, self._precision = model, precision
         self._lr, self._batch_tokens = lr, batch_tokens
-        self._rules = rule_statements(model, calculus)
+        self._rules = dict(calculus.encode_rules())
         self._optimiser = torch.optim.AdamW(
             model.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -80,6 +80,10 @@ class Trainer:
     def restore_optimiser(self, content: bytes) -> None:
         stored = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
         self._optimiser.load_state_dict(stored)
+
+    def learn_rules(self, calculus: Calculus) -> None:
+        """Examples name lemmas by number. Those that were retired are still known."""
+        self._rules.update(calculus.encode_rules())
 
     def remember(self, examples: Iterable[Example]) -> None:
         """Adds to the replay buffer, which forgets its oldest examples."""
@@ -120,6 +124,7 @@ class Trainer:
                 self._parts *= 2
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
         self._optimiser.step()
+        self._model.steps_trained += 1
         return mean_losses(parts)
 
     def _accumulate(self, examples: Sequence[Example]) -> Losses:
@@ -131,9 +136,12 @@ class Trainer:
     def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:
         """In the order of the fields of `Losses`."""
         model, device = self._model, device_of(self._model)
-        batch = Batch.of(collate([example.sequence for example in examples]), device)
+        arrays = collate([example.sequence for example in examples])
+        numbers = (np.unique(arrays["rules"] // 2) - 1).tolist()
+        rules = [(number, self._rules[number]) for number in numbers if number >= 0]
+        batch = Batch.of(arrays, device)
         with autocast(model, self._precision):
-            outputs = model(batch, model.encode_rules(self._rules))
+            outputs = model(batch, model.encode_rules(rules))
 
         targets, states, values, first_move = [], [], [], 0
         for number, (sequence, value) in enumerate(examples):

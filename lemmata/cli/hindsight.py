@@ -15,7 +15,8 @@ from lemmata.cli.options import (
     search_settings,
     whole_number,
 )
-from lemmata.logic.scripts import Theorem, peano_file
+from lemmata.logic.lemmas import cited, library_file, offers, usable_in
+from lemmata.logic.scripts import Theorem
 from lemmata.prover.search import search
 from lemmata.prover.settings import Tuning
 
@@ -37,14 +38,16 @@ def run(options: argparse.Namespace) -> int:
     statement = theory.canonical(options.statement)
     settings = search_settings(options).without_harvest()
     settings.max_hindsight = options.n
-    [result] = search(theory, [statement], settings, agent)
+    lemmas = [] if agent is None else usable_in(theory, agent.lemmas)
+    [result] = search(theory.with_lemmas(offers(lemmas)), [statement], settings, agent)
     if result.error:
         raise EngineError(result.error)
 
     named = [(f"hindsight_{number}", proof) for number, proof in enumerate(result.hindsight, 1)]
     named += [("statement", result.found)] if result.found else []
     theorems = [Theorem(name, proof.statement, proof.script) for name, proof in named]
-    print(peano_file(theory, theorems), end="")
+    used = cited(lemmas, (rule for _, proof in named for rule in proof.rules))
+    print(library_file(theory, used, theorems), end="")
     print(
         f"{result.status} after {result.expansions} expansions; "
         f"{len(result.hindsight)} theorems on the way",

@@ -11,7 +11,8 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -28,10 +29,12 @@ from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.local import LocalTransport, default_workers
 from lemmata.cluster.task import Weights, make_tasks
 from lemmata.logic.files import write_atomically
-from lemmata.logic.scripts import Theorem, peano_file, script_text
+from lemmata.logic.lemmas import cited, library_file, offers, usable_in
+from lemmata.logic.scripts import Theorem, script_text
 from lemmata.logic.statements import BadLine, Statement, read_lines
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
+from lemmata.prover.search import refutations
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 if TYPE_CHECKING:
@@ -44,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_agent_options(parser)
     add_search_options(parser)
     add("--uniform", action="store_true", help="search without the agent's model")
+    add("--no-library", action="store_true", help="leave out the agent's lemmas")
+    add("--no-refute", action="store_true", help="only search; look for no counterexample")
     add("--output", type=Path, metavar="FILE.p", help="write the theory and the proofs found")
     add("--keep-going", action="store_true", help="report bad lines as errors, and search the rest")
     add("--json", action="store_true", help="print one line of JSON a statement")
@@ -66,19 +71,25 @@ def run(options: argparse.Namespace) -> int:
     if agent is not None and (seen := agent.count_trained_on([each.text for each in statements])):
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
-    theorems = []
+    lemmas = [] if agent is None or options.no_library else usable_in(theory, agent.lemmas)
+    texts = [statement.text for statement in statements]
+    refuted = [None] * len(texts) if options.no_refute else refutations(theory, texts)
+    open_texts = [text for text, result in zip(texts, refuted, strict=True) if result is None]
+    rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent
+
+    theorems, used = [], set[str]()
     try:
-        results = _search(theory, statements, settings, None if options.uniform else agent)
-        for statement, result in zip(statements, results, strict=True):
-            if result.found:
-                theorems.append(
-                    Theorem(statement.name, result.found.statement, result.found.script)
-                )
-            print((_json_line if options.json else _text)(statement, result), flush=True)
+        with closing(_search(rules, open_texts, settings, policy)) as searched:
+            for statement, refutation in zip(statements, refuted, strict=True):
+                result = refutation or next(searched)
+                if found := result.found:
+                    theorems.append(Theorem(statement.name, found.statement, found.script))
+                    used.update(found.rules)
+                print((_json_line if options.json else _text)(statement, result), flush=True)
     finally:
         # An interrupted search keeps what it has proved, and replaces no file with an empty one.
         if options.output is not None and (theorems or sys.exception() is None):
-            write_atomically(options.output, peano_file(theory, theorems))
+            write_atomically(options.output, library_file(theory, cited(lemmas, used), theorems))
     print(f"proved {len(theorems)} of {len(lines)}", file=sys.stderr if options.json else None)
     return 0
 
@@ -106,9 +117,9 @@ def _require_writable(output: Path, inputs: Sequence[str | None]) -> None:
 
 
 def _search(
-    theory: Theory, statements: Sequence[Statement], settings: SearchSettings, agent: Agent | None
-) -> Iterator[SearchResult]:
-    texts, weights = [statement.text for statement in statements], Weights.of(agent)
+    theory: Theory, texts: Sequence[str], settings: SearchSettings, agent: Agent | None
+) -> Generator[SearchResult]:
+    weights = Weights.of(agent)
     tasks = make_tasks(theory, texts, settings, weights, DEFAULT_TASK_SIZE)
     if len(tasks) == 1:
         yield from tasks[0].run(agent)
@@ -127,12 +138,15 @@ def _json_line(statement: Statement, result: SearchResult) -> str:
         "expansions": result.expansions,
         "seconds": round(result.seconds, 4),
         "proof": result.proof,
+        "counterexample": result.counterexample,
         "error": result.error,
     }
     return json.dumps(row)
 
 
 def _text(statement: Statement, result: SearchResult) -> str:
+    if result.counterexample:
+        return f"{statement.name}: refuted\n{textwrap.indent(result.counterexample, 4 * ' ')}"
     reason = f" ({result.stop.replace('_', ' ')})" if result.status == "unknown" else ""
     head = (
         f"{statement.name}: {result.status}{reason} after {result.expansions} expansions, "

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 import msgspec
 
-from lemmata.logic.theory import Theory, TheoryRecord
+from lemmata.logic.theory import Offer, Theory, TheoryRecord
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -38,6 +38,7 @@ class Weights:
 
 class Task(msgspec.Struct, frozen=True):
     theory: TheoryRecord
+    lemmas: list[Offer]
     statements: list[str]
     settings: SearchSettings
     weights: str | None
@@ -47,7 +48,7 @@ class Task(msgspec.Struct, frozen=True):
 
     def run(self, agent: Agent | None, seconds_left: float = math.inf) -> list[SearchResult]:
         """`agent` must be the one that `weights` names."""
-        theory = Theory.from_record(self.theory)
+        theory = Theory.from_record(self.theory).with_lemmas(self.lemmas)
         return search(theory, self.statements, self.settings, agent, seconds_left)
 
     def failed(self, reason: str) -> list[SearchResult]:
@@ -76,4 +77,7 @@ def make_tasks(
     """Splits the statements in order, whatever the number of workers."""
     record, digest = theory.record(), None if weights is None else weights.digest
     starts = range(0, len(statements), size)
-    return [Task(record, list(statements[at : at + size]), settings, digest) for at in starts]
+    return [
+        Task(record, theory.lemmas, list(statements[at : at + size]), settings, digest)
+        for at in starts
+    ]

@@ -6,6 +6,15 @@ defaults:
 iterations: 5
 n_conjectures: 200
 
+library:
+  enabled: false
+refutation:
+  enabled: false
+sources:
+  subgoals: false
+  pairs: false
+  retries: false
+
 agent:
   max_mcts_nodes: 1000
   policy:

@@ -1,12 +1,18 @@
 """Proof scripts, as lists of lines with a nested list for each block."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lemmata.logic.theory import Theory
 
 Script: TypeAlias = list["str | Script"]
+# For records that msgspec validates. It cannot follow a recursive alias, so `is_script` must.
+if TYPE_CHECKING:
+    Lines: TypeAlias = Script
+else:
+    Lines = list[Any]
 # Within what Python can recurse over, and far beyond what search finds.
 _MAX_BLOCK_DEPTH = 200
 
@@ -32,21 +38,29 @@ def script_text(script: Script, depth: int = 0) -> str:
     )
 
 
-def theorem_texts(theory: Theory, theorems: Iterable[Theorem]) -> Iterator[str]:
-    """Each theorem as Peano text, under a name that is legal and free and like its own."""
-    taken: set[str] = set()
-    for wanted, statement, script in theorems:
-        stem = re.sub(r"[^A-Za-z0-9_]+", "_", wanted).strip("_") or "unnamed"
+def theorem_text(theorem: Theorem) -> str:
+    return f"theorem {theorem.name} : {theorem.statement} {{\n{script_text(theorem.script, 1)}}}\n"
+
+
+def peano_file(
+    theory: Theory,
+    theorems: Iterable[Theorem],
+    lemmas: Iterable[str] = (),
+    reserved: Iterable[str] = (),
+) -> str:
+    """The theory, the texts of `lemmas` and the theorems as one self-contained file.
+
+    Each theorem gets a name that is legal and free and like its own.
+    """
+    texts, taken = [theory.source, *lemmas], {"prop", "type", "lambda", *reserved}
+    counts: Counter[str] = Counter()
+    for theorem in theorems:
         # Printed proofs call their variables by a letter and perhaps a number, and their terms
         # cannot mention these theorems, so only declared and reserved names can clash.
-        name, count = stem, 1
-        while name in taken or name in ("prop", "type", "lambda") or theory.calculus.declares(name):
-            count += 1
-            name = f"{stem}_{count}"
+        name = stem = re.sub(r"[^A-Za-z0-9_]+", "_", theorem.name).strip("_") or "unnamed"
+        while name in taken or theory.calculus.declares(name):
+            counts[stem] += 1
+            name = f"{stem}_{counts[stem] + 1}"
         taken.add(name)
-        yield f"theorem {name} : {statement} {{\n{script_text(script, 1)}}}\n"
-
-
-def peano_file(theory: Theory, theorems: Iterable[Theorem]) -> str:
-    """The theory and the theorems as one self-contained file."""
-    return "\n".join([theory.source, *theorem_texts(theory, theorems)])
+        texts.append(theorem_text(theorem._replace(name=name)))
+    return "\n".join(texts)

@@ -3,12 +3,17 @@
 import difflib
 import os
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Self, TypedDict
 
 from lemmata._peano import Calculus, InputError
 
 SHIPPED = Path(__file__).resolve().parent.parent / "theories"
+
+
+# A lemma that search may use: its place among all lemmas, its name and its statement.
+Offer = tuple[int, str, str]
 
 
 class TheoryRecord(TypedDict):
@@ -29,6 +34,17 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     return f"; did you mean `{nearest[0]}`?" if nearest else ""
 
 
+# Workers get the same theory with every task, and finding its finite models takes a moment.
+@lru_cache(maxsize=8)
+def _calculus(name: str, source: str, premises: tuple[str, ...]) -> Calculus:
+    return Calculus.from_source(name, source, premises)
+
+
+@lru_cache(maxsize=8)
+def _extended(calculus: Calculus, lemmas: tuple[Offer, ...]) -> Calculus:
+    return calculus.with_lemmas(lemmas)
+
+
 class Theory:
     """Checked declarations, and the rules among them that search may use."""
 
@@ -36,6 +52,7 @@ class Theory:
         self.name = name
         self.calculus = calculus
         self.statement_sets = tuple(statement_sets)
+        self.lemmas: list[Offer] = []
 
     @classmethod
     def load(cls, theory: str | os.PathLike[str], premises: Sequence[str] | None = None) -> Self:
@@ -60,7 +77,15 @@ class Theory:
     @classmethod
     def from_record(cls, record: TheoryRecord) -> Self:
         name = record["name"]
-        return cls(name, Calculus.from_source(name, record["source"], record["premises"]))
+        return cls(name, _calculus(name, record["source"], tuple(record["premises"])))
+
+    def with_lemmas(self, lemmas: Sequence[Offer]) -> "Theory":
+        """The same theory with these as rules too. The caller must have checked their proofs."""
+        if not lemmas:
+            return self
+        extended = Theory(self.name, _extended(self.calculus, tuple(lemmas)), self.statement_sets)
+        extended.lemmas = [*self.lemmas, *lemmas]
+        return extended
 
     def record(self) -> TheoryRecord:
         return {"name": self.name, "source": self.source, "premises": self.premises}

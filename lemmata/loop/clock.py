@@ -13,6 +13,7 @@ _SHARES = {
     "search": 0.5,
     "label": 1.0,
     "write": 1.0,
+    "library": 1.0,
     "train": 0.6,
     "evaluate": 1.0,
 }

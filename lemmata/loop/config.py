@@ -13,6 +13,7 @@ from lemmata.agent.settings import PRECISIONS, Shape
 from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.loop.difficulty import Buckets
 from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS
+from lemmata.prover.library import LibrarySettings
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES, MAX_SEED, SearchSettings, Tuning
 
 _DEFAULT_ITERATIONS = 5
@@ -63,6 +64,22 @@ class AgentConfig:
 class EvaluationConfig:
     enabled: bool = True
     every: int = 1
+    # Under a time budget, evaluations that would take more than this share of it are skipped.
+    max_share: float = 0.04
+
+
+@dataclass
+class RefutationConfig:
+    enabled: bool = True
+
+
+@dataclass
+class SourcesConfig:
+    subgoals: bool = True
+    pairs: bool = True
+    retries: bool = True
+    # With retries, a first search gets this share of `agent.max_mcts_nodes`.
+    first_share: float = 0.2
 
 
 @dataclass
@@ -97,6 +114,9 @@ class Config:
     workers: int | None = None
     theory: TheoryConfig = field(default_factory=TheoryConfig)
     agent: AgentConfig = field(default_factory=AgentConfig)
+    library: LibrarySettings = field(default_factory=LibrarySettings)
+    refutation: RefutationConfig = field(default_factory=RefutationConfig)
+    sources: SourcesConfig = field(default_factory=SourcesConfig)
     evaluation: EvaluationConfig = field(default_factory=EvaluationConfig)
     outcomes: OutcomesConfig = field(default_factory=OutcomesConfig)
     job: JobConfig = field(default_factory=JobConfig)
@@ -115,6 +135,9 @@ class Config:
     def precision(self) -> str:
         return self.agent.policy.precision or "fp32"
 
+    def threads(self) -> int:
+        return self.agent.policy.train_threads or 1
+
     def phase_seed(self, iteration: int, phase: str) -> int:
         """Each phase has its own seed, so none depends on how much randomness another used."""
         entropy = [self.seed, iteration, _RANDOM_PHASES.index(phase)]
@@ -126,8 +149,11 @@ class Config:
             expansions=self.agent.max_mcts_nodes,
             timeout=self.proof_search_timeout,
             seed=seed,
+            prune=self.refutation.enabled,
             precision=self.precision(),
         )
+        if not self.sources.subgoals:
+            settings.max_subgoals = 0
         if not self.train_policy_on_hindsight_examples:
             settings.max_hindsight = 0
         return settings
@@ -171,6 +197,11 @@ _RANGES: dict[str, tuple[float, float]] = {
     "max_conjecture_tokens": (1, 1000),
     "task_size": _POSITIVE_COUNT,
     "workers": (1, 4096),
+    "library.max_lemmas": (1, 10_000),
+    "library.max_size": _POSITIVE_COUNT,
+    "sources.first_share": (0, 1),
+    "evaluation.max_share": (0, 1),
+    "agent.search.max_subgoals": _COUNT,
     "evaluation.every": _POSITIVE_COUNT,
     "agent.max_mcts_nodes": (1, MAX_NODES),
     "agent.policy.n_layer": _POSITIVE_COUNT,

@@ -10,6 +10,7 @@ from lemmata._peano import LABELS, InputError
 
 FAIL = "fail"
 ERROR = "error"
+REFUTED = "refuted"
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,10 @@ class Buckets:
             )
         if ends[-1] != 100:
             raise InputError(f"difficulty_buckets must reach 100, but end at {ends[-1]:g}")
-        if len(set(names)) < len(names) or {FAIL, ERROR} & set(names):
-            raise InputError(f"difficulty_buckets needs distinct names, and not {FAIL} or {ERROR}")
+        if len(set(names)) < len(names) or {FAIL, ERROR, REFUTED} & set(names):
+            raise InputError(
+                f"difficulty_buckets needs distinct names, and not {FAIL}, {ERROR} or {REFUTED}"
+            )
         # The model has room for this many labels, and some go to conjectures without a proof.
         if len(names) > LABELS - 4:
             raise InputError(f"difficulty_buckets may name at most {LABELS - 4} buckets")
@@ -42,7 +45,7 @@ class Buckets:
 
     def labels(self) -> list[str]:
         """All that a conjecture example can carry."""
-        return [*self.percentiles, FAIL]
+        return [*self.percentiles, FAIL, REFUTED]
 
     def thresholds(self, scores: Sequence[float]) -> dict[str, float]:
         """The highest score in each bucket; none if there are no scores."""

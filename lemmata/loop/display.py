@@ -6,9 +6,10 @@ from typing import Any, NoReturn
 
 from tqdm import tqdm
 
+from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statements import Statement
 from lemmata.loop.evaluation import Score
-from lemmata.prover.results import Proof
+from lemmata.prover.results import Proof, count_steps
 
 _BEST_THEOREMS = 5
 
@@ -36,6 +37,8 @@ def iteration_line(metrics: Mapping[str, Any]) -> str:
     parts[0] += "" if steps is None else f" in {steps:.1f} steps"
     parts += [f"{counts[status]} {status}s" for status in ("timeout", "error") if counts[status]]
     parts.append(f"{metrics['hindsight']} more in hindsight")
+    if metrics["library"]:
+        parts.append(f"{metrics['library']['offered']} lemmas")
     if metrics["evaluation"]:
         parts.append(scores_text(metrics["evaluation"]))
     return f"iteration {metrics['iteration']}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
@@ -45,8 +48,7 @@ def best_theorems(proofs: Iterable[Proof]) -> list[Proof]:
     """Those that take the most reasoning for the length of their statement."""
 
     def merit(proof: Proof) -> float:
-        steps = sum(not action.startswith("intro ") for action in proof.actions)
-        return steps / (len(proof.statement.split()) + 10)
+        return count_steps(proof) / (len(proof.statement.split()) + 10)
 
     return sorted(proofs, key=merit, reverse=True)[:_BEST_THEOREMS]
 
@@ -54,6 +56,13 @@ def best_theorems(proofs: Iterable[Proof]) -> list[Proof]:
 def theorems_found(count: int, best: Sequence[Proof]) -> str:
     lines = [f"Proved {count} theorems." + (" The best, by steps for their size:" if best else "")]
     lines += [f"  {len(proof.actions):3} steps  {proof.statement}" for proof in best]
+    return "\n".join(lines)
+
+
+def library(lemmas: Sequence[Lemma]) -> str:
+    offered = sorted((each for each in lemmas if each.is_offered), key=lambda each: -each.credit)
+    lines = [f"The library offers {len(offered)} lemmas. Those that save the most steps:"]
+    lines += [f"  {each.name:>9}  {each.statement}" for each in offered[:_BEST_THEOREMS]]
     return "\n".join(lines)
 
 

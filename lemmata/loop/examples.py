@@ -1,8 +1,8 @@
 """Choosing what an iteration trains on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from lemmata._peano import Encoded, EngineError
 from lemmata.agent.training import Example
@@ -10,11 +10,8 @@ from lemmata.logic.theory import Theory
 from lemmata.loop import display
 from lemmata.loop.config import Config
 from lemmata.loop.outcomes import Outcome
+from lemmata.prover.critic import in_chunks
 from lemmata.prover.results import Lesson, SearchResult
-
-# The engine cannot be interrupted within a call, and each call starts from a small arena.
-_CHUNK = 500
-T = TypeVar("T")
 
 
 @dataclass
@@ -33,28 +30,26 @@ def select_examples(
 ) -> Examples:
     examples = Examples()
     settings = config.search_settings(seed=0).to_json()
-    for lessons in _chunks(_lessons(config, results, outcomes)):
-        states = _encode(theory, lessons, settings)
-        for lesson, state in zip(lessons, states, strict=True):
-            if state is None:
-                continue
-            examples.encoded.append(Example(state, lesson.value))
-            examples.readable.append(
-                {"type": "value", "str": f"{lesson.state} ; {lesson.value:.3f}"}
-            )
-            if state.target is not None:
-                examples.readable.append(
-                    {"type": "policy", "str": f"{lesson.state} ; {lesson.action}"}
-                )
+    lessons = _lessons(config, results, outcomes)
+    states = in_chunks(lambda chunk: _encode(theory, chunk, settings), lessons, config.threads())
+    for lesson, state in zip(lessons, states, strict=True):
+        if state is None:
+            continue
+        examples.encoded.append(Example(state, lesson.value))
+        examples.readable.append({"type": "value", "str": f"{lesson.state} ; {lesson.value:.3f}"})
+        if state.target is not None:
+            examples.readable.append({"type": "policy", "str": f"{lesson.state} ; {lesson.action}"})
 
     taught = [] if config.freeze_conjecturer else [o for o in outcomes if o.status != "error"]
-    for chunk in _chunks(taught):
-        labelled = [(labels.index(outcome.difficulty), outcome.problem) for outcome in chunk]
-        conjectures = theory.calculus.encode_conjectures(labelled, config.max_conjecture_tokens)
-        for outcome, conjecture in zip(chunk, conjectures, strict=True):
-            if conjecture is not None:
-                examples.encoded.append(Example(conjecture))
-                examples.readable.append(f"Conj:({outcome.difficulty}) {outcome.problem}")
+    labelled = [(labels.index(outcome.difficulty), outcome.problem) for outcome in taught]
+    limit = config.max_conjecture_tokens
+    conjectures = in_chunks(
+        lambda chunk: theory.calculus.encode_conjectures(chunk, limit), labelled
+    )
+    for outcome, conjecture in zip(taught, conjectures, strict=True):
+        if conjecture is not None:
+            examples.encoded.append(Example(conjecture))
+            examples.readable.append(f"Conj:({outcome.difficulty}) {outcome.problem}")
     return examples
 
 
@@ -85,7 +80,3 @@ def _lessons(
         if (lesson.action is not None, lesson.value) > (known.action is not None, known.value):
             best[lesson.state] = lesson
     return list(best.values())
-
-
-def _chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))

@@ -6,6 +6,7 @@ from typing import Self
 from lemmata.agent.agent import Agent
 from lemmata.agent.training import Example, Losses, Trainer, unpack
 from lemmata.cluster.task import Weights
+from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.loop import display
 from lemmata.loop.config import Config
@@ -18,11 +19,13 @@ class Learner:
         policy = config.agent.policy
         self.agent, self._steps = agent, policy.train_iterations
         agent.labels = Buckets.parse(config.difficulty_buckets).labels()
+        self._uses_library = config.library.enabled
         self.trainer = None
         if agent.model is not None and config.learns():
+            everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
             self.trainer = Trainer(
                 agent.model,
-                agent.theory.calculus,
+                agent.theory.with_lemmas(everything).calculus,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,
@@ -38,6 +41,7 @@ class Learner:
         agent = Agent.load(config.agent_path)
         agent.require_theory(theory)
         agent.theory, agent.model = theory, None if shape is None else agent.model
+        agent.lemmas = usable_in(theory, agent.lemmas) if config.library.enabled else []
         return cls(config, agent)
 
     @classmethod
@@ -53,6 +57,11 @@ class Learner:
         """Takes the agent as it is now for its checkpoint, and for the searches that follow."""
         self.checkpoint = self.agent.to_bytes()
         self.weights = None if self.agent.model is None else Weights(self.checkpoint)
+        # The theory with the lemmas on offer.
+        lemmas = offers(self.agent.lemmas) if self._uses_library else []
+        self.rules = self.agent.theory.with_lemmas(lemmas)
+        if self.trainer is not None:
+            self.trainer.learn_rules(self.rules.calculus)
 
     def optimiser_bytes(self) -> bytes:
         return b"" if self.trainer is None else self.trainer.optimiser_bytes()

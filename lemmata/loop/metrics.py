@@ -5,23 +5,34 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, get_args
 
+from lemmata.logic.lemmas import Lemma
 from lemmata.loop.outcomes import HINDSIGHT, Ranking
 from lemmata.prover.results import SearchResult, Status
 
 
 def search_metrics(results: Sequence[SearchResult], ranking: Ranking) -> dict[str, Any]:
-    statuses = Counter(result.status for result in results)
+    posed = [outcome for outcome in ranking.outcomes if outcome.source != HINDSIGHT]
+    statuses = Counter(outcome.status for outcome in posed)
+    searched = Counter(outcome.source for outcome in posed if outcome.status != "refuted")
+    proved = Counter(outcome.source for outcome in posed if outcome.proof)
     hindsight = [o.proof for o in ranking.outcomes if o.proof and o.source == HINDSIGHT]
+    logprobs = [result.found.logprob for result in results if result.found]
     return {
         "conjectures": len(results),
         "counts": {status: statuses[status] for status in get_args(Status)},
+        "sources": {name: {"posed": searched[name], "proved": proved[name]} for name in searched},
         "hindsight": len(hindsight),
         "expansions": sum(result.expansions for result in results),
         "capped_expansions": sum(result.capped for result in results),
         "thresholds": ranking.thresholds,
         "proof_length": _summary([len(r.found.actions) for r in results if r.found]),
+        "logprob": statistics.fmean(logprobs) if logprobs else None,
         "hindsight_proof_length": _summary([len(proof.actions) for proof in hindsight]),
     }
+
+
+def library_metrics(lemmas: Sequence[Lemma]) -> dict[str, int]:
+    return {"offered": sum(lemma.is_offered for lemma in lemmas), "admitted": len(lemmas)}
 
 
 def _summary(lengths: Sequence[int]) -> dict[str, float | None]:

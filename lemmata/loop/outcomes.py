@@ -1,16 +1,19 @@
 """An iteration's outcomes: its conjectures and its new hindsight, each with a difficulty."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lemmata.logic.scripts import script_text
-from lemmata.loop.difficulty import ERROR, FAIL, Buckets, label
+from lemmata.loop.difficulty import ERROR, FAIL, REFUTED, Buckets, label
 from lemmata.prover.results import Proof, SearchResult, Status
 
 CONJECTURER = "model"
 HINDSIGHT = "hindsight"
 FIXED = "fixed"
+SUBGOAL = "subgoal"
+PAIR = "pair"
+RETRY = "retry"
 
 
 class Problem(NamedTuple):
@@ -30,6 +33,7 @@ class Outcome:
     # Of the search that it comes from.
     expansions: int
     proof: Proof | None
+    counterexample: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         proof = self.proof
@@ -43,6 +47,7 @@ class Outcome:
             "hindsight": self.source == HINDSIGHT,
             "timed_out": self.status == "timeout",
             "expansions": self.expansions,
+            "counterexample": self.counterexample,
             "logprob": proof and proof.logprob,
             "proof": proof and proof.script,
             "actions": proof and proof.actions,
@@ -60,6 +65,23 @@ class Outcome:
             "steps": self.proof and len(self.proof.actions),
             "proof": self.proof and script_text(self.proof.script),
         }
+
+
+def refuted_outcomes(iteration: int, counterexamples: Mapping[str, str]) -> list[Outcome]:
+    return [
+        Outcome(
+            iteration,
+            f"refuted_{iteration}_{n}",
+            each,
+            CONJECTURER,
+            "refuted",
+            REFUTED,
+            0,
+            None,
+            text,
+        )
+        for n, (each, text) in enumerate(counterexamples.items())
+    ]
 
 
 class Ranking(NamedTuple):

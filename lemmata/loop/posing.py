@@ -1,51 +1,155 @@
-"""Choosing an iteration's problems: the fixed statements, or new conjectures."""
+"""Choosing an iteration's conjectures, from the model and from the further sources."""
 
 import contextlib
+import math
+import random
 import time
-from collections.abc import Container
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
-from lemmata.agent.agent import Agent
+from lemmata._peano import Critic
 from lemmata.logic.files import write_atomically
 from lemmata.loop import display
 from lemmata.loop.config import Config
-from lemmata.loop.outcomes import CONJECTURER, Problem
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.loop.learner import Learner
+from lemmata.loop.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Problem
+from lemmata.loop.snapshots import Memory
+from lemmata.prover.conjecture import SAMPLES_PER_CONJECTURE, sample_batches
+from lemmata.prover.critic import in_chunks
+
+# The most that each takes of `n_conjectures`. The model's other samples fill the rest.
+_SHARES = {RETRY: 0.2, SUBGOAL: 0.25, PAIR: 0.2}
+_TRIVIAL_SHARE = 0.05
+# As a share of `n_conjectures`, but on top of it.
+_REFUTED_SHARE = 0.25
+_SAMPLES_FOR_PAIRS = 3000
+_PAIRS_TRIED_PER_PLACE = 8
 
 
-def pose(
-    config: Config, agent: Agent, iteration: int, known: Container[str], deadline: float, kept: Path
-) -> list[Problem]:
+class Posed(msgspec.Struct):
+    problems: list[Problem] = []
+    # Some of the refuted samples, each with its counterexample.
+    refuted: dict[str, str] = {}
+    # What became of the model's samples: how many were repeated, refuted, trivial and open.
+    samples: dict[str, int] = {}
+
+
+def pose(config: Config, learner: Learner, memory: Memory, deadline: float, kept: Path) -> Posed:
     """The conjectures are `kept` in a file, since under a deadline they might not come again."""
     with contextlib.suppress(FileNotFoundError, ValueError):
-        return msgspec.json.decode(kept.read_bytes(), type=list[Problem])
-    problems = _conjecture(config, agent, iteration, known, deadline)
-    write_atomically(kept, msgspec.json.encode(problems))
-    return problems
+        return msgspec.json.decode(kept.read_bytes(), type=Posed)
+    posed = _Poser(config, learner, memory, deadline).pose()
+    write_atomically(kept, msgspec.json.encode(posed))
+    return posed
 
 
-def _conjecture(
-    config: Config, agent: Agent, iteration: int, known: Container[str], deadline: float
-) -> list[Problem]:
-    wanted, problems = config.n_conjectures, list[Problem]()
-    with display.bar("conjecturing", wanted) as bar:
-        for conjecture in new_conjectures(
+class _Poser:
+    def __init__(self, config: Config, learner: Learner, memory: Memory, deadline: float) -> None:
+        self._config, self._learner, self._memory, self._deadline = (
+            config,
+            learner,
+            memory,
+            deadline,
+        )
+        self._seed = config.phase_seed(memory.iteration, "conjecture")
+        # Triviality is judged against the axioms, so that its share means the same all run long.
+        self._critic = Critic(learner.agent.theory.calculus)
+        self._chosen: dict[str, str] = {}
+        self._samples: list[str] = []
+        self._fates = dict.fromkeys(("repeated", "refuted", "trivial", "open"), 0)
+        self._refuted: list[str] = []
+
+    def pose(self) -> Posed:
+        config, memory, wanted = self._config, self._memory, self._config.n_conjectures
+        if config.sources.retries:
+            self._take(
+                RETRY, memory.agenda.retries(memory.iteration, len(self._learner.agent.lemmas))
+            )
+        if config.sources.subgoals:
+            self._take(SUBGOAL, memory.agenda.suggestions())
+        has_pairs = config.sources.pairs and self._critic.count_models() > 0
+        from_model = self._from_model()
+        with display.bar("conjecturing", wanted) as bar:
+            self._fill(from_model, wanted - has_pairs * int(_SHARES[PAIR] * wanted))
+            bar.update(len(self._chosen))
+            if has_pairs:
+                self._take(PAIR, self._pairs())
+                self._fill(from_model, wanted)
+        if len(self._chosen) < wanted and not self._is_late():
+            display.say(f"New statements ran short: {len(self._chosen)} of the {wanted} asked for.")
+
+        refuted = self._refuted[: math.ceil(_REFUTED_SHARE * wanted)]
+        evidence = zip(refuted, self._critic.counterexamples(refuted), strict=True)
+        problems = [
+            Problem(f"conjecture_{memory.iteration}_{number}", statement, source)
+            for number, (statement, source) in enumerate(self._chosen.items())
+        ]
+        return Posed(problems, {statement: text or "" for statement, text in evidence}, self._fates)
+
+    def _take(self, source: str, statements: Iterable[str]) -> None:
+        end = len(self._chosen) + int(_SHARES[source] * self._config.n_conjectures)
+        for statement in statements:
+            if len(self._chosen) >= end:
+                return
+            if statement not in self._memory.settled:
+                self._chosen.setdefault(statement, source)
+
+    def _fill(self, from_model: Iterator[str], count: int) -> None:
+        while len(self._chosen) < count and (statement := next(from_model, None)) is not None:
+            self._chosen.setdefault(statement, CONJECTURER)
+
+    def _from_model(self) -> Iterator[str]:
+        """The samples that are worth a search."""
+        config, agent, trivial = self._config, self._learner.agent, list[str]()
+        allowed = math.ceil(_TRIVIAL_SHARE * config.n_conjectures)
+        for batch in sample_batches(
             agent.theory,
             agent,
-            wanted,
-            seed=config.phase_seed(iteration, "conjecture"),
-            known=known,
+            seed=self._seed,
+            known=self._memory.settled,
+            limit=SAMPLES_PER_CONJECTURE * config.n_conjectures,
             max_tokens=config.max_conjecture_tokens,
             precision=config.precision(),
         ):
-            problems.append(
-                Problem(f"conjecture_{iteration}_{len(problems)}", conjecture, CONJECTURER)
-            )
-            bar.update()
-            if time.monotonic() > deadline and len(problems) >= config.task_size:
-                return problems
-    if len(problems) < wanted:
-        display.say(f"New statements ran short: {len(problems)} of the {wanted} asked for.")
-    return problems
+            self._samples += batch.samples
+            self._fates["repeated"] += len(batch.samples) - len(batch.new)
+            worths = in_chunks(self._critic.worths, batch.new, config.threads())
+            for worth in worths:
+                self._fates[worth] += 1
+            for statement, worth in zip(batch.new, worths, strict=True):
+                if worth == "open" or not config.refutation.enabled:
+                    if not self._waits(statement):
+                        yield statement
+                elif worth == "refuted":
+                    self._refuted.append(statement)
+                else:
+                    trivial.append(statement)
+                    if len(trivial) <= allowed:
+                        yield statement
+            if self._is_late() and len(self._chosen) >= config.task_size:
+                return
+        yield from trivial[allowed:]
+
+    def _pairs(self) -> Iterator[str]:
+        """The smallest pairs, taking turns with random ones so that hard ones block no others."""
+        critic = Critic(self._learner.rules.calculus)
+        pairs = [
+            each for each in critic.pairs(self._samples[:_SAMPLES_FOR_PAIRS]) if self._is_news(each)
+        ]
+        tried = min(
+            _PAIRS_TRIED_PER_PLACE * int(_SHARES[PAIR] * self._config.n_conjectures), len(pairs)
+        )
+        mixed = zip(pairs, random.Random(self._seed).sample(pairs, tried), strict=False)
+        for two in mixed:
+            yield from filter(self._is_news, filter(None, critic.essences(two)))
+
+    def _is_news(self, statement: str) -> bool:
+        return statement not in self._memory.settled and not self._waits(statement)
+
+    def _waits(self, statement: str) -> bool:
+        return self._config.sources.retries and statement in self._memory.agenda.failed
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._deadline

@@ -15,6 +15,7 @@ import msgspec
 from lemmata._peano import InputError
 from lemmata.loop.evaluation import Score
 from lemmata.loop.run_directory import STATE, RunDirectory
+from lemmata.prover.agenda import Agenda
 from lemmata.prover.results import Proof
 
 _KEPT_STATES = 3
@@ -28,12 +29,17 @@ class Memory(msgspec.Struct):
     """
 
     iteration: int = 0
-    proved: set[str] = set()
+    # The statements that were proved, and those recorded as refuted.
+    settled: set[str] = set()
+    theorems: int = 0
+    agenda: Agenda = msgspec.field(default_factory=Agenda)
     best: list[Proof] = []
     first_scores: dict[str, Score] = {}
     # The last iteration's metrics, which still lack its evaluation.
     metrics: dict[str, Any] = {}
     elapsed: float = 0.0
+    # The seconds of `elapsed` that went to evaluation.
+    evaluating: float = 0.0
     phase_seconds: dict[str, float] = {}
     # The iterations whose examples are replayed, each with how many it has.
     replayed: list[tuple[int, int]] = []

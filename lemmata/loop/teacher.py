@@ -1,31 +1,30 @@
 """The teacher: conjecture, prove, rank, learn, and again."""
 
-import dataclasses
+import time
 from collections.abc import Sequence
 
 from lemmata.agent.training import mean_losses, pack
-from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
-from lemmata.cluster.task import make_tasks
 from lemmata.cluster.transport import Transport
-from lemmata.logic.scripts import peano_file
+from lemmata.logic.lemmas import library_file
 from lemmata.logic.theory import Theory
 from lemmata.loop import display
 from lemmata.loop.clock import Clock
 from lemmata.loop.config import Config
 from lemmata.loop.difficulty import Buckets
-from lemmata.loop.evaluation import Score, score
+from lemmata.loop.evaluation import Score
 from lemmata.loop.examples import Examples, select_examples
 from lemmata.loop.inputs import Inputs
 from lemmata.loop.learner import Learner
-from lemmata.loop.metrics import search_metrics
-from lemmata.loop.outcomes import FIXED, Outcome, Problem, Ranking, rank
-from lemmata.loop.posing import pose
+from lemmata.loop.metrics import library_metrics, search_metrics
+from lemmata.loop.outcomes import FIXED, Outcome, Problem, Ranking, rank, refuted_outcomes
+from lemmata.loop.posing import Posed, pose
 from lemmata.loop.run_directory import RunDirectory
+from lemmata.loop.searcher import Searcher
 from lemmata.loop.snapshots import Memory, Snapshots
+from lemmata.loop.stock import take_stock
 from lemmata.loop.tracking import Tracker
 from lemmata.prover.results import SearchResult
-from lemmata.prover.settings import MAX_SEED, SearchSettings
 
 
 class Teacher:
@@ -40,10 +39,12 @@ class Teacher:
     ) -> None:
         self.config, self.inputs, self.directory = config, inputs, directory
         self.transport, self.tracker = transport, tracker
-        self.theory = Theory.from_record(inputs.theory)
         self.snapshots = Snapshots(directory)
         if (snapshot := self.snapshots.load(display.warn)) is None:
-            self.memory, self.learner = Memory(), Learner.begin(config, self.theory)
+            self.memory, self.learner = (
+                Memory(),
+                Learner.begin(config, Theory.from_record(inputs.theory)),
+            )
             self._save(b"")
         else:
             self.memory, self.learner = snapshot.memory, Learner.restore(config, snapshot)
@@ -64,7 +65,8 @@ class Teacher:
         # Only the row of the restored state counts. Later ones are from states that were lost.
         row = reported.get(self.memory.iteration - 1)
         while True:
-            self.journal = Journal(self.snapshots.journal_path(self.memory.iteration))
+            journal = Journal(self.snapshots.journal_path(self.memory.iteration))
+            self.searcher = Searcher(self.config, self.learner, self.transport, journal)
             is_last = self._is_done()
             if row is None or (is_last and row["evaluation"] is None):
                 self._evaluate_and_report(is_last)
@@ -83,113 +85,63 @@ class Teacher:
         )
 
     def _iterate(self, iteration: int) -> None:
-        config, clock, memory = self.config, self.clock, self.memory
+        config, clock, memory, learner = self.config, self.clock, self.memory, self.learner
         with clock.phase("conjecture") as deadline:
-            problems = self._pose(iteration, deadline)
+            posed = self._pose(iteration, deadline)
         with clock.phase("search") as deadline:
-            statements = [problem.statement for problem in problems]
-            results = self._search("searching", statements, self._settings(iteration), deadline)
+            results = self.searcher.attempt(iteration, posed.problems, deadline)
         with clock.phase("label"):
             buckets, per_step = Buckets.parse(config.difficulty_buckets), config.normalize_logprob
-            ranking = rank(iteration, problems, results, memory.proved, buckets, per_step)
-            self._remember(ranking)
-            examples, agent = Examples(), self.learner.agent
+            ranking = rank(iteration, posed.problems, results, memory.settled, buckets, per_step)
+            ranking.outcomes.extend(refuted_outcomes(iteration, posed.refuted))
+            examples, labels = Examples(), learner.agent.labels
             if config.learns():
-                examples = select_examples(
-                    self.theory, config, agent.labels, results, ranking.outcomes
-                )
-                agent.trained_on.update(
-                    self.theory.canonical(each.statement)
-                    for each in problems
-                    if each.source == FIXED
-                )
+                examples = select_examples(learner.rules, config, labels, results, ranking.outcomes)
         # What was found is written before training, so that stopping there loses none of it.
         with clock.phase("write"):
             self._write_findings(iteration, results, ranking, examples)
+        with clock.phase("library"):
+            self.new_theorems = take_stock(config, learner, memory, results, ranking.outcomes)
         with clock.phase("train") as deadline:
             message = f"Training on {len(examples.encoded)} new examples."
-            self._log(iteration, message if self.learner.trainer else "Not training.")
-            losses = self.learner.train(
-                examples.encoded, self.config.phase_seed(iteration, "train"), deadline
+            self._log(iteration, message if learner.trainer else "Not training.")
+            losses = learner.train(
+                examples.encoded, config.phase_seed(iteration, "train"), deadline
             )
-            self.learner.seal()
+            learner.seal()
 
         memory.metrics = {
             "iteration": iteration,
             **search_metrics(results, ranking),
-            "theorems": len(memory.proved),
+            "samples": posed.samples,
+            "theorems": memory.theorems,
+            "library": library_metrics(learner.agent.lemmas) if config.library.enabled else None,
             "examples": len(examples.encoded),
             "train_steps": len(losses),
             "losses": mean_losses(losses)._asdict(),
             "seconds": clock.take_seconds(),
         }
         memory.iteration, memory.elapsed = iteration + 1, clock.elapsed()
-        if self.learner.trainer is not None:
+        if learner.trainer is not None:
             memory.replay(iteration, len(examples.encoded), config.agent.policy.replay_size)
         self._save(pack(examples.encoded))
 
     def _save(self, new_examples: bytes) -> None:
         learner = self.learner
-        self.directory.write("library.p", peano_file(self.theory, []))
+        self.directory.write("library.p", library_file(learner.agent.theory, learner.agent.lemmas))
         self.snapshots.save(
             self.memory, learner.checkpoint, learner.optimiser_bytes(), new_examples
         )
 
-    def _pose(self, iteration: int, deadline: float) -> list[Problem]:
+    def _pose(self, iteration: int, deadline: float) -> Posed:
         if self.inputs.fixed is not None:
-            problems = [Problem(name, text, FIXED) for name, text in self.inputs.fixed]
+            posed = Posed([Problem(name, text, FIXED) for name, text in self.inputs.fixed])
         else:
-            kept, known = self.snapshots.problems_path(iteration), self.memory.proved
-            problems = pose(self.config, self.learner.agent, iteration, known, deadline, kept)
-        message = f"It #{iteration}: posing {len(problems)} conjectures."
-        self._log(iteration, message, conjectures=[each.statement for each in problems])
-        return problems
-
-    def _settings(self, iteration: int) -> SearchSettings:
-        if self.config.learns():
-            return self.config.search_settings(self.config.phase_seed(iteration, "search"))
-        # The first iteration repeats what an evaluation or `lemmata prove` finds with this seed.
-        seed = (self.config.seed + iteration) % (MAX_SEED + 1)
-        return self.config.search_settings(seed).without_harvest()
-
-    def _search(
-        self, doing: str, statements: Sequence[str], settings: SearchSettings, deadline: float
-    ) -> list[SearchResult]:
-        weights = self.learner.weights
-        tasks = make_tasks(self.theory, statements, settings, weights, self.config.task_size)
-        delivery = Delivery(
-            self.transport,
-            self.theory,
-            weights,
-            warn=display.warn,
-            journal=self.journal,
-            deadline=deadline,
-        )
-        results: list[SearchResult] = []
-        with display.bar(doing, len(statements)) as bar:
-            for returned in delivery.run(tasks):
-                results += returned
-                bar.update(len(returned))
-        for reason in dict.fromkeys(result.error for result in results if result.error):
-            display.warn(f"a search failed: {reason}")
-        return results
-
-    def _remember(self, ranking: Ranking) -> None:
-        memory = self.memory
-        self.new_theorems = [
-            each
-            for each in ranking.outcomes
-            if each.proof and each.proof.statement not in memory.proved
-        ]
-        proofs = [each.proof for each in self.new_theorems if each.proof]
-        memory.proved.update(proof.statement for proof in proofs)
-        best = display.best_theorems([*memory.best, *proofs])
-        memory.verdicts = {
-            each.name: (each.status, each.expansions)
-            for each in ranking.outcomes
-            if each.source == FIXED
-        }
-        memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
+            kept = self.snapshots.problems_path(iteration)
+            posed = pose(self.config, self.learner, self.memory, deadline, kept)
+        message = f"It #{iteration}: posing {len(posed.problems)} conjectures."
+        self._log(iteration, message, conjectures=[each.statement for each in posed.problems])
+        return posed
 
     def _write_findings(
         self, iteration: int, results: Sequence[SearchResult], ranking: Ranking, examples: Examples
@@ -216,7 +168,7 @@ class Teacher:
                 display.say(f"before training: {display.scores_text(memory.first_scores)}")
             return
         scores = None
-        if is_last or memory.iteration % self.config.evaluation.every == 0:
+        if is_last or self._is_evaluation_due():
             with clock.phase("evaluate") as deadline:
                 scores = self.last_scores = self._evaluate(deadline)
         metrics = memory.metrics | {
@@ -232,13 +184,17 @@ class Teacher:
     def _evaluate(self, deadline: float) -> dict[str, Score]:
         if not (self.config.evaluation.enabled and self.config.learns()):
             return {}
-        settings = self.config.search_settings(self.config.seed).without_harvest()
-        scores = {}
-        for name, statements in self.inputs.statement_sets.items():
-            texts = [statement.text for statement in statements]
-            results = self._search(f"evaluating on {name}", texts, settings, deadline)
-            scores[name] = score(statements, results, self.learner.agent.count_trained_on(texts))
+        started = time.monotonic()
+        scores = self.searcher.evaluate(self.inputs.statement_sets, deadline)
+        self.memory.evaluating += time.monotonic() - started
         return scores
+
+    def _is_evaluation_due(self) -> bool:
+        settings, memory = self.config.evaluation, self.memory
+        is_affordable = memory.evaluating <= settings.max_share * self.clock.elapsed()
+        return memory.iteration % settings.every == 0 and (
+            is_affordable or not self.config.time_budget
+        )
 
     def _summary(self) -> str:
         memory, nodes = self.memory, self.config.agent.max_mcts_nodes
@@ -247,7 +203,9 @@ class Teacher:
             seen = self.learner.agent.count_trained_on([each.text for each in self.inputs.fixed])
             parts.append(display.fixed_table(self.inputs.fixed, memory.verdicts, seen))
         if self.config.learns():
-            parts.append(display.theorems_found(len(memory.proved), memory.best))
+            parts.append(display.theorems_found(memory.theorems, memory.best))
+        if self.learner.rules.lemmas and self.config.learns():
+            parts.append(display.library(self.learner.agent.lemmas))
         if memory.first_scores:
             parts.append(display.before_and_after(memory.first_scores, self.last_scores, nodes))
         return "\n\n".join([*parts, f"The run's files are in {self.directory.path}"])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lemmata._peano import Sampler
 from lemmata.logic.theory import Theory
@@ -13,11 +14,11 @@ if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
 DEFAULT_MAX_TOKENS = 48
-_BATCH = 256
+_BATCH = 512
 # New statements have run short when this many samples in a row bring none.
 _FRUITLESS_SAMPLES = 1024
-# Or when no more than one sample in this many is new.
-_SAMPLES_PER_CONJECTURE = 100
+# Or when no more than one sample in this many is of use.
+SAMPLES_PER_CONJECTURE = 100
 
 
 def sample(
@@ -44,35 +45,42 @@ def sample(
     return sampler.statements()
 
 
-def new_conjectures(
+class Batch(NamedTuple):
+    samples: list[str]
+    # Those that are neither known nor repeated.
+    new: list[str]
+
+
+def sample_batches(
     theory: Theory,
     agent: Agent | None,
-    count: int,
     *,
     seed: int,
+    limit: int,
     known: Container[str] = (),
     max_tokens: int = DEFAULT_MAX_TOKENS,
     precision: str = "fp32",
-) -> Iterator[str]:
-    """Distinct hard conjectures that are not `known`: `count` of them, unless they run short."""
-    seeds = random.Random(seed)
-    posed: set[str] = set()
+) -> Iterator[Batch]:
+    """Hard conjectures, until there are `limit` samples or new ones run short."""
+    seeds, seen = random.Random(seed), set[str]()
     sampled, fruitless, size = 0, 0, _BATCH
-    while fruitless < _FRUITLESS_SAMPLES and sampled < _SAMPLES_PER_CONJECTURE * count + _BATCH:
+    while fruitless < _FRUITLESS_SAMPLES and sampled < limit:
         batch_seed = seeds.getrandbits(63)
         try:
-            batch = sample(
+            samples = sample(
                 theory, agent, size, seed=batch_seed, max_tokens=max_tokens, precision=precision
             )
         except MemoryError:
             if not (size := size // 2):
                 raise
             continue
-        fruitless, sampled = fruitless + size, sampled + size
-        for statement in batch:
-            if len(posed) == count:
-                return
-            if statement not in known and statement not in posed:
-                posed.add(statement)
-                fruitless = 0
-                yield statement
+        new = [each for each in dict.fromkeys(samples) if each not in known and each not in seen]
+        seen.update(new)
+        sampled, fruitless = sampled + size, 0 if new else fruitless + size
+        yield Batch(samples, new)
+
+
+def new_conjectures(theory: Theory, agent: Agent | None, count: int, *, seed: int) -> Iterator[str]:
+    """Distinct hard conjectures: `count` of them, unless they run short."""
+    batches = sample_batches(theory, agent, seed=seed, limit=SAMPLES_PER_CONJECTURE * count)
+    return itertools.islice((statement for batch in batches for statement in batch.new), count)

@@ -2,23 +2,19 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from lemmata.logic.scripts import Script
+from lemmata.logic.scripts import Lines, Script
 
-Stop = Literal["proved", "exhausted", "out_of_expansions", "out_of_time", "error"]
-Status = Literal["proved", "unknown", "timeout", "error"]
+Stop = Literal["proved", "refuted", "exhausted", "out_of_expansions", "out_of_time", "error"]
+Status = Literal["proved", "refuted", "unknown", "timeout", "error"]
 Count = Annotated[int, Meta(ge=0, le=2**32)]
-# msgspec cannot follow a recursive alias, so a script's shape is checked with its proof.
-if TYPE_CHECKING:
-    _Lines = Script
-else:
-    _Lines = list[Any]
 
 _STATUS_OF_STOP: dict[Stop, Status] = {
     "proved": "proved",
+    "refuted": "refuted",
     "exhausted": "unknown",
     "out_of_expansions": "unknown",
     "out_of_time": "timeout",
@@ -39,7 +35,7 @@ class Proof:
     """A checked theorem. `statement` is in canonical form."""
 
     statement: str
-    script: _Lines
+    script: Lines
     actions: list[str]
     lessons: list[Lesson]
     depth: Count
@@ -56,11 +52,15 @@ class SearchResult:
     expansions: Count = 0
     seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
     error: str | None = None
+    # For a refuted statement: a finite model of the premises in which it is false, as text.
+    counterexample: str | None = None
     # How many expansions had more moves than the cap.
     capped: Count = 0
     found: Proof | None = field(default=None, repr=False)
     hindsight: list[Proof] = field(default_factory=list, repr=False)
     lessons: list[Lesson] = field(default_factory=list, repr=False)
+    # Conjectures that might have helped a failed search.
+    subgoals: list[str] = field(default_factory=list, repr=False)
 
     @property
     def status(self) -> Status:
@@ -70,6 +70,11 @@ class SearchResult:
     def proof(self) -> Script | None:
         """The script's lines, with a nested list for each block."""
         return None if self.found is None else self.found.script
+
+
+def count_steps(proof: Proof) -> int:
+    """Those that use a rule."""
+    return sum(not action.startswith("intro ") for action in proof.actions)
 
 
 def proofs_of(result: SearchResult) -> list[Proof]:

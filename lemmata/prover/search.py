@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from lemmata._peano import InputError, Searches
+from lemmata._peano import Critic, InputError, Searches
+from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
+from lemmata.prover.critic import in_chunks
 from lemmata.prover.results import Proof, SearchResult, proofs_of, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 # A model's outputs vary in their last bits with the batch. Equal proofs must tie all the same.
 _LOGPROB_DIGITS = 4
+_GLANCE = SearchSettings(timeout=0.05).without_harvest()
 
 
 def prove(
@@ -31,11 +34,14 @@ def prove(
     nodes: int = DEFAULT_NODES,
     timeout: float | None = None,
     seed: int = 0,
+    library: bool = True,
+    refute: bool = True,
 ) -> SearchResult:
     """Searches for a proof within `nodes` expansions and `timeout` seconds.
 
-    Without an agent the policy is uniform. Raises `InputError` for a statement that does not parse
-    or type-check, and for an agent of another theory.
+    Without an agent the policy is uniform. `library` lets the proof cite the agent's lemmas, and
+    `refute` looks for a counterexample first. Raises `InputError` for a statement that does not
+    parse or type-check, and for an agent of another theory.
     """
     if not isinstance(nodes, int) or not 1 <= nodes <= MAX_NODES:
         raise InputError(f"nodes must be a whole number from 1 to {MAX_NODES}, not {nodes!r}")
@@ -45,7 +51,24 @@ def prove(
         raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
     theory.canonical(statement)
     settings = SearchSettings(expansions=nodes, timeout=timeout, seed=seed).without_harvest()
-    return search(theory, [statement], settings, agent)[0]
+    rules = theory
+    if agent is not None:
+        agent.require_theory(theory)
+        rules = theory.with_lemmas(offers(usable_in(theory, agent.lemmas) if library else []))
+    refuted = refutations(theory, [statement])[0] if refute else None
+    return refuted or search(rules, [statement], settings, agent)[0]
+
+
+def refutations(theory: Theory, statements: Sequence[str]) -> list[SearchResult | None]:
+    """A result for each statement that a finite model refutes."""
+    # Finding the models takes longer than proving one easy statement.
+    if len(statements) == 1 and search(theory, statements, _GLANCE, None)[0].found:
+        return [None]
+    evidence = in_chunks(Critic(theory.calculus).counterexamples, statements)
+    return [
+        None if text is None else SearchResult(statement, "refuted", counterexample=text)
+        for statement, text in zip(statements, evidence, strict=True)
+    ]
 
 
 def search(

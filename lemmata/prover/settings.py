@@ -23,6 +23,7 @@ class Tuning:
     forward_equations: bool = False
     max_hindsight: int = 8
     max_lessons: int = 8
+    max_subgoals: int = 3
 
 
 @dataclass
@@ -30,11 +31,15 @@ class SearchSettings(Tuning):
     expansions: int = DEFAULT_NODES
     timeout: float | None = None
     seed: int = 0
+    # Give up subgoals that a finite model refutes.
+    prune: bool = False
     precision: str = "fp32"
 
     def without_harvest(self) -> "SearchSettings":
-        """The same search, giving nothing but its proof."""
-        return dataclasses.replace(self, max_hindsight=0, max_lessons=0)
+        """The same search, giving nothing but its proof, and with no help from finite models."""
+        return dataclasses.replace(
+            self, max_hindsight=0, max_lessons=0, max_subgoals=0, prune=False
+        )
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self))

@@ -5,7 +5,7 @@ policy:
   type: LM
   n_layer: 2
   n_head: 4
-  n_embd: 128
+  n_embd: 64
   lr: 2e-3
-  train_iterations: 300
+  train_iterations: 60
   batch_size: 2048  # tokens

@@ -135,6 +135,12 @@ impl Env {
         self.entry(term).locals
     }
 
+    /// The handle of `node`, if it has been made.
+    #[inline]
+    pub fn find(&self, node: Node) -> Option<Term> {
+        self.handles.get(&node).copied()
+    }
+
     pub fn bound(&mut self, index: u32) -> Term {
         self.intern(Node::Bound(index))
     }
@@ -165,7 +171,7 @@ impl Env {
     }
 
     pub(crate) fn intern(&mut self, node: Node) -> Term {
-        if let Some(&term) = self.handles.get(&node) {
+        if let Some(term) = self.find(node) {
             return term;
         }
         let term = Term(u32::try_from(self.entries.len()).expect("fewer than 2^32 terms"));

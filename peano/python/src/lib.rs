@@ -4,6 +4,7 @@
 
 mod arrays;
 mod boundary;
+mod critic;
 mod files;
 mod sampler;
 mod searches;
@@ -19,6 +20,7 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("LABELS", peano_search::LABELS)?;
     module.add("POINTER_SLOTS", peano_search::POINTER_SLOTS)?;
     module.add_class::<arrays::Encoded>()?;
+    module.add_class::<critic::Critic>()?;
     module.add_class::<sampler::Sampler>()?;
     module.add_class::<searches::Searches>()?;
     module.add_class::<theory::Calculus>()?;

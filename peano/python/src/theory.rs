@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use peano_syntax::{Document, Origin, Printer, check_proof, parse_statement};
+use peano_syntax::{Document, Origin, Printer, Role, check_proof, parse_statement};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
@@ -35,6 +35,10 @@ impl Calculus {
         premises: Option<Vec<String>>,
     ) -> PyResult<Self> {
         enter(py, || Self::new(Document::from_text(name, source), premises))
+    }
+
+    fn with_lemmas(&self, py: Python<'_>, lemmas: Vec<(u32, String, String)>) -> PyResult<Self> {
+        enter(py, || Ok(Calculus(Arc::new(self.0.with_lemmas(&lemmas).map_err(input_error)?))))
     }
 
     #[getter]
@@ -106,8 +110,34 @@ impl Calculus {
         })
     }
 
-    fn encode_rules(&self, py: Python<'_>) -> PyResult<Vec<Encoded>> {
-        enter(py, || Ok(self.0.encode_rules().into_iter().map(Encoded).collect()))
+    fn check_lemmas(
+        &self,
+        py: Python<'_>,
+        lemmas: Vec<(String, String, String)>,
+    ) -> PyResult<Option<String>> {
+        enter(py, || {
+            let (mut env, mut signature) = (self.0.workspace(), self.0.signature().clone());
+            let mut admit = |name: &str, text: &str, script: &str| {
+                let statement = self.0.statement(&mut env, text).map_err(|e| e.to_string())?;
+                let theorem = check_proof(&mut env, &signature, statement, script)
+                    .map_err(|e| e.to_string())?;
+                let constant = env.admit(theorem).map_err(|error| format!("{error:?}"))?;
+                signature
+                    .add_unwritten(&mut env, name, constant, Role::Proved)
+                    .map_err(|e| format!("{e:?}"))
+            };
+            Ok(lemmas.iter().find_map(|(name, text, script)| {
+                admit(name, text, script)
+                    .err()
+                    .map(|reason| format!("the lemma {name} does not check: {reason}"))
+            }))
+        })
+    }
+
+    fn encode_rules(&self, py: Python<'_>) -> PyResult<Vec<(u32, Encoded)>> {
+        enter(py, || {
+            Ok(self.0.encode_rules().into_iter().map(|(n, rule)| (n, Encoded(rule))).collect())
+        })
     }
 
     fn encode_lessons(

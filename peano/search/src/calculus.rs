@@ -1,57 +1,30 @@
 //! A theory with its premises, made ready for search.
 
-use peano_kernel::{Env, Equality, Node, Term};
+use std::sync::{Arc, OnceLock};
+
+use peano_kernel::{Env, Equality, Term};
 use peano_syntax::{
-    Declaration, Diagnostic, Equation, Origin, Role, Signature, Telescope, Theory, Trigger, Usage,
+    Declaration, Diagnostic, Origin, Printer, Role, Signature, Telescope, Theory, Usage,
     parse_statement,
 };
 
 use crate::conjecture::Grammar;
 use crate::encode::Vocabulary;
-
-/// A premise or a hypothesis, and the ways in which it is used.
-pub(crate) struct Rule {
-    pub term: Term,
-    pub telescope: Telescope,
-    pub usage: Usage,
-    /// The sides of its conclusion, as patterns under all its inputs.
-    pub equation: Option<Equation>,
-    /// It concludes that some predicate holds of its last input.
-    pub is_induction: bool,
-}
-
-impl Rule {
-    pub fn new(
-        env: &mut Env,
-        equality: Option<&Equality>,
-        term: Term,
-        ty: Term,
-        usage: &Usage,
-    ) -> Self {
-        let telescope = Telescope::new(env, ty);
-        let conclusion = telescope.conclusion().term;
-        let mut usage = usage.clone();
-        if usage.forward.is_empty() && usage.backward.is_empty() {
-            let inputs = telescope.inputs.clone();
-            usage.forward.push(Trigger { inputs, terms: Vec::new(), facts: Vec::new() });
-            usage.backward.push(Vec::new());
-        }
-        let is_induction = matches!(env.node(conclusion), Node::App(motive, last)
-            if matches!((env.node(motive), env.node(last)), (Node::Bound(_), Node::Bound(0))));
-        // Symmetry would only repeat the rewrites of the facts that meet its condition.
-        let equality = equality.filter(|equality| equality.symm != term);
-        let equation = equality.and_then(|equality| Equation::of(env, equality, conclusion));
-        Rule { term, telescope, usage, equation, is_induction }
-    }
-}
+use crate::index::Index;
+use crate::models::Models;
+use crate::moves::MAX_RULES;
+use crate::rule::{Rule, Source};
 
 /// Immutable, and shared by all searches. Each works in its own clone of the environment.
+#[derive(Clone)]
 pub struct Calculus {
     pub(crate) env: Env,
     pub(crate) signature: Signature,
     source: String,
     premises: Vec<String>,
+    /// The premises, then the lemmas on offer.
     pub(crate) rules: Vec<Rule>,
+    pub(crate) index: Index,
     /// Premises without inputs, each as its statement and its proof.
     pub(crate) axioms: Vec<(Term, Term)>,
     /// The theory's constants, other than proofs, in normal form.
@@ -62,6 +35,8 @@ pub struct Calculus {
     pub(crate) has_families: bool,
     pub(crate) grammar: Grammar,
     pub(crate) vocabulary: Vocabulary,
+    /// Found when first needed, and shared whatever the lemmas.
+    models: Arc<OnceLock<Models>>,
 }
 
 impl Calculus {
@@ -90,7 +65,8 @@ impl Calculus {
                 // A reflexive equation closes by itself.
                 Some(equality) if constant == equality.refl => {}
                 _ => {
-                    let rule = Rule::new(&mut env, equality, constant, ty, usage);
+                    let source = Source::Premise(rules.len() as u32);
+                    let rule = Rule::new(&mut env, equality, (constant, ty), source, usage);
                     if rule.telescope.conclusion().term == Env::TYPE {
                         return Err(format!("the premise `{name}` is a type, not a rule"));
                     }
@@ -111,7 +87,10 @@ impl Calculus {
         let premises = chosen.iter().map(|declaration| declaration.name.clone()).collect();
         let grammar = Grammar::new(&mut env, &signature);
         let vocabulary = Vocabulary::new(&signature, grammar.choices());
+        require_few(&rules)?;
         Ok(Calculus {
+            index: Index::new(&rules, rewrites),
+            models: Arc::default(),
             env,
             signature,
             source,
@@ -124,6 +103,38 @@ impl Calculus {
             grammar,
             vocabulary,
         })
+    }
+
+    /// The same theory with these lemmas on offer as well: each is its place among all lemmas, its
+    /// name and its statement. They are assumed, so the caller must have checked their proofs.
+    pub fn with_lemmas(&self, lemmas: &[(u32, String, String)]) -> Result<Self, String> {
+        let mut extended = self.clone();
+        let Calculus { env, signature, rules, .. } = &mut extended;
+        for (place, name, text) in lemmas {
+            let refusal = || format!("the lemma {name} cannot be declared");
+            let statement = self.statement(env, text).map_err(|error| error.to_string())?;
+            let constant = env.declare(statement).ok().filter(|_| signature.get(name).is_none());
+            let constant = constant.ok_or_else(refusal)?;
+            signature.add_unwritten(env, name, constant, Role::Proved).map_err(|_| refusal())?;
+            let claim = (constant, env.infer(constant).map_err(|_| refusal())?);
+            let source = Source::Lemma(self.premise_rules().count() as u32 + place);
+            rules.push(Rule::new(env, self.equality(), claim, source, &Usage::default()));
+        }
+        require_few(rules)?;
+        extended.index = Index::new(&extended.rules, self.rewrites);
+        Ok(extended)
+    }
+
+    pub(crate) fn premise_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().take_while(|rule| !rule.is_lemma())
+    }
+
+    pub fn models(&self) -> &Models {
+        self.models.get_or_init(|| Models::find(self))
+    }
+
+    pub fn show(&self, env: &Env, statement: Term) -> String {
+        Printer::new(env, &self.signature).show(statement)
     }
 
     /// The theory as one self-contained text.
@@ -151,6 +162,14 @@ impl Calculus {
 
     pub(crate) fn equality(&self) -> Option<&Equality> {
         self.signature.equality()
+    }
+}
+
+fn require_few(rules: &[Rule]) -> Result<(), String> {
+    // The other half is for hypotheses.
+    match rules.len() <= MAX_RULES / 2 {
+        true => Ok(()),
+        false => Err(format!("search can use at most {} premises and lemmas", MAX_RULES / 2)),
     }
 }
 

@@ -5,9 +5,9 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::conjecture::stuck_subgoals;
 use crate::hindsight::{MIN_WORK, leads};
 use crate::proof::{Derivation, Lesson, Proof, Solutions, Step, Writer};
-use crate::state::{Context, Entry};
 use crate::tree::{Graph, NodeId, ROOT, Search, Status};
 
 /// How many leads may be followed for each hindsight theorem that is wanted.
@@ -43,6 +43,8 @@ pub struct Report {
     pub hindsight: Vec<Proof>,
     /// From states as the search met them: solved ones have an action, the others only a value.
     pub lessons: Vec<Lesson>,
+    /// Conjectures that might have helped a failed search.
+    pub subgoals: Vec<String>,
     pub error: Option<String>,
 }
 
@@ -62,6 +64,7 @@ impl Report {
             found: None,
             hindsight,
             lessons,
+            subgoals: Vec::new(),
             error: None,
         }
     }
@@ -97,6 +100,10 @@ impl Harvest<'_> {
         }
         report.hindsight = self.hindsight()?;
         report.lessons = self.lessons();
+        if stop != Stop::Proved {
+            let wanted = self.search.settings.max_subgoals;
+            report.subgoals = stuck_subgoals(&mut self.search.graph, wanted);
+        }
         Ok(report)
     }
 
@@ -134,7 +141,7 @@ impl Harvest<'_> {
             if derivation.work >= MIN_WORK
                 && self.search.graph.mover.env.size(derivation.goal) <= MAX_HINDSIGHT_SIZE
                 && seen.insert(derivation.goal)
-                && !self.is_immediate(derivation.goal)
+                && !self.search.graph.mover.is_immediate(derivation.goal)
             {
                 found.push(self.certify(derivation.goal, &derivation)?);
                 if found.len() == wanted {
@@ -143,16 +150,6 @@ impl Harvest<'_> {
             }
         }
         Ok(found)
-    }
-
-    /// Whether one move proves `goal` once its inputs are introduced.
-    fn is_immediate(&mut self, mut goal: Term) -> bool {
-        let (mover, mut context) = (&mut self.search.graph.mover, Context::default());
-        while let Some((local, rest)) = context.introduce(&mut mover.env, goal) {
-            (context, goal) = (context.with(Entry::of(&mut mover.env, local)), rest);
-        }
-        context.known(&mover.calculus, &mut mover.env, goal).is_some()
-            || mover.moves(&context, goal).list.iter().any(|step| step.closes)
     }
 
     fn lessons(&mut self) -> Vec<Lesson> {
@@ -165,13 +162,16 @@ impl Harvest<'_> {
             Status::Open => graph.nodes[id].visits >= MIN_VISITS,
             status => status == Status::Dead,
         });
-        for group in [&mut solved, &mut others] {
+        // Searches that do not prune must learn to tell these by sight.
+        let mut refuted: Vec<NodeId> = (0..graph.nodes.len()).collect();
+        refuted.retain(|&id| graph.nodes[id].is_refuted);
+        for group in [&mut solved, &mut others, &mut refuted] {
             group.shuffle(rng);
             group.truncate(settings.max_lessons);
         }
         let discount = settings.discount;
         self.read(|graph, solutions, env| {
-            let chosen = solved.into_iter().chain(others);
+            let chosen = solved.into_iter().chain(others).chain(refuted);
             chosen.filter_map(|id| lesson(graph, solutions, env, id, discount)).collect()
         })
     }

@@ -18,21 +18,29 @@
 //! ```
 
 mod calculus;
+mod claim;
 mod conjecture;
 mod encode;
 mod harvest;
 mod hindsight;
+mod index;
 mod lockstep;
+mod models;
 mod moves;
+mod order;
 mod proof;
+mod rule;
 mod settings;
+mod simplify;
+mod sketch;
 mod state;
 mod tree;
 
 pub use calculus::Calculus;
-pub use conjecture::Sampler;
+pub use conjecture::{Appraisal, Critic, Sampler, Worth};
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use harvest::{Report, Stop};
 pub use lockstep::{Lockstep, Policy};
+pub use models::Models;
 pub use proof::{Lesson, Line, Proof};
 pub use settings::{MoveSettings, Settings};

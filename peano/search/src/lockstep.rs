@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use peano_kernel::Term;
 
 use crate::calculus::Calculus;
-use crate::encode::{Batch, Encoded};
+use crate::encode::Batch;
 use crate::harvest::Report;
 use crate::moves::Mover;
 use crate::settings::Settings;
@@ -159,7 +159,7 @@ impl Running {
     fn run_until(&mut self, pause: Instant) {
         let mut now = Instant::now();
         while now < pause && !self.is_over() {
-            self.search.gather(1);
+            self.search.gather(1, None);
             self.search.answer_uniformly();
             let before = std::mem::replace(&mut now, Instant::now());
             self.seconds += (now - before).as_secs_f64();
@@ -167,22 +167,16 @@ impl Running {
     }
 
     fn gather(&mut self, batch: &mut Batch) {
-        let started = Instant::now();
-        self.search.gather(self.search.settings.leaves_per_batch);
+        let (started, before) = (Instant::now(), batch.extent());
+        self.search.gather(self.search.settings.leaves_per_batch, Some(batch));
         self.seconds += started.elapsed().as_secs_f64();
         if self.is_over() {
-            return;
+            batch.truncate(before);
         }
-        let (graph, before) = (&self.search.graph, batch.tokens.len());
-        for leaf in &self.search.leaves {
-            let node = &graph.nodes[leaf.node];
-            let moves = node.edges.iter().map(|edge| &edge.step);
-            batch.push(&Encoded::state(&graph.mover, graph.context(leaf.node), node.goal, moves));
-        }
-        self.tokens = batch.tokens.len() - before;
+        self.tokens = batch.tokens.len() - before.tokens;
     }
 
     fn move_counts(&self) -> impl Iterator<Item = usize> {
-        self.search.leaves.iter().map(|leaf| self.search.graph.nodes[leaf.node].edges.len())
+        self.search.leaves.iter().map(|leaf| self.search.graph.nodes[leaf.node].untried.len())
     }
 }

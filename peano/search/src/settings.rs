@@ -27,6 +27,10 @@ pub struct Settings {
     pub max_hindsight: usize,
     /// The most solved states, and the most unsolved ones, to give as training examples.
     pub max_lessons: usize,
+    /// The most conjectures to draw from the subgoals at which a search is stuck.
+    pub max_subgoals: usize,
+    /// Give up subgoals that a finite model refutes.
+    pub prune: bool,
     #[serde(flatten)]
     pub moves: MoveSettings,
 }
@@ -43,6 +47,8 @@ impl Default for Settings {
             discount: 0.95,
             max_hindsight: 0,
             max_lessons: 0,
+            max_subgoals: 0,
+            prune: false,
             moves: MoveSettings { max_moves: 256, forward_equations: false },
         }
     }

@@ -32,6 +32,7 @@ pub struct Production {
 }
 
 /// Choices are numbered with the variables first, then the productions.
+#[derive(Clone)]
 pub struct Grammar {
     pub sorts: Vec<Term>,
     pub productions: Vec<Production>,

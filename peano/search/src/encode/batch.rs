@@ -40,7 +40,8 @@ pub struct Batch {
     pub lengths: Vec<i64>,
     /// Moves of each sequence.
     pub move_counts: Vec<i64>,
-    /// For each move, one more than the number of its rule among the premises, or else 0.
+    /// For each move, twice one more than the number of its premise or lemma, plus one if that
+    /// is reversed; or else 0.
     pub rules: Vec<i64>,
     /// Each is a token's index times [`POINTER_SLOTS`], plus a slot.
     pub pointers: Vec<i64>,
@@ -56,7 +57,39 @@ pub struct Batch {
     pub priors: Vec<f32>,
 }
 
+/// How much of a batch of states there is.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub tokens: usize,
+    states: usize,
+    moves: usize,
+    pointers: usize,
+    traits: usize,
+}
+
 impl Batch {
+    pub(crate) fn extent(&self) -> Extent {
+        Extent {
+            tokens: self.tokens.len(),
+            states: self.lengths.len(),
+            moves: self.rules.len(),
+            pointers: self.pointers.len(),
+            traits: self.traits.len(),
+        }
+    }
+
+    /// Takes back the states that were pushed since.
+    pub(crate) fn truncate(&mut self, to: Extent) {
+        self.tokens.truncate(to.tokens);
+        self.lengths.truncate(to.states);
+        self.move_counts.truncate(to.states);
+        self.rules.truncate(to.moves);
+        self.pointer_starts.truncate(to.moves);
+        self.trait_starts.truncate(to.moves);
+        self.pointers.truncate(to.pointers);
+        self.traits.truncate(to.traits);
+    }
+
     pub fn push(&mut self, sequence: &Encoded) {
         let shifted = |to: &mut Vec<i64>, numbers: &[u32], shift: usize| {
             to.extend(numbers.iter().map(|&number| number as i64 + shift as i64));

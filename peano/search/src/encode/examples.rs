@@ -7,8 +7,10 @@ use peano_syntax::Sequent;
 use super::batch::Encoded;
 use super::tokens::Reading;
 use crate::calculus::Calculus;
-use crate::moves::{Kind, Move, Mover};
+use crate::moves::{Kind, Mover, Offer};
+use crate::rule::Source;
 use crate::settings::MoveSettings;
+use crate::sketch::Sketch;
 use crate::state::{Context, Entry};
 
 impl Calculus {
@@ -16,11 +18,16 @@ impl Calculus {
         self.vocabulary.token_rows()
     }
 
-    /// The statement of each rule, in the order in which moves number them.
-    pub fn encode_rules(&self) -> Vec<Encoded> {
-        let statements = self.rules.iter().map(|rule| rule.telescope.after(0).term);
-        let readings = statements.map(|statement| Reading::of_rule(self, &self.env, statement));
-        readings.map(|reading| Encoded { tokens: reading.tokens, ..Encoded::default() }).collect()
+    /// The statement of each rule on offer, with its number.
+    pub fn encode_rules(&self) -> Vec<(u32, Encoded)> {
+        let numbered = self.rules.iter().filter_map(|rule| {
+            let (Source::Premise(number) | Source::Lemma(number)) = rule.source else {
+                return None;
+            };
+            let reading = Reading::of_rule(self, &self.env, rule.telescope.after(0).term);
+            Some((number, Encoded { tokens: reading.tokens, ..Encoded::default() }))
+        });
+        numbered.collect()
     }
 
     /// Each state with its moves, and with the one that its action names as the target.
@@ -54,15 +61,16 @@ fn encode_lesson(
     let context = Context { entries: entries.collect() };
 
     let moves = mover.moves(&context, goal).list;
-    if moves.len() < 2 || moves.iter().any(|step| step.closes) {
+    if moves.len() < 2 || moves.iter().any(|offer| offer.step.closes) {
         return Ok(None);
     }
-    let is_named = |step: &Move| match written.split(' ').next() {
+    let listed: Vec<Sketch> = listed.into_iter().map(Sketch::Real).collect();
+    let is_named = |Offer { step, .. }: &Offer| match written.split(' ').next() {
         Some("intro") => step.kind == Kind::Intro,
         Some("show" | "construct") => step.kind.is_forward() && step.results[..] == listed,
         Some("apply" | "suffices") => !step.kind.is_forward() && step.results[..] == listed,
         _ => false,
     };
     let target = moves.iter().position(is_named);
-    Ok(Some(Encoded { target, ..Encoded::state(mover, &context, goal, moves.iter()) }))
+    Ok(Some(Encoded { target, ..Encoded::state(mover, &context, goal, &moves) }))
 }

@@ -1,13 +1,16 @@
 //! Moves as pointers into their state and a few discrete traits. A move costs no tokens.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Equation, Terms};
+
+use smallvec::{SmallVec, smallvec};
 
 use super::batch::Encoded;
 use super::tokens::Reading;
 use super::vocabulary::Echo;
 use crate::calculus::Calculus;
-use crate::moves::{Kind, Move, Mover};
+use crate::moves::{Kind, Move, Mover, Offer};
+use crate::rule::Source;
+use crate::sketch::{Joint, Sketch, Sketches};
 use crate::state::Context;
 
 /// The roles in which a move points at a token. Later arguments share the last.
@@ -27,6 +30,8 @@ enum Trait {
     Growth,
     /// How the distance between the sides of an equation changes.
     Approach,
+    /// Whether a rewrite simplifies, in the path order, and whether its equation always does.
+    Order,
     /// How the results have occurred in the state: the best known, and the least.
     BestEcho,
     WorstEcho,
@@ -42,26 +47,27 @@ impl Calculus {
 }
 
 impl Encoded {
-    pub(crate) fn state<'m>(
-        mover: &Mover,
-        context: &Context,
-        goal: Term,
-        moves: impl Iterator<Item = &'m Move>,
-    ) -> Self {
+    /// `offers` must be the last that `mover` has found.
+    pub(crate) fn state(mover: &Mover, context: &Context, goal: Term, offers: &[Offer]) -> Self {
         let reading = Reading::of_state(&mover.calculus, &mover.env, context, goal);
         let mut encoded = Encoded::default();
-        for step in moves {
+        for offer in offers {
             encoded.pointer_starts.push(encoded.pointers.len() as u32);
             encoded.trait_starts.push(encoded.traits.len() as u32);
-            let rule = mover.calculus.rules.iter().position(|rule| rule.term == step.rule);
-            encoded.rules.push(rule.map_or(0, |index| index as u32 + 1));
-            encoded.point(&reading, goal, step);
-            encoded.describe(&reading, goal, step);
+            let is_reversed = matches!(offer.step.kind, Kind::Rewrite { reversed: true, .. });
+            encoded.rules.push(match offer.source {
+                Source::Hypothesis => 0,
+                Source::Premise(number) | Source::Lemma(number) => {
+                    2 * (number + 1) + is_reversed as u32
+                }
+            });
+            encoded.point(&reading, goal, &offer.step);
+            encoded.describe(&reading, &mover.sketches, goal, offer);
         }
         Encoded { tokens: reading.tokens, ..encoded }
     }
 
-    fn point(&mut self, reading: &Reading, goal: Term, step: &Move) {
+    fn point(&mut self, reading: &Reading, goal: Term, step: &Move<Sketch>) {
         let env = reading.env;
         let last_token = |term: Term| {
             // A known premise is pointed at by its statement.
@@ -79,13 +85,13 @@ impl Encoded {
             Kind::Apply { variable } if matches!(env.node(goal), Node::Pi(..)) => {
                 end.checked_sub(variable as usize)
             }
-            _ => step.results.first().and_then(|&result| last_token(result)),
+            _ => step.results.first().and_then(|result| last_token(result.real()?)),
         };
         let hypothesis = last_token(step.rule).filter(|_| step.kind != Kind::Intro);
-        let mut pointers = vec![(STATE, Some(end)), (HYPOTHESIS, hypothesis), (TARGET, target)];
+        let mut pointers: SmallVec<[_; 8]> =
+            smallvec![(STATE, Some(end)), (HYPOTHESIS, hypothesis), (TARGET, target)];
 
-        let is_subgoal =
-            |term| matches!(env.node(term), Node::Local(0, claim) if step.results.contains(&claim));
+        let is_subgoal = |term| matches!(env.node(term), Node::Local(0, claim) if step.results.contains(&Sketch::Real(claim)));
         for (index, &argument) in step.arguments.iter().filter(|&&a| !is_subgoal(a)).enumerate() {
             let slot = (FIRST_ARGUMENT + index).min(POINTER_SLOTS - 1);
             let token = last_token(argument);
@@ -100,8 +106,8 @@ impl Encoded {
         self.pointers.extend(rows.map(|row| row as u32));
     }
 
-    fn describe(&mut self, reading: &Reading, goal: Term, step: &Move) {
-        let env = reading.env;
+    fn describe(&mut self, reading: &Reading, sketches: &Sketches, goal: Term, offer: &Offer) {
+        let (env, step) = (reading.env, &offer.step);
         let kind = match step.kind {
             Kind::Intro => 0,
             Kind::Apply { .. } => 1,
@@ -113,22 +119,32 @@ impl Encoded {
         self.add_trait(Trait::Kind, 2 * kind + by_hypothesis as usize);
         self.add_trait(Trait::Subgoals, step.results.len().min(TRAIT_VALUES - 1));
 
-        let size: i64 = step.results.iter().map(|&result| env.size(result) as i64).sum();
+        let size: i64 = step.results.iter().map(|&result| sketches.size(env, result) as i64).sum();
         let before = if step.kind.is_forward() { 0 } else { env.size(goal) as i64 };
         self.add_trait(Trait::Growth, signed_scale(size - before));
 
         let gap = |term| {
-            let sides = Equation::of(env, reading.calculus.equality()?, term)?;
-            Some(distance(env, sides.left, sides.right) as i64)
+            let (left, right) = sketches.sides(env, reading.calculus.equality()?, term)?;
+            Some(distance(env, sketches, left, right) as i64)
         };
         if let (Kind::Rewrite { .. }, Some(&result)) = (step.kind, step.results.first())
-            && let (Some(before), Some(after)) = (gap(goal), gap(result))
+            && let (Some(before), Some(after)) = (gap(Sketch::Real(goal)), gap(result))
         {
             self.add_trait(Trait::Approach, signed_scale(after - before));
         }
 
+        if let (Kind::Rewrite { subterm, .. }, Some((new, always))) = (step.kind, offer.replacement)
+        {
+            let order = always.or_else(|| sketches.compare(env, Sketch::Real(subterm), new));
+            let order = order.map_or(3, |order| (order as i8 + 1) as usize);
+            self.add_trait(Trait::Order, 2 * order + always.is_some() as usize);
+        }
+
         let echoes = step.results.iter().map(|result| {
-            let echo = reading.last_seen.get(result).map_or(Echo::New, |&(_, echo)| echo);
+            let echo = result
+                .real()
+                .and_then(|term| reading.last_seen.get(&term))
+                .map_or(Echo::New, |&(_, echo)| echo);
             2 * echo as usize + step.kind.is_forward() as usize
         });
         if let (Some(best), Some(worst)) = (echoes.clone().max(), echoes.min()) {
@@ -151,12 +167,17 @@ fn signed_scale(number: i64) -> usize {
 }
 
 /// The total size of the subterms in which two terms differ.
-fn distance(env: &Env, left: Term, right: Term) -> u32 {
-    match (env.node(left), env.node(right)) {
-        _ if left == right => 0,
-        (Node::App(f, a), Node::App(g, b)) if env.head(f) == env.head(g) => {
-            distance(env, f, g) + distance(env, a, b)
-        }
-        _ => env.size(left) + env.size(right),
+fn distance(env: &Env, sketches: &Sketches, left: Sketch, right: Sketch) -> u32 {
+    aligned(env, sketches, left, right)
+        .unwrap_or_else(|| sketches.size(env, left).saturating_add(sketches.size(env, right)))
+}
+
+/// The distance of two applications of one head.
+fn aligned(env: &Env, sketches: &Sketches, left: Sketch, right: Sketch) -> Option<u32> {
+    if left == right {
+        return Some(0);
     }
+    let (Joint::App, f, a) = sketches.parts(env, left)? else { return None };
+    let (Joint::App, g, b) = sketches.parts(env, right)? else { return None };
+    Some(aligned(env, sketches, f, g)?.saturating_add(distance(env, sketches, a, b)))
 }

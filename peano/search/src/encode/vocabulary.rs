@@ -66,6 +66,7 @@ const FIRST_LABEL: usize = FIRST_BOUND + BOUND_VARIABLES;
 const FIRST_CHOICE: usize = FIRST_LABEL + LABELS;
 
 /// Numbers the symbols. Proofs get none, so a theory can gain lemmas and keep its model.
+#[derive(Clone)]
 pub struct Vocabulary {
     constants: FxHashMap<Term, usize>,
     pub symbols: usize,

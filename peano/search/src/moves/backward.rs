@@ -5,7 +5,7 @@ use peano_syntax::{Bindings, Terms, hoist};
 use smallvec::SmallVec;
 
 use super::{Finder, Kind, Move};
-use crate::calculus::Rule;
+use crate::rule::Rule;
 use crate::state::assumption;
 
 impl Finder<'_> {
@@ -15,9 +15,12 @@ impl Finder<'_> {
         }
     }
 
-    pub(super) fn inductions(&mut self, rules: &[&Rule]) {
+    pub(super) fn inductions(&mut self) {
+        let own = self.hypotheses.iter().map(|rule| &**rule).filter(|rule| rule.is_induction);
+        let declared = self.calculus.index.inductions.iter().map(|&number| self.rule(number));
+        let rules: Vec<&Rule> = own.chain(declared).collect();
         let (mut rest, mut variable) = (self.goal, 0);
-        while rules.iter().any(|rule| rule.is_induction)
+        while !rules.is_empty()
             && let Node::Pi(domain, body) = self.env.node(rest)
         {
             if !self.env.has_bound(body, 0) {
@@ -25,7 +28,7 @@ impl Finder<'_> {
                     return;
                 }
             } else if let Some((hoisted, _)) = hoist(self.env, self.goal, variable as usize) {
-                for rule in rules.iter().filter(|rule| rule.is_induction) {
+                for rule in &rules {
                     self.apply_to(rule, rule.telescope.inputs.len() - 1, hoisted, variable);
                 }
             }
@@ -49,7 +52,7 @@ impl Finder<'_> {
                 self.refine(partial, |finder, b, out| finder.fix_parameters(b, taken, out));
             for instance in self.range(partial, taken) {
                 if let Some(found) = self.leave_subgoals(rule, instance, taken, variable) {
-                    self.offer(found);
+                    self.offer(found, rule.source);
                 }
             }
         }

@@ -7,13 +7,13 @@ use peano_syntax::{
 use smallvec::{SmallVec, smallvec};
 
 use super::{Finder, Kind, Move};
-use crate::calculus::Rule;
+use crate::rule::{Rule, Source};
 
 impl Finder<'_> {
     pub(super) fn derive(&mut self, rule: &Rule) {
         let inputs = &rule.telescope.inputs;
-        let is_conditional = inputs.iter().any(|input| input.is_premise);
-        let rewrites_instead = self.calculus.rewrites && rule.equation.is_some() && !is_conditional;
+        let rewrites_instead =
+            self.calculus.rewrites && rule.directions.is_some() && !rule.is_conditional;
         if inputs.is_empty() || (rewrites_instead && !self.settings.forward_equations) {
             return;
         }
@@ -72,7 +72,7 @@ impl Finder<'_> {
                 continue;
             };
             if self.env.is_proposition(result) {
-                self.show(rule.term, arguments, result);
+                self.show((rule.term, rule.source), arguments, result);
                 continue;
             }
             let object = self.env.apps(rule.term, &arguments);
@@ -80,27 +80,27 @@ impl Finder<'_> {
                 && self.at_hand().iter().all(|&(term, _)| term != object)
             {
                 let results = smallvec![object];
-                self.offer(Move {
-                    kind: Kind::Construct,
-                    rule: rule.term,
-                    arguments,
-                    results,
-                    closes: false,
-                });
+                self.offer(
+                    Move {
+                        kind: Kind::Construct,
+                        rule: rule.term,
+                        arguments,
+                        results,
+                        closes: false,
+                    },
+                    rule.source,
+                );
             }
         }
     }
 
-    fn show(&mut self, rule: Term, arguments: SmallVec<[Term; 6]>, fact: Term) {
+    fn show(&mut self, (rule, source): (Term, Source), arguments: SmallVec<[Term; 6]>, fact: Term) {
         if self.known(fact).is_none() {
             let closes = fact == self.goal;
-            self.offer(Move {
-                kind: Kind::Show,
-                rule,
-                arguments,
-                results: smallvec![fact],
-                closes,
-            });
+            self.offer(
+                Move { kind: Kind::Show, rule, arguments, results: smallvec![fact], closes },
+                source,
+            );
         }
     }
 
@@ -126,7 +126,7 @@ impl Finder<'_> {
                         && let Ok(rewritten) = self.env.normalise(rewritten)
                     {
                         self.show(
-                            equality.subst,
+                            (equality.subst, Source::Hypothesis),
                             smallvec![ty, left, right, motive, equal, holds],
                             rewritten,
                         );

@@ -5,6 +5,7 @@ mod forward;
 mod instances;
 mod rewrite;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use peano_kernel::{Env, Node, Term};
@@ -12,14 +13,20 @@ use peano_syntax::Usage;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use crate::calculus::{Calculus, Rule};
+use crate::calculus::Calculus;
+use crate::rule::{Rule, Source};
 use crate::settings::MoveSettings;
+use crate::sketch::{Sketch, Sketches};
 use crate::state::Context;
 
 pub use rewrite::rewrite_of;
 
 /// No move makes a term more than this much larger than the state's largest.
 const MAX_GROWTH: u32 = 1000;
+/// A state's moves are not looked for beyond this many.
+const MAX_OFFERS: usize = 8192;
+/// So many rules fit into a [`Recipe`].
+pub const MAX_RULES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,20 +53,46 @@ impl Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Move {
+pub struct Move<Result = Term> {
     pub kind: Kind,
     /// For `intro`, the new local.
     pub rule: Term,
     /// The rule's inputs. A subgoal's proof is its assumption.
     pub arguments: SmallVec<[Term; 6]>,
     /// The goals that replace the goal, or the one fact or object that joins the context.
-    pub results: SmallVec<[Term; 2]>,
+    pub results: SmallVec<[Result; 2]>,
     /// Nothing is left to prove after it.
     pub closes: bool,
 }
 
+/// How to find a move of a state again, which is all that a graph keeps of one not yet taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recipe {
+    /// Counted through the premises and lemmas, then the hypotheses.
+    rule: u16,
+    /// One of the ways below, or else a rewrite: twice its place, plus one if it is reversed.
+    way: u16,
+    /// Among the moves that this rule gives in this way.
+    ordinal: u16,
+}
+
+const OPEN_GOAL: u16 = u16::MAX;
+const APPLY: u16 = u16::MAX - 1;
+const DERIVE: u16 = u16::MAX - 2;
+const REWRITE_FACTS: u16 = u16::MAX - 3;
+
+/// A move whose results are sketches. They last until its mover looks at another state.
+pub struct Offer {
+    pub step: Move<Sketch>,
+    pub recipe: Recipe,
+    pub source: Source,
+    /// For a rewrite: what is put in, and how what it replaces compares with it in all instances.
+    pub replacement: Option<(Sketch, Option<Ordering>)>,
+}
+
+#[derive(Default)]
 pub struct Moves {
-    pub list: Vec<Move>,
+    pub list: Vec<Offer>,
     /// Some moves were left out.
     pub capped: bool,
 }
@@ -68,76 +101,157 @@ pub struct Moves {
 pub struct Mover {
     pub calculus: Arc<Calculus>,
     pub env: Env,
+    pub sketches: Sketches,
     settings: MoveSettings,
     hypotheses: FxHashMap<Term, Arc<Rule>>,
+    seen: FxHashSet<(bool, SmallVec<[Sketch; 2]>)>,
 }
 
 /// The work on one state.
 struct Finder<'a> {
     calculus: &'a Calculus,
     env: &'a mut Env,
+    sketches: &'a mut Sketches,
     settings: MoveSettings,
     context: &'a Context,
     goal: Term,
+    hypotheses: &'a [Arc<Rule>],
     /// Each known fact with its proof.
     facts: Vec<(Term, Term)>,
     /// Each term at hand with its type; listed when first needed.
     at_hand: Option<Arc<[(Term, Term)]>>,
-    max_size: u32,
-    seen: FxHashSet<(bool, SmallVec<[Term; 2]>)>,
+    /// Of the next move.
+    recipe: Recipe,
     found: Moves,
 }
 
 impl Mover {
     pub fn new(calculus: Arc<Calculus>, settings: MoveSettings) -> Self {
-        Mover { env: calculus.workspace(), calculus, settings, hypotheses: FxHashMap::default() }
+        let (env, sketches) = (calculus.workspace(), Sketches::default());
+        let (hypotheses, seen) = Default::default();
+        Mover { calculus, env, sketches, settings, hypotheses, seen }
     }
 
     pub fn moves(&mut self, context: &Context, goal: Term) -> Moves {
-        let Mover { calculus, env, settings, hypotheses } = self;
-        let hypotheses: Vec<Arc<Rule>> = (context.facts())
-            .map(|(claim, proof)| {
-                let rule = hypotheses.entry(proof).or_insert_with(|| {
-                    Arc::new(Rule::new(env, calculus.equality(), proof, claim, &Usage::default()))
-                });
-                rule.clone()
-            })
-            .collect();
-        let rules: Vec<&Rule> = hypotheses.iter().map(Arc::as_ref).chain(&calculus.rules).collect();
-        let facts: Vec<_> = context.facts().chain(calculus.axioms.iter().copied()).collect();
+        let mut moves = self.find(context, goal, |finder| finder.all());
+        let Mover { env, sketches, seen, settings, .. } = self;
+        let size = |offer: &Offer| {
+            offer
+                .step
+                .results
+                .iter()
+                .fold(0u32, |sum, &r| sum.saturating_add(sketches.size(env, r)))
+        };
         let largest =
-            facts.iter().map(|&(claim, _)| env.size(claim)).fold(env.size(goal), u32::max);
+            context.facts().map(|(claim, _)| env.size(claim)).fold(env.size(goal), u32::max);
+        let max_size = largest.saturating_add(MAX_GROWTH);
+        seen.clear();
+        moves.list.retain(|Offer { step, .. }| {
+            let fits = step.results.iter().all(|&result| sketches.size(env, result) <= max_size);
+            moves.capped |= !fits;
+            fits && seen.insert((step.kind.is_forward(), step.results.clone()))
+        });
+        if moves.list.len() > settings.max_moves {
+            let rank = |(place, offer): (usize, &Offer)| (!offer.step.closes, size(offer), place);
+            let mut ranks: Vec<_> = moves.list.iter().enumerate().map(rank).collect();
+            let (&mut first_left_out, mut places) =
+                (ranks.select_nth_unstable(settings.max_moves).1, 0..);
+            moves
+                .list
+                .retain(|offer| places.next().is_some_and(|p| rank((p, offer)) < first_left_out));
+            moves.capped = true;
+        }
+        moves
+    }
+
+    /// The move that `moves` gave with this recipe for the same state.
+    pub fn remake(&mut self, context: &Context, goal: Term, recipe: Recipe) -> Move {
+        let mut moves = self.find(context, goal, |finder| finder.one_way(recipe));
+        self.realise(moves.list.swap_remove(recipe.ordinal as usize).step)
+    }
+
+    pub fn realise(
+        &mut self,
+        Move { kind, rule, arguments, results, closes }: Move<Sketch>,
+    ) -> Move {
+        let results = results.iter().map(|&r| self.sketches.realise(&mut self.env, r)).collect();
+        Move { kind, rule, arguments, results, closes }
+    }
+
+    fn find(&mut self, context: &Context, goal: Term, look: impl FnOnce(&mut Finder)) -> Moves {
+        let Mover { calculus, env, sketches, settings, hypotheses, .. } = self;
+        let mut as_rule = |(claim, proof)| {
+            let make = || {
+                let (equality, usage) = (calculus.equality(), Usage::default());
+                Arc::new(Rule::new(env, equality, (proof, claim), Source::Hypothesis, &usage))
+            };
+            hypotheses.entry(proof).or_insert_with(make).clone()
+        };
+        let usable = context.facts().take(MAX_RULES - calculus.rules.len());
+        let hypotheses: Vec<Arc<Rule>> = usable.map(&mut as_rule).collect();
+        sketches.clear();
         let mut finder = Finder {
             calculus,
             env,
+            sketches,
             settings: *settings,
             context,
             goal,
-            facts,
+            hypotheses: &hypotheses,
+            facts: context.facts().chain(calculus.axioms.iter().copied()).collect(),
             at_hand: None,
-            max_size: largest.saturating_add(MAX_GROWTH),
-            seen: FxHashSet::default(),
-            found: Moves { list: Vec::new(), capped: false },
+            recipe: Recipe::default(),
+            found: Moves { list: Vec::with_capacity(64), capped: false },
         };
-        if matches!(finder.env.node(goal), Node::Pi(..)) {
-            finder.intro();
-            finder.inductions(&rules);
-        } else {
-            rules.iter().for_each(|rule| finder.apply(rule));
-            finder.rewrite_goal(&rules);
-            rules.iter().for_each(|rule| finder.derive(rule));
-            finder.rewrite_facts();
-        }
-        finder.finish()
+        look(&mut finder);
+        finder.found
     }
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    fn all(&mut self) {
+        if matches!(self.env.node(self.goal), Node::Pi(..)) {
+            return self.one_way(Recipe { rule: 0, way: OPEN_GOAL, ordinal: 0 });
+        }
+        // Hypotheses come first, so that they win when moves with the same result are merged.
+        let (calculus, first_hypothesis) = (self.calculus, self.calculus.rules.len());
+        let hypotheses =
+            (first_hypothesis..first_hypothesis + self.hypotheses.len()).map(|n| n as u16);
+        for rule in hypotheses.clone().chain(calculus.index.backward.iter().copied()) {
+            self.one_way(Recipe { rule, way: APPLY, ordinal: 0 });
+        }
+        self.rewrite_goal();
+        for rule in hypotheses.chain(calculus.index.forward.iter().copied()) {
+            self.one_way(Recipe { rule, way: DERIVE, ordinal: 0 });
+        }
+        self.one_way(Recipe { rule: 0, way: REWRITE_FACTS, ordinal: 0 });
+    }
+
+    fn one_way(&mut self, recipe: Recipe) {
+        self.recipe = Recipe { ordinal: 0, ..recipe };
+        match recipe.way {
+            OPEN_GOAL => {
+                self.intro();
+                self.inductions();
+            }
+            APPLY => self.apply(self.rule(recipe.rule)),
+            DERIVE => self.derive(self.rule(recipe.rule)),
+            REWRITE_FACTS => self.rewrite_facts(),
+            _ => self.rewrite_again(),
+        }
+    }
+
+    fn rule(&self, number: u16) -> &'a Rule {
+        let (rules, number) = (&self.calculus.rules, number as usize);
+        rules.get(number).unwrap_or_else(|| &self.hypotheses[number - rules.len()])
+    }
+
     fn intro(&mut self) {
         if let Some((local, rest)) = self.context.introduce(self.env, self.goal) {
             let closes = rest == self.env.type_of_local(local) || self.known(rest).is_some();
             let (arguments, results) = (SmallVec::new(), smallvec![rest]);
-            self.offer(Move { kind: Kind::Intro, rule: local, arguments, results, closes });
+            let step = Move { kind: Kind::Intro, rule: local, arguments, results, closes };
+            self.offer(step, Source::Hypothesis);
         }
     }
 
@@ -145,25 +259,26 @@ impl Finder<'_> {
         self.context.known(self.calculus, self.env, claim)
     }
 
-    /// Adds a move, unless an earlier one has the same result.
-    fn offer(&mut self, offered: Move) {
-        if offered.results.iter().any(|&result| self.env.size(result) > self.max_size) {
-            self.found.capped = true;
-        } else if self.seen.insert((offered.kind.is_forward(), offered.results.clone())) {
-            self.found.list.push(offered);
-        }
+    fn offer(&mut self, Move { kind, rule, arguments, results, closes }: Move, source: Source) {
+        let results = results.into_iter().map(Sketch::Real).collect();
+        self.offer_sketch(Move { kind, rule, arguments, results, closes }, source, None);
     }
 
-    fn finish(self) -> Moves {
-        let Finder { env, settings, found, .. } = self;
-        if found.list.len() <= settings.max_moves {
-            return found;
+    fn offer_sketch(
+        &mut self,
+        step: Move<Sketch>,
+        source: Source,
+        replacement: Option<(Sketch, Option<Ordering>)>,
+    ) {
+        if self.is_full() {
+            return;
         }
-        let mut ranked: Vec<(usize, Move)> = found.list.into_iter().enumerate().collect();
-        ranked
-            .sort_by_key(|(_, m)| (!m.closes, m.results.iter().map(|&r| env.size(r)).sum::<u32>()));
-        ranked.truncate(settings.max_moves);
-        ranked.sort_by_key(|&(place, _)| place);
-        Moves { list: ranked.into_iter().map(|(_, kept)| kept).collect(), capped: true }
+        self.found.list.push(Offer { step, recipe: self.recipe, source, replacement });
+        self.recipe.ordinal += 1;
+    }
+
+    fn is_full(&mut self) -> bool {
+        self.found.capped |= self.found.list.len() >= MAX_OFFERS;
+        self.found.list.len() >= MAX_OFFERS
     }
 }

@@ -1,86 +1,144 @@
 //! Rewriting the goal at one position with an equation, in either direction.
 
-use peano_kernel::{Env, Equality, Term};
-use peano_syntax::{Bindings, Equation, Path, Pattern, Rewrite, replace_at, visit_arguments};
-use rustc_hash::FxHashMap;
+use peano_kernel::{Env, Equality, Node, Term};
+use peano_syntax::{Bindings, Equation, Path, Rewrite, Terms, replace_at, visit_arguments};
 use smallvec::smallvec;
 
-use super::{Finder, Kind, Move};
-use crate::calculus::Rule;
+use super::{Finder, Kind, Move, REWRITE_FACTS, Recipe};
+use crate::rule::{Direction, Rule};
+use crate::sketch::Sketch;
 
-/// A subterm of the goal, with all its positions.
-struct Site {
-    subterm: Term,
-    ty: Term,
-    paths: Vec<Path>,
+/// So many fit into a recipe.
+const MAX_PLACES: usize = REWRITE_FACTS as usize / 2;
+
+/// A node of the goal's tree. The goal itself comes first, and each node before its parts.
+#[derive(Clone, Copy)]
+struct Place {
+    term: Term,
+    parent: usize,
+    is_right: bool,
+    /// It is no partial application, and holds no variable bound inside the goal.
+    is_site: bool,
 }
 
 impl Finder<'_> {
-    pub(super) fn rewrite_goal(&mut self, rules: &[&Rule]) {
+    pub(super) fn rewrite_goal(&mut self) {
         if !self.calculus.rewrites {
             return;
         }
-        let sites = self.sites();
-        for rule in rules {
-            let Some(equation) = rule.equation else { continue };
-            for (reversed, sides) in [(false, equation), (true, equation.flipped())] {
-                sites.iter().for_each(|site| self.rewrite_site(rule, sides, reversed, site));
+        let (places, index) = (self.places(), &self.calculus.index);
+        let hypotheses = (self.calculus.rules.len()..).zip(self.hypotheses);
+        let equations = hypotheses.filter(|(_, rule)| rule.directions.is_some());
+        let may_sweep = equations.clone().any(|(_, rule)| rule.telescope.inputs.is_empty());
+        let own: Vec<_> =
+            equations.flat_map(|(n, _)| [(n as u16, false), (n as u16, true)]).collect();
+        for (number, place) in places.iter().enumerate().filter(|(_, place)| place.is_site) {
+            let Ok(ty) = self.env.infer(place.term) else { continue };
+            let head = self.env.head(place.term);
+            let sweeping = may_sweep.then(|| index.sweeping.at(head)).into_iter().flatten();
+            for (rule, reversed) in own.iter().copied().chain(index.usual.at(head)).chain(sweeping)
+            {
+                self.recipe = Recipe { rule, way: 2 * number as u16 + reversed as u16, ordinal: 0 };
+                self.rewrite_place(&places, ty);
+            }
+            if self.is_full() {
+                return;
             }
         }
     }
 
-    fn sites(&mut self) -> Vec<Site> {
-        let (mut found, mut places) = (Vec::<(Term, Vec<Path>)>::new(), FxHashMap::default());
-        visit_arguments(self.env, self.goal, &mut |subterm, path| {
-            let place = *places.entry(subterm).or_insert_with(|| {
-                found.push((subterm, Vec::new()));
-                found.len() - 1
-            });
-            found[place].1.push(path.into());
-        });
-        let typed =
-            |(subterm, paths)| Some(Site { subterm, ty: self.env.infer(subterm).ok()?, paths });
-        found.into_iter().filter_map(typed).collect()
+    pub(super) fn rewrite_again(&mut self) {
+        let places = self.places();
+        if let Ok(ty) = self.env.infer(places[self.recipe.way as usize / 2].term) {
+            self.rewrite_place(&places, ty);
+        }
     }
 
-    fn rewrite_site(&mut self, rule: &Rule, sides: Equation, reversed: bool, site: &Site) {
-        let inputs = &rule.telescope.inputs;
-        let pattern = |term| Pattern { term, scope: inputs.len() };
-        let mut bindings = Bindings::new(inputs);
-        if !bindings.matches(self.env, pattern(sides.ty), site.ty)
-            || !bindings.matches(self.env, pattern(sides.left), site.subterm)
+    fn places(&mut self) -> Vec<Place> {
+        let mut places = Vec::with_capacity(MAX_PLACES.min(self.env.size(self.goal) as usize));
+        let mut waiting =
+            vec![Place { term: self.goal, parent: 0, is_right: false, is_site: true }];
+        while places.len() < MAX_PLACES
+            && let Some(place) = waiting.pop()
         {
+            let (node, parent) = (self.env.node(place.term), places.len());
+            places
+                .push(Place { is_site: place.is_site && self.env.loose(place.term) == 0, ..place });
+            if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) = node {
+                let is_whole = !matches!(node, Node::App(..));
+                waiting.push(Place { term: right, parent, is_right: true, is_site: true });
+                waiting.push(Place { term: left, parent, is_right: false, is_site: is_whole });
+            }
+        }
+        self.found.capped |= !waiting.is_empty();
+        places
+    }
+
+    /// The moves of the current recipe. `ty` is the type of the subterm at its place.
+    fn rewrite_place(&mut self, places: &[Place], ty: Term) {
+        let (rule, way) = (self.rule(self.recipe.rule), self.recipe.way as usize);
+        let Some(direction) = rule.directions.as_ref().map(|both| &both[way % 2]) else { return };
+        let Some(bindings) = rule.match_left(self.env, direction, (places[way / 2].term, ty))
+        else {
+            return;
+        };
+        if self.calculus.has_families && !self.stays_well_typed(places, way / 2, ty) {
             return;
         }
+        if direction.is_determined && !rule.is_conditional {
+            return self.rewrite_with(places, rule, direction, &bindings);
+        }
+        let inputs = &rule.telescope.inputs;
         let conditions = (0..inputs.len()).filter(|&input| inputs[input].is_premise);
         let partial = self.satisfy_all(bindings, conditions);
         for instance in self.range(partial, inputs.len()) {
-            let new =
-                instance.fill(self.env, pattern(sides.right)).filter(|&new| new != site.subterm);
-            let (Some(new), Some(arguments)) = (new, instance.arguments(inputs.len())) else {
-                continue;
-            };
-            for (occurrence, path) in (0..).zip(&site.paths) {
-                let Some(goal) = self.rewritten(site.ty, path, new) else { continue };
-                let closes = self.known(goal).is_some();
-                self.offer(Move {
-                    kind: Kind::Rewrite { subterm: site.subterm, occurrence, reversed },
-                    rule: rule.term,
-                    arguments: arguments.clone(),
-                    results: smallvec![goal],
-                    closes,
-                });
-            }
+            self.rewrite_with(places, rule, direction, &instance);
         }
     }
 
-    fn rewritten(&mut self, ty: Term, path: &[bool], new: Term) -> Option<Term> {
-        if self.calculus.has_families {
-            let body = replace_at(self.env, self.goal, path, |env, binders| env.bound(binders));
-            let motive = self.env.lam(ty, body);
-            self.env.infer(motive).ok()?;
+    fn rewrite_with(
+        &mut self,
+        places: &[Place],
+        rule: &Rule,
+        direction: &Direction,
+        instance: &Bindings,
+    ) {
+        let (number, reversed) = (self.recipe.way as usize / 2, self.recipe.way % 2 == 1);
+        let (subterm, right) = (places[number].term, rule.pattern(direction.sides.right));
+        let new = match direction.is_first_order {
+            true => self.sketches.fill(self.env, instance, right),
+            false => instance.fill(self.env, right).map(Sketch::Real),
+        };
+        let new = new.filter(|&new| new != Sketch::Real(subterm));
+        let (Some(new), Some(arguments)) = (new, instance.arguments(right.scope)) else { return };
+
+        let (mut goal, mut at) = (new, number);
+        while at > 0 {
+            let Place { parent, is_right, .. } = places[at];
+            let parts = self.sketches.parts(self.env, Sketch::Real(places[parent].term));
+            let (joint, left, right) = parts.expect("a parent has parts");
+            let (left, right) = if is_right { (left, goal) } else { (goal, right) };
+            (goal, at) = (self.sketches.join(self.env, joint, left, right), parent);
         }
-        Some(replace_at(self.env, self.goal, path, |_, _| new))
+        let sides = self.calculus.equality().and_then(|e| self.sketches.sides(self.env, e, goal));
+        let closes = sides.is_some_and(|(left, right)| left == right)
+            || self.facts.iter().any(|&(fact, _)| Sketch::Real(fact) == goal);
+        let earlier =
+            places[..number].iter().filter(|other| other.term == subterm && other.is_site);
+        let kind = Kind::Rewrite { subterm, occurrence: earlier.count() as u32, reversed };
+        let step = Move { kind, rule: rule.term, arguments, results: smallvec![goal], closes };
+        self.offer_sketch(step, rule.source, Some((new, direction.order)));
+    }
+
+    fn stays_well_typed(&mut self, places: &[Place], mut at: usize, ty: Term) -> bool {
+        let mut path = Path::new();
+        while at > 0 {
+            path.insert(0, places[at].is_right);
+            at = places[at].parent;
+        }
+        let body = replace_at(self.env, self.goal, &path, |env, binders| env.bound(binders));
+        let motive = self.env.lam(ty, body);
+        self.env.infer(motive).is_ok()
     }
 }
 

@@ -6,7 +6,8 @@ use peano_kernel::Term;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use crate::moves::{Kind, Move, Mover};
+use crate::claim::Claim;
+use crate::moves::{Kind, Move, Mover, Offer, Recipe};
 use crate::state::{Context, Entry, assumption};
 
 pub type NodeId = usize;
@@ -20,12 +21,31 @@ pub enum Status {
     Pending,
     Open,
     Solved,
-    /// Every move fails.
+    /// Every move fails, or a model refutes it.
     Dead,
     /// Every move fails or was cut as a cycle, so it may be provable all the same.
     Stuck,
 }
 
+/// A move that has not been taken.
+#[derive(Clone, Copy)]
+pub struct Untried {
+    pub recipe: Recipe,
+    /// The leading bits of an `f32`.
+    prior: u16,
+}
+
+impl Untried {
+    pub fn new(recipe: Recipe, prior: f32) -> Self {
+        Untried { recipe, prior: (prior.to_bits() >> 15) as u16 }
+    }
+
+    pub fn prior(self) -> f32 {
+        f32::from_bits((self.prior as u32) << 15)
+    }
+}
+
+/// A move that has been taken.
 pub struct Edge {
     pub step: Move,
     pub prior: f32,
@@ -34,7 +54,6 @@ pub struct Edge {
     pub in_flight: u32,
     /// It once led back to a state above it.
     pub cut: bool,
-    /// Made when the move is first taken.
     pub children: SmallVec<[u32; 2]>,
 }
 
@@ -43,6 +62,9 @@ pub struct Node {
     pub goal: Term,
     pub status: Status,
     pub edges: Vec<Edge>,
+    /// Once it is open, the likeliest is last.
+    pub untried: Vec<Untried>,
+    pub is_refuted: bool,
     /// Each as a node and the index of its edge. The first is where this state was found.
     pub parents: SmallVec<[(u32, u32); 1]>,
     /// The model's value; none for a state with one move.
@@ -69,11 +91,14 @@ pub struct Graph {
     pub expansions: u32,
     /// How many expansions left moves out.
     pub capped: u32,
+    /// Subgoals that a model refutes are dead at once.
+    prunes: bool,
 }
 
 impl Graph {
-    pub fn new(mover: Mover, goal: Term) -> Self {
+    pub fn new(mover: Mover, goal: Term, prunes: bool) -> Self {
         let mut graph = Graph {
+            prunes,
             mover,
             nodes: Vec::new(),
             contexts: vec![Context::default()],
@@ -97,37 +122,40 @@ impl Graph {
     }
 
     /// Enumerates the moves of a fresh node. It is solved at once if one of them closes it.
-    pub fn expand(&mut self, id: NodeId) {
+    pub fn expand(&mut self, id: NodeId) -> Vec<Offer> {
         let node = &mut self.nodes[id];
         let mut moves = self.mover.moves(&self.contexts[node.context], node.goal);
         self.expansions += 1;
         self.capped += moves.capped as u32;
-        let closing = moves.list.iter().position(|step| step.closes);
-        if let Some(closing) = closing {
-            moves.list = vec![moves.list.swap_remove(closing)];
+        let closing = moves.list.iter().position(|offer| offer.step.closes);
+        if let Some(only) = closing.or((moves.list.len() == 1).then_some(0)) {
+            node.status = Status::Open;
+            let step = self.mover.realise(moves.list.swap_remove(only).step);
+            self.link(id, step, 1.0);
+            return Vec::new();
         }
         let prior = 1.0 / moves.list.len() as f32;
-        let edge =
-            |step| Edge { step, prior, visits: 0, in_flight: 0, cut: false, children: smallvec![] };
-        node.edges = moves.list.into_iter().map(edge).collect();
-        node.status = match node.edges.len() {
+        node.untried = moves.list.iter().map(|offer| Untried::new(offer.recipe, prior)).collect();
+        node.status = match moves.list.len() {
             0 if moves.capped => Status::Stuck,
             0 => Status::Dead,
-            1 => Status::Open,
             _ => Status::Pending,
         };
-        if closing.is_some() {
-            self.link(id, 0);
-        }
+        moves.list
     }
 
-    /// Makes the children of an edge, unless it has them.
-    pub fn link(&mut self, id: NodeId, edge: usize) {
-        let Node { context, goal, ref edges, .. } = self.nodes[id];
-        if !edges[edge].children.is_empty() {
-            return;
-        }
-        let Move { kind, rule, ref results, .. } = edges[edge].step;
+    /// Takes the likeliest move that is untried, and gives the index of its edge.
+    pub fn try_next(&mut self, id: NodeId) -> Option<usize> {
+        let node = &mut self.nodes[id];
+        let next = node.untried.pop()?;
+        let step = self.mover.remake(&self.contexts[node.context], node.goal, next.recipe);
+        Some(self.link(id, step, next.prior()))
+    }
+
+    fn link(&mut self, id: NodeId, step: Move, prior: f32) -> usize {
+        let Node { context, goal, .. } = self.nodes[id];
+        let edge = self.nodes[id].edges.len();
+        let Move { kind, rule, ref results, .. } = step;
         let env = &mut self.mover.env;
         let (added, goals) = match kind {
             Kind::Intro => (Some(Entry::of(env, rule)), results.clone()),
@@ -139,17 +167,39 @@ impl Graph {
             }
         };
         let context = added.map_or(context, |entry| self.extend(context, entry));
+        let mut children = SmallVec::new();
+        // Only a rule applied backwards can lead from a true state to a false one.
+        let is_symmetry = self.mover.calculus.equality().is_some_and(|e| e.symm == rule);
+        let is_induction = matches!(self.mover.env.node(goal), peano_kernel::Node::Pi(..));
+        let is_risky = matches!(kind, Kind::Apply { .. }) && !is_symmetry && !is_induction;
         for goal in goals {
             let child = self.node(context, goal);
+            if self.prunes && is_risky && self.nodes[child].parents.is_empty() {
+                self.prune(child);
+            }
             self.nodes[child].parents.push((id as u32, edge as u32));
-            self.nodes[id].edges[edge].children.push(child as u32);
+            children.push(child as u32);
         }
-        self.propagate(vec![(id as u32, edge as u32)]);
+        let edges = &mut self.nodes[id].edges;
+        // Most nodes never get a second edge.
+        edges.reserve_exact((edges.len() == edges.capacity()) as usize * edges.len().max(1));
+        edges.push(Edge { step, prior, visits: 0, in_flight: 0, cut: false, children });
+        if self.solves(&self.nodes[id].edges[edge]) {
+            self.propagate(vec![(id as u32, edge as u32)]);
+        }
+        edge
+    }
+
+    fn prune(&mut self, id: NodeId) {
+        let claim = Claim::of_state(self.context(id), self.nodes[id].goal);
+        let Mover { calculus, env, .. } = &self.mover;
+        if self.nodes[id].status == Status::Fresh && calculus.models().refutes(env, &claim) {
+            (self.nodes[id].status, self.nodes[id].is_refuted) = (Status::Dead, true);
+        }
     }
 
     pub fn solves(&self, edge: &Edge) -> bool {
-        (edge.step.closes || !edge.children.is_empty())
-            && edge.children().all(|child| self.nodes[child].status == Status::Solved)
+        edge.children().all(|child| self.nodes[child].status == Status::Solved)
     }
 
     /// Marks as solved every state that these edges solve, directly or through others.
@@ -172,6 +222,8 @@ impl Graph {
                 goal,
                 status: if closed { Status::Solved } else { Status::Fresh },
                 edges: Vec::new(),
+                untried: Vec::new(),
+                is_refuted: false,
                 parents: SmallVec::new(),
                 estimate: None,
                 value: 0.0,

@@ -4,17 +4,17 @@
 //! keeps it right when states are shared.
 
 use peano_kernel::Term;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status};
+use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status, Untried};
+use crate::encode::{Batch, Encoded};
 use crate::moves::{Kind, Mover};
 use crate::settings::Settings;
 
 /// The value of every state under the uniform policy.
 const UNIFORM_VALUE: f32 = 0.5;
-/// Priors vary by this much at random, so that the seed and not the order of moves breaks ties.
-const JITTER: f32 = 1e-3;
 
 /// A state that waits for its priors and value, and the edges that led to it.
 pub struct Leaf {
@@ -34,7 +34,13 @@ impl Search {
     /// `goal` must be in normal form.
     pub fn new(mover: Mover, goal: Term, settings: Settings) -> Self {
         let rng = Pcg64Mcg::seed_from_u64(settings.seed);
-        Search { graph: Graph::new(mover, goal), settings, rng, leaves: Vec::new(), descents: 0 }
+        Search {
+            graph: Graph::new(mover, goal, settings.prune),
+            settings,
+            rng,
+            leaves: Vec::new(),
+            descents: 0,
+        }
     }
 
     pub fn root_status(&self) -> Status {
@@ -47,8 +53,9 @@ impl Search {
     }
 
     /// Descends until `count` leaves wait, or until going on needs the answer for one of them.
-    pub fn gather(&mut self, count: usize) {
-        while self.leaves.len() < count && !self.is_over() && self.descend() {}
+    /// The leaves join `batch`, if there is one.
+    pub fn gather(&mut self, count: usize, mut batch: Option<&mut Batch>) {
+        while self.leaves.len() < count && !self.is_over() && self.descend(batch.as_deref_mut()) {}
     }
 
     /// Answers the oldest waiting leaves, each with its moves' logits and its value.
@@ -57,8 +64,10 @@ impl Search {
             let share = self.settings.uniform_share;
             let largest = logits.iter().copied().fold(f32::MIN, f32::max);
             let total: f32 = logits.iter().map(|logit| (logit - largest).exp()).sum();
-            for (edge, logit) in self.graph.nodes[leaf.node].edges.iter_mut().zip(logits) {
-                edge.prior = share * edge.prior + (1.0 - share) * (logit - largest).exp() / total;
+            let untried = &mut self.graph.nodes[leaf.node].untried;
+            for (each, logit) in untried.iter_mut().zip(logits) {
+                let prior = share * each.prior() + (1.0 - share) * (logit - largest).exp() / total;
+                *each = Untried::new(each.recipe, prior);
             }
             self.open(leaf, value);
         }
@@ -73,9 +82,9 @@ impl Search {
     fn open(&mut self, Leaf { node, path }: Leaf, value: f32) {
         let node = &mut self.graph.nodes[node];
         (node.status, node.estimate, node.value) = (Status::Open, Some(value), value);
-        for edge in &mut node.edges {
-            edge.prior *= 1.0 + JITTER * self.rng.random::<f32>();
-        }
+        // The seed, and not the order of moves, breaks ties.
+        node.untried.shuffle(&mut self.rng);
+        node.untried.sort_by_key(|each| each.prior().to_bits());
         for &(node, edge) in &path {
             self.graph.nodes[node].edges[edge].in_flight -= 1;
         }
@@ -83,7 +92,7 @@ impl Search {
     }
 
     /// One walk from the root. Says whether it changed anything.
-    fn descend(&mut self) -> bool {
+    fn descend(&mut self, batch: Option<&mut Batch>) -> bool {
         self.descents += 1;
         let (mut path, mut id) = (Vec::<(NodeId, usize)>::new(), ROOT);
         loop {
@@ -91,8 +100,13 @@ impl Search {
             match self.graph.nodes[id].status {
                 Status::Fresh if self.graph.expansions >= self.settings.expansions => return false,
                 Status::Fresh => {
-                    self.graph.expand(id);
+                    let offers = self.graph.expand(id);
                     if self.graph.nodes[id].status == Status::Pending {
+                        if let Some(batch) = batch {
+                            let (context, goal) =
+                                (self.graph.context(id), self.graph.nodes[id].goal);
+                            batch.push(&Encoded::state(&self.graph.mover, context, goal, &offers));
+                        }
                         for &(node, edge) in &path {
                             self.graph.nodes[node].edges[edge].in_flight += 1;
                         }
@@ -126,7 +140,6 @@ impl Search {
             self.graph.nodes[id].status = if is_dead { Status::Dead } else { Status::Stuck };
             return None;
         };
-        self.graph.link(id, chosen);
         let nodes = &self.graph.nodes;
         let edge = &nodes[id].edges[chosen];
         if edge.children().any(|child| nodes[child].descent == self.descents) {
@@ -140,7 +153,7 @@ impl Search {
         Some((chosen, unsolved.min_by_key(turn)?))
     }
 
-    fn select(&self, id: NodeId) -> Option<usize> {
+    fn select(&mut self, id: NodeId) -> Option<usize> {
         let node = &self.graph.nodes[id];
         let tries: u32 = node.edges.iter().map(|edge| edge.visits + edge.in_flight).sum();
         let exploration = self.settings.exploration * (tries as f32 + 1.0).sqrt();
@@ -153,14 +166,23 @@ impl Search {
                 best = Some((index, score));
             }
         }
-        best.map(|(index, _)| index)
+        let hope = node.untried.last().map(|next| self.guess(node) + exploration * next.prior());
+        match (best, hope) {
+            (Some((index, score)), _) if hope.is_none_or(|hope| score >= hope) => Some(index),
+            _ => self.graph.try_next(id),
+        }
     }
 
-    /// The value of taking `edge`, or `None` if that is hopeless. What is not yet evaluated is
-    /// taken to be as good as the node.
+    /// What is not yet evaluated is taken to be as good as the node, one step further on.
+    fn guess(&self, node: &Node) -> f32 {
+        let is_known = node.estimate.is_some() || node.visits > 0;
+        self.settings.discount * if is_known { node.value } else { UNIFORM_VALUE }
+    }
+
+    /// The value of taking `edge`, or `None` if that is hopeless.
     fn worth(&self, node: &Node, edge: &Edge) -> Option<f32> {
         let mut worth = if edge.step.kind == Kind::Intro { 1.0 } else { self.settings.discount };
-        let mut is_guess = edge.children.is_empty();
+        let mut is_guess = false;
         for child in edge.children().map(|child| &self.graph.nodes[child]) {
             match child.status {
                 Status::Solved => {}
@@ -171,13 +193,7 @@ impl Search {
                 _ => is_guess = true,
             }
         }
-        let guess =
-            if node.estimate.is_some() || node.visits > 0 { node.value } else { UNIFORM_VALUE };
-        (!edge.cut).then_some(if is_guess {
-            worth.min(guess * self.settings.discount)
-        } else {
-            worth
-        })
+        (!edge.cut).then(|| if is_guess { worth.min(self.guess(node)) } else { worth })
     }
 
     fn back_up(&mut self, path: &[(NodeId, usize)]) {

@@ -1,0 +1,69 @@
+"""Lemmas as they are stored, and as Peano text."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from lemmata._peano import InputError
+from lemmata.logic.scripts import Lines, Theorem, is_script, peano_file, script_text, theorem_text
+from lemmata.logic.theory import Offer, Theory
+
+
+class Lemma(msgspec.Struct):
+    """One that is no longer offered keeps its name and proof, since other proofs cite it."""
+
+    name: str
+    statement: str
+    script: Lines
+    # The premises and lemmas that its proof uses.
+    rules: list[str]
+    # How many steps of its proof use a rule.
+    steps: int
+    iteration: int
+    is_offered: bool = True
+    # Whether it was retired because it follows at once from others.
+    is_redundant: bool = False
+    # The steps that it has saved proofs, those of recent iterations counting most.
+    credit: float = 0.0
+
+
+def offers(lemmas: Sequence[Lemma]) -> list[Offer]:
+    return [(n, each.name, each.statement) for n, each in enumerate(lemmas) if each.is_offered]
+
+
+def cited(lemmas: Sequence[Lemma], rules: Iterable[str]) -> list[Lemma]:
+    """The lemmas among `rules` and all that they rest on, in the library's order."""
+    needed = set(rules)
+    for lemma in reversed(lemmas):
+        if lemma.name in needed:
+            needed.update(lemma.rules)
+    return [lemma for lemma in lemmas if lemma.name in needed]
+
+
+def library_file(theory: Theory, lemmas: Sequence[Lemma], theorems: Iterable[Theorem] = ()) -> str:
+    """The theory, the lemmas and the theorems as one self-contained file."""
+    texts = [theorem_text(Theorem(each.name, each.statement, each.script)) for each in lemmas]
+    return peano_file(theory, theorems, texts, reserved={each.name for each in lemmas})
+
+
+def require_proofs(theory: Theory, lemmas: Sequence[Lemma]) -> None:
+    """Search takes lemmas on trust, so those from a file must pass the kernel first."""
+    if not all(is_script(lemma.script) for lemma in lemmas):
+        raise InputError("a lemma's proof is no list of lines")
+    refusal = theory.calculus.check_lemmas(
+        [(lemma.name, lemma.statement, script_text(lemma.script)) for lemma in lemmas]
+    )
+    if refusal is not None:
+        raise InputError(refusal)
+
+
+def usable_in(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
+    """Those that rest on this theory's premises alone; none if it has taken one of their names."""
+    if any(theory.calculus.declares(lemma.name) for lemma in lemmas):
+        return []
+    allowed, usable = {*theory.premises, "eval", "eq_refl", "rewrite"}, []
+    for lemma in lemmas:
+        if allowed.issuperset(lemma.rules):
+            allowed.add(lemma.name)
+            usable.append(lemma)
+    return usable

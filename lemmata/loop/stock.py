@@ -1,0 +1,47 @@
+"""What an iteration's outcomes change besides the weights: the library and the memory."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from lemmata.loop import display
+from lemmata.loop.config import Config
+from lemmata.loop.consistency import require_consistency
+from lemmata.loop.learner import Learner
+from lemmata.loop.outcomes import FIXED, HINDSIGHT, Outcome
+from lemmata.loop.snapshots import Memory
+from lemmata.prover.library import Library
+from lemmata.prover.results import SearchResult
+
+
+def take_stock(
+    config: Config,
+    learner: Learner,
+    memory: Memory,
+    results: Sequence[SearchResult],
+    outcomes: Sequence[Outcome],
+) -> list[Outcome]:
+    """Gives the outcomes that are new theorems."""
+    agent, agenda = learner.agent, memory.agenda
+    fixed = [each for each in outcomes if each.source == FIXED]
+    memory.verdicts = {each.name: (each.status, each.expansions) for each in fixed}
+    new = [each for each in outcomes if each.proof and each.proof.statement not in memory.settled]
+    proofs = [each.proof for each in new if each.proof]
+    memory.theorems += len(proofs)
+    memory.settled.update(proof.statement for proof in proofs)
+    memory.settled.update(each.problem for each in outcomes if each.status == "refuted")
+    best = display.best_theorems([*memory.best, *proofs])
+    memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
+    if not config.learns():
+        return new
+
+    agent.trained_on.update(agent.theory.canonical(each.problem) for each in fixed)
+    require_consistency(learner.rules, proofs, config.threads())
+    for each in outcomes:
+        if each.status in ("unknown", "timeout", "error") and each.source not in (FIXED, HINDSIGHT):
+            agenda.note_failure(each.problem, memory.iteration, len(agent.lemmas))
+    agenda.suggest(statement for result in results for statement in result.subgoals)
+    if config.library.enabled:
+        library = Library(agent.theory, agent.lemmas, config.library)
+        agenda.suggest(library.update(memory.iteration, proofs))
+    agenda.tidy(memory.settled)
+    return new

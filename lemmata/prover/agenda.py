@@ -1,0 +1,62 @@
+"""Conjectures that wait for a search: those that failed searches suggest, and those that failed."""
+
+from collections import Counter
+from collections.abc import Container, Iterable
+
+import msgspec
+
+from lemmata.prover.critic import statement_size
+
+# Of each kind, the smallest so many are kept.
+_CAPACITY = 2000
+# Each failure counts as this many more symbols.
+_SIZE_PER_FAILURE = 2
+
+
+class Failure(msgspec.Struct, array_like=True):
+    count: int
+    # When it last failed: the iteration, and how many lemmas there had been.
+    iteration: int
+    lemmas: int
+
+
+class Agenda(msgspec.Struct):
+    # How often each was suggested.
+    suggested: dict[str, int] = {}
+    failed: dict[str, Failure] = {}
+
+    def suggest(self, statements: Iterable[str]) -> None:
+        for statement, count in Counter(statements).items():
+            if statement not in self.failed:
+                self.suggested[statement] = self.suggested.get(statement, 0) + count
+
+    def note_failure(self, statement: str, iteration: int, lemmas: int) -> None:
+        earlier = self.failed[statement].count if statement in self.failed else 0
+        self.failed[statement] = Failure(earlier + 1, iteration, lemmas)
+        self.suggested.pop(statement, None)
+
+    def tidy(self, proved: Container[str]) -> None:
+        suggested = [each for each in self.suggestions() if each not in proved]
+        failed = [each for each in sorted(self.failed, key=self._weight) if each not in proved]
+        self.suggested = {each: self.suggested[each] for each in suggested[:_CAPACITY]}
+        self.failed = {each: self.failed[each] for each in failed[:_CAPACITY]}
+
+    def suggestions(self) -> list[str]:
+        """The smallest and most wanted first."""
+        return sorted(
+            self.suggested, key=lambda s: (statement_size(s) - min(self.suggested[s], 4), s)
+        )
+
+    def retries(self, iteration: int, lemmas: int) -> list[str]:
+        """Smallest first. Without new lemmas the wait doubles, while the policy learns."""
+        due = [
+            statement
+            for statement, last in self.failed.items()
+            if lemmas > last.lemmas or (iteration - last.iteration).bit_length() >= last.count
+        ]
+        return sorted(due, key=self._weight)
+
+    def _weight(self, statement: str) -> tuple[int, str]:
+        return statement_size(statement) + _SIZE_PER_FAILURE * self.failed[
+            statement
+        ].count, statement

@@ -1,0 +1,54 @@
+"""Judging statements without a search."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import msgspec
+
+from lemmata._peano import Critic
+from lemmata.logic.theory import Theory
+
+# The engine cannot be interrupted within a call, and each call starts from a small arena.
+_CHUNK = 128
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Appraisal(msgspec.Struct, frozen=True):
+    """How a theorem would serve as a lemma."""
+
+    # In kernel nodes, about twice its symbols.
+    size: int
+    variables: int
+    hypotheses: int
+    is_equation: bool
+    # One move proves it, or its sides meet under ordered rewriting.
+    follows_at_once: bool
+    # The rules simplify a part of it.
+    is_reducible: bool
+    # Applied backwards it would fit any goal, or leave parameters open.
+    is_sweeping: bool
+
+
+def in_chunks(
+    work: Callable[[Sequence[T]], list[R]], items: Sequence[T], threads: int = 1
+) -> list[R]:
+    """The chunks, and so the results, are the same for any number of `threads`."""
+    chunks = [items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK)]
+    if threads == 1 or len(chunks) < 2:
+        return [result for chunk in chunks for result in work(chunk)]
+    with ThreadPoolExecutor(threads) as pool:
+        return [result for results in pool.map(work, chunks) for result in results]
+
+
+def appraise(theory: Theory, statements: Sequence[str]) -> list[Appraisal]:
+    def work(chunk: Sequence[str]) -> list[Appraisal]:
+        return msgspec.json.decode(Critic(theory.calculus).appraisals(chunk), type=list[Appraisal])
+
+    return in_chunks(work, statements)
+
+
+def statement_size(statement: str) -> int:
+    """Its symbols, not counting those of quantifiers."""
+    return len(statement.split()) - 4 * statement.count(" : ")

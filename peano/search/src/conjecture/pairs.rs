@@ -1,0 +1,144 @@
+//! Pairs of terms that agree in every model, as conjectures.
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Terms, visit_arguments};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::grammar::{Former, PROP};
+use crate::calculus::Calculus;
+use crate::claim::Claim;
+use crate::models::{QUICK, Verdict};
+use crate::simplify::Simplifier;
+
+/// Of each sort. Terms are taken in every naming by these, so that they can meet.
+const VARIABLES: usize = 3;
+const NAMINGS: [[usize; VARIABLES]; 6] =
+    [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
+const MAX_TERM_SIZE: u32 = 21;
+const MAX_TERMS: usize = 12_000;
+
+/// Statements that relate subterms of `claims`, smallest first. Both sides are simplified, so none
+/// follows by rewriting alone.
+pub fn pairs(calculus: &Calculus, env: &mut Env, claims: &[Claim]) -> Vec<Term> {
+    let grammar = &calculus.grammar;
+    let sorts: Vec<Term> = grammar
+        .sorts
+        .iter()
+        .zip(&grammar.has_variables)
+        .filter_map(|(&s, &has)| has.then_some(s))
+        .collect();
+    let numbered = sorts.iter().flat_map(|&sort| [sort; VARIABLES]).zip(1..);
+    let variables: Vec<Term> = numbered.map(|(sort, number)| env.local(number, sort)).collect();
+    let relations: Vec<_> =
+        sorts.iter().map(|&sort| reflexive_relations(calculus, env, sort)).collect();
+
+    let (mut first_of_value, mut statements, mut seen) =
+        (FxHashMap::default(), Vec::new(), FxHashSet::default());
+    for (number, term) in terms(calculus, env, claims, &sorts, &variables).into_iter().enumerate() {
+        let Ok(ty) = env.infer(term) else { continue };
+        let Some(sort) = sorts.iter().position(|&sort| sort == ty) else { continue };
+        let Some(value) = calculus.models().fingerprint(env, &variables, term, ty) else {
+            continue;
+        };
+        let smallest = *first_of_value.entry(value).or_insert(term);
+        if smallest == term || relations[sort].is_empty() {
+            continue;
+        }
+        // Without equality, the relations and their two directions take turns.
+        let relation = relations[sort][number / 2 % relations[sort].len()];
+        let is_flipped = calculus.equality().is_none() && number % 2 == 1;
+        let sides = if is_flipped { [smallest, term] } else { [term, smallest] };
+        let goal = relate(env, relation, sides);
+        let statement = Claim { hypotheses: Vec::new(), goal }.close(env);
+        statements.extend(seen.insert(statement).then_some(statement));
+    }
+    statements.sort_by_key(|&statement| env.size(statement));
+    statements
+}
+
+/// The simplified subterms of `claims` in all namings, smallest first.
+fn terms(
+    calculus: &Calculus,
+    env: &mut Env,
+    claims: &[Claim],
+    sorts: &[Term],
+    variables: &[Term],
+) -> Vec<Term> {
+    let mut subterms = Vec::new();
+    for part in claims.iter().flat_map(Claim::parts) {
+        visit_arguments(env, part, &mut |term, _| subterms.push(term));
+    }
+    let mut distinct = FxHashSet::default();
+    subterms.retain(|&term| env.size(term) <= MAX_TERM_SIZE && distinct.insert(term));
+    subterms.sort_by_key(|&term| env.size(term));
+
+    let mut simplifier = Simplifier::new(calculus, true);
+    let (mut found, mut named, mut kept) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    for term in subterms {
+        if found.len() >= MAX_TERMS || !env.infer(term).is_ok_and(|ty| sorts.contains(&ty)) {
+            continue;
+        }
+        for naming in NAMINGS {
+            let Some(term) = rename(env, term, variables, naming) else { break };
+            if !named.insert(term) {
+                continue;
+            }
+            let simple = simplifier.simplify(env, term);
+            found.extend(
+                (env.size(simple) <= MAX_TERM_SIZE && kept.insert(simple)).then_some(simple),
+            );
+        }
+    }
+    found.sort_by_key(|&term| env.size(term));
+    found
+}
+
+fn rename(
+    env: &mut Env,
+    term: Term,
+    variables: &[Term],
+    naming: [usize; VARIABLES],
+) -> Option<Term> {
+    let mut own = Vec::new();
+    env.collect_locals(term, &mut own);
+    let sort = |local: &Term| env.type_of_local(*local);
+    let new_name = |(place, local): (usize, &Term)| {
+        let earlier = own[..place].iter().filter(|other| sort(other) == sort(local)).count();
+        variables
+            .iter()
+            .filter(|other| sort(other) == sort(local))
+            .nth(*naming.get(earlier)?)
+            .copied()
+    };
+    let names: Vec<Term> = own.iter().enumerate().map(new_name).collect::<Option<_>>()?;
+    Some(env.replace(term, &mut |env, part, _| match env.node(part) {
+        Node::Local(..) => own.iter().position(|&local| local == part).map(|place| names[place]),
+        _ => (env.locals(part) == 0).then_some(part),
+    }))
+}
+
+/// Equality if there is one; otherwise whatever holds between each member of `sort` and itself.
+fn reflexive_relations(calculus: &Calculus, env: &mut Env, sort: Term) -> Vec<Former> {
+    if let Some(equality) = calculus.equality().filter(|_| sort != Env::PROP) {
+        return vec![Former::Apply(env.app(equality.eq, sort))];
+    }
+    let (grammar, member) = (&calculus.grammar, env.local(1, sort));
+    let binary = grammar.productions.iter().filter(|production| {
+        production.result == PROP
+            && production.parts.iter().map(|&part| grammar.sorts[part]).eq([sort; 2])
+    });
+    let is_reflexive = |former: &Former| {
+        let goal = relate(env, *former, [member; 2]);
+        let Ok(goal) = env.normalise(goal) else { return false };
+        let verdict = calculus.models().judge(env, &Claim { hypotheses: Vec::new(), goal }, QUICK);
+        matches!(verdict, Verdict::Survives)
+    };
+    binary.map(|production| production.former).filter(is_reflexive).collect()
+}
+
+fn relate(env: &mut Env, relation: Former, [left, right]: [Term; 2]) -> Term {
+    match relation {
+        Former::Apply(head) => env.apps(head, &[left, right]),
+        _ => env.pi(left, right),
+    }
+}

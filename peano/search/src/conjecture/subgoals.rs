@@ -1,0 +1,64 @@
+//! The lemmas that a failed search was missing: its smallest unrefuted subgoals, generalised.
+
+use peano_kernel::Node;
+use peano_syntax::Terms;
+use rustc_hash::FxHashSet;
+
+use super::generalise::generalise;
+use crate::claim::Claim;
+use crate::simplify::Simplifier;
+use crate::tree::{Graph, ROOT, Status};
+
+/// For each conjecture that is wanted: how many subgoals are simplified, and how many generalised.
+const SIMPLIFIED: usize = 30;
+const GENERALISED: usize = 3;
+const MAX_SIZE: u32 = 100;
+
+pub fn stuck_subgoals(graph: &mut Graph, wanted: usize) -> Vec<String> {
+    let env = &graph.mover.env;
+    let mut stuck: Vec<_> = (0..graph.nodes.len()).filter(|_| wanted > 0).collect();
+    stuck.retain(|&id| {
+        let node = &graph.nodes[id];
+        !matches!(node.status, Status::Solved | Status::Dead)
+            && !matches!(env.node(node.goal), Node::Pi(..))
+            && env.size(node.goal) <= MAX_SIZE
+    });
+    stuck.sort_by_key(|&id| (env.size(graph.nodes[id].goal), graph.context(id).entries.len()));
+    let mut goals = FxHashSet::default();
+    stuck.retain(|&id| goals.insert(graph.nodes[id].goal));
+    stuck.truncate(wanted.saturating_mul(SIMPLIFIED));
+    let claims: Vec<_> = stuck
+        .into_iter()
+        .map(|id| Claim::of_state(graph.context(id), graph.nodes[id].goal))
+        .collect();
+
+    let (calculus, mover) = (graph.mover.calculus.clone(), &mut graph.mover);
+    let (mut simplifier, mut seen) = (Simplifier::new(&calculus, true), FxHashSet::default());
+    let mut simplified = Vec::new();
+    for claim in claims {
+        let claim = Claim { goal: simplifier.simplify(&mut mover.env, claim.goal), ..claim };
+        if seen.insert(claim.goal)
+            && !Simplifier::joins(&calculus, &mut mover.env, &claim)
+            && !calculus.models().refutes(&mover.env, &claim)
+        {
+            simplified.push(claim);
+        }
+    }
+    simplified.sort_by_key(|claim| mover.env.size(claim.goal));
+    simplified.truncate(wanted.saturating_mul(GENERALISED));
+
+    let mut found = vec![graph.nodes[ROOT].goal];
+    for claim in simplified {
+        let Some(general) = generalise(&calculus, &mut mover.env, claim) else { continue };
+        let statement = general.close(&mut mover.env);
+        if !found.contains(&statement)
+            && mover.env.size(statement) <= MAX_SIZE
+            && mover.env.is_proposition(statement)
+            && !mover.is_immediate(statement)
+        {
+            found.push(statement);
+        }
+    }
+    found[1..].sort_by_key(|&statement| mover.env.size(statement));
+    found[1..].iter().take(wanted).map(|&statement| calculus.show(&mover.env, statement)).collect()
+}

@@ -1,0 +1,61 @@
+//! Which rules are worth trying where, so that a large library costs a state little.
+
+use peano_kernel::Term;
+use rustc_hash::FxHashMap;
+
+use crate::rule::Rule;
+
+/// A rule's number, and whether its equation is used from right to left.
+pub type Way = (u16, bool);
+
+#[derive(Clone, Default)]
+pub struct Index {
+    pub backward: Vec<u16>,
+    pub forward: Vec<u16>,
+    pub inductions: Vec<u16>,
+    /// Rewrites that are always on offer.
+    pub usual: Rewrites,
+    /// Those of lemmas from a bare variable, or with open parameters. They fit nearly everywhere.
+    pub sweeping: Rewrites,
+}
+
+#[derive(Clone, Default)]
+pub struct Rewrites {
+    by_head: FxHashMap<Term, Vec<Way>>,
+    headless: Vec<Way>,
+}
+
+impl Index {
+    /// `rewrites` says whether equations rewrite the goal.
+    pub fn new(rules: &[Rule], rewrites: bool) -> Self {
+        let mut index = Index::default();
+        for (number, rule) in (0..=u16::MAX).zip(rules) {
+            let directions = rule.directions.iter().flatten().filter(|_| rewrites);
+            let mut is_usual = false;
+            for (reversed, direction) in [false, true].into_iter().zip(directions) {
+                let sweeps =
+                    rule.is_lemma() && !(direction.is_determined && direction.head.is_some());
+                let group = if sweeps { &mut index.sweeping } else { &mut index.usual };
+                let ways = match direction.head {
+                    Some(head) => group.by_head.entry(head).or_default(),
+                    None => &mut group.headless,
+                };
+                ways.push((number, reversed));
+                is_usual |= !sweeps;
+            }
+            // A rewrite closes whatever applying a lemma's plain equation would.
+            let is_covered = rule.is_lemma() && is_usual && !rule.is_conditional;
+            index.inductions.extend(rule.is_induction.then_some(number));
+            index.backward.extend((!rule.is_induction && !is_covered).then_some(number));
+            index.forward.extend((!rule.usage.forward.is_empty()).then_some(number));
+        }
+        index
+    }
+}
+
+impl Rewrites {
+    /// Those that may fit a term with this head.
+    pub fn at(&self, head: Term) -> impl Iterator<Item = Way> {
+        self.by_head.get(&head).into_iter().flatten().chain(&self.headless).copied()
+    }
+}
