@@ -25,7 +25,10 @@ def count_gpus() -> int:
 
 
 def best_precision() -> str:
-    return "bf16" if count_gpus() and torch.cuda.is_bf16_supported() else "fp32"
+    """bf16 where the hardware has it. Emulated, it is slower than fp32."""
+    if count_gpus():
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
+    return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
 
 
 def use_gpu(number: int) -> None:
@@ -118,17 +121,20 @@ class Agent:
                     f"which declares `{own}` where `{theory.name}` declares `{given}`"
                 )
 
-    def judge(self, theory: Theory, precision: str) -> StateJudge | None:
+    def judge(self, theory: Theory, precision: str | None) -> StateJudge | None:
         """The policy and value for searches in `theory`; None if they are uniform."""
         self.require_theory(theory)
         if self.model is None:
             return None
+        precision = precision or best_precision()
         # Reading the rules costs as much as a short search.
         key = (theory.calculus, precision, self.model, self.model.steps_trained)
         if self._judge is None or self._judge[0] != key:
             self._judge = (key, StateJudge(self.model, theory.calculus, precision))
         return self._judge[1]
 
-    def choice_scorer(self, precision: str) -> ChoiceScorer | None:
+    def choice_scorer(self, precision: str | None) -> ChoiceScorer | None:
         """The conjecturer for one batch of samples; None if there are only the grammar's priors."""
-        return None if self.model is None else ChoiceScorer(self.model, precision)
+        return (
+            None if self.model is None else ChoiceScorer(self.model, precision or best_precision())
+        )

@@ -1,8 +1,8 @@
 """Running the model for the engine: numpy arrays in, numpy arrays out."""
 
+import copy
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,20 +15,23 @@ from lemmata.agent.model import Model, move_logprobs
 from lemmata.agent.transformer import PastTokens
 
 _STATES_PER_SCORING_BATCH = 128
+_THREADS_FEEDING_A_GPU = 4
+# Several processes share a GPU. A token needs about so many bytes for each of the model's features.
+_MEMORY_SHARE, _BYTES_PER_FEATURE = 0.2, 64
 
 
 def device_of(model: Model) -> torch.device:
     return model.value_head.weight.device
 
 
-def autocast(model: Model, precision: str) -> torch.autocast:
-    return torch.autocast(device_of(model).type, torch.bfloat16, enabled=precision == "bf16")
-
-
-@contextmanager
-def _inferring(model: Model, precision: str) -> Iterator[None]:
-    with torch.inference_mode(), autocast(model, precision):
-        yield
+def for_inference(model: Model, precision: str) -> Model:
+    """Casting the weights once is much cheaper than autocast, which casts at every layer."""
+    if precision == "fp32":
+        return model
+    lowered = copy.deepcopy(model)
+    for part in (lowered.transformer, lowered.pointer_slots, lowered.rule):
+        part.bfloat16()
+    return lowered
 
 
 class Judgement(NamedTuple):
@@ -36,34 +39,54 @@ class Judgement(NamedTuple):
     values: NDArray[np.float32]  # [states], between 0 and 1
 
 
+Promise = Callable[[], Judgement]
+
+
 class StateJudge:
     """Policy and value. It keeps the rules' encodings, so new weights need a new judge."""
 
     def __init__(self, model: Model, calculus: Calculus, precision: str) -> None:
-        self._model, self._precision = model, precision
-        self._max_tokens = math.inf
-        with _inferring(model, precision):
-            self._rules = model.encode_rules(calculus.encode_rules())
+        self._model, self._device = for_inference(model, precision), device_of(model)
+        self._max_tokens, self.engine_threads = math.inf, 1
+        if self._device.type == "cuda":
+            free, _ = torch.cuda.mem_get_info(self._device)
+            self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * model.shape.n_embd)
+            self.engine_threads = _THREADS_FEEDING_A_GPU
+        with torch.inference_mode():
+            self._rules = self._model.encode_rules(calculus.encode_rules())
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
-        """A batch that the device has no memory for is halved, as are later ones of its size."""
-        tokens, can_halve = len(arrays["tokens"]), len(arrays["lengths"]) > 1
+        return self.submit(arrays)()
+
+    def submit(self, arrays: dict[str, NDArray[Any]]) -> Promise:
+        """On a GPU it returns at once, and the promise waits.
+
+        A batch that the device has no memory for is halved, as are later ones of its size.
+        """
+        tokens, can_halve = len(arrays["paths"]), len(arrays["lengths"]) > 1
         if tokens <= self._max_tokens or not can_halve:
             try:
-                return self._judge(arrays)
+                return self._start(arrays)
             except torch.OutOfMemoryError:
                 if not can_halve:
                     raise
                 self._max_tokens = 0.75 * tokens
-        return Judgement(*map(np.concatenate, zip(*map(self, halves(arrays)), strict=True)))
+        first, second = map(self.submit, halves(arrays))
+        return lambda: Judgement(*map(np.concatenate, zip(first(), second(), strict=True)))
 
-    def _judge(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
-        with _inferring(self._model, self._precision):
-            outputs = self._model(Batch.of(arrays, device_of(self._model)), self._rules)
-            return Judgement(
-                logits=outputs.move_logits.cpu().numpy(),
-                values=outputs.value_logits.sigmoid().cpu().numpy(),
-            )
+    def _start(self, arrays: dict[str, NDArray[Any]]) -> Promise:
+        with torch.inference_mode():
+            outputs = self._model(Batch.of(arrays, self._device), self._rules)
+            logits = outputs.move_logits.to("cpu", non_blocking=True)
+            values = outputs.value_logits.sigmoid().to("cpu", non_blocking=True)
+        copied = torch.cuda.current_stream().record_event() if outputs.move_logits.is_cuda else None
+
+        def wait() -> Judgement:
+            if copied is not None:
+                copied.synchronize()
+            return Judgement(logits=logits.numpy(), values=values.numpy())
+
+        return wait
 
     def target_logprobs(self, states: Sequence[Encoded]) -> list[float]:
         """The log-probability of each state's target move, which it must have."""
@@ -82,7 +105,7 @@ class ChoiceScorer:
     """Scores the next choice of many conjectures, reading each token once."""
 
     def __init__(self, model: Model, precision: str) -> None:
-        self._model, self._precision = model, precision
+        self._model = for_inference(model, precision)
         self._past = [PastTokens() for _ in model.transformer.blocks]
         self._numbers = np.empty(0, np.int64)
 
@@ -93,11 +116,11 @@ class ChoiceScorer:
         device = device_of(self._model)
         kept = torch.from_numpy(np.searchsorted(self._numbers, numbers)).to(device)
         self._numbers = numbers
-        with _inferring(self._model, self._precision):
+        with torch.inference_mode():
             new = torch.from_numpy(tokens).to(device)
             try:
                 hidden = self._model.transformer.extend(new, kept, self._past)
             except torch.OutOfMemoryError as error:
                 raise MemoryError(f"no room on {device} for {len(new)} conjectures") from error
-            logits: torch.Tensor = self._model.choice_head(hidden)
-            return logits.float().cpu().numpy()
+            logits: torch.Tensor = self._model.choice_head(hidden.float())
+            return logits.cpu().numpy()

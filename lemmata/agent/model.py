@@ -47,7 +47,7 @@ class Model(nn.Module):
 
     def encode_rules(self, rules: Sequence[tuple[int, Encoded]]) -> Tensor:
         """The table that `Batch.rules` indexes, with rows for both directions of these rules."""
-        weight = self.rule.weight
+        weight = self.move_head.weight
         table = weight.new_zeros(2 + max((n for n, _ in rules), default=-1), 2 * self.move_width)
         if rules:
             statements = Batch.of(collate([statement for _, statement in rules]), weight.device)
@@ -60,14 +60,17 @@ class Model(nn.Module):
         hidden = self.transformer(batch.tokens, batch.layout)
         slots = self.pointer_slots(hidden).view(-1, self.move_width).float()
         moves = F.embedding_bag(batch.pointers, slots, batch.pointer_starts, mode="sum")
-        moves = moves + self.traits(batch.traits, batch.trait_starts)
-        moves = moves + rules.index_select(0, batch.rules)
-        choices = self.choice_head(hidden.index_select(0, batch.choice_tokens)).float()
-        return Outputs(
-            move_logits=self.move_head(F.relu(moves)).squeeze(1).float(),
-            value_logits=self.value_head(hidden[batch.layout.last]).squeeze(1).float(),
-            choice_logits=choices + batch.priors.view_as(choices),
-        )
+        moves += self.traits(batch.traits, batch.trait_starts)
+        moves += rules.index_select(0, batch.rules)
+        # These heads are tiny, and bf16 would make many moves tie.
+        with torch.autocast(hidden.device.type, enabled=False):
+            states = hidden.index_select(0, batch.layout.last).float()
+            choices = self.choice_head(hidden.index_select(0, batch.choice_tokens).float())
+            return Outputs(
+                move_logits=moves.relu_() @ self.move_head.weight[0],
+                value_logits=self.value_head(states).squeeze(1),
+                choice_logits=choices + batch.priors.view_as(choices),
+            )
 
 
 def move_logprobs(logits: Tensor, move_counts: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from lemmata._peano import Calculus, Encoded, collate
 from lemmata.agent.batch import Batch
-from lemmata.agent.inference import autocast, device_of
+from lemmata.agent.inference import device_of
 from lemmata.agent.model import Model, move_logprobs
 
 _WARMUP_STEPS = 20
@@ -140,7 +140,7 @@ class Trainer:
         numbers = (np.unique(arrays["rules"] // 2) - 1).tolist()
         rules = [(number, self._rules[number]) for number in numbers if number >= 0]
         batch = Batch.of(arrays, device)
-        with autocast(model, self._precision):
+        with torch.autocast(device.type, torch.bfloat16, enabled=self._precision == "bf16"):
             outputs = model(batch, model.encode_rules(rules))
 
         targets, states, values, first_move = [], [], [], 0

@@ -29,6 +29,13 @@ class Block(nn.Module):
         return updated
 
 
+def _padded(rows: Tensor) -> Tensor:
+    """With rows of zeros, up to a round number. Processors compile a matrix product for each shape,
+    which takes several times as long as running it."""
+    step = 1 << max(len(rows).bit_length() - 3, 4)
+    return F.pad(rows, (0, 0) * (rows.dim() - 1) + (0, -len(rows) % step))
+
+
 def _attend_within_sequences(layout: Layout, projected: Tensor) -> Tensor:
     padded = projected.index_select(0, layout.spread)
     groups = padded.split_with_sizes([count * length for count, length in layout.shapes])
@@ -37,7 +44,7 @@ def _attend_within_sequences(layout: Layout, projected: Tensor) -> Tensor:
         queries, keys, values = group.view(*shape, *group.shape[1:]).permute(2, 0, 3, 1, 4)
         mixed = F.scaled_dot_product_attention(queries, keys, values, is_causal=True)
         attended.append(mixed.transpose(1, 2).reshape(len(group), -1))
-    return torch.cat(attended).index_select(0, layout.collect)
+    return torch.cat(attended).index_select(0, _padded(layout.collect))
 
 
 class PastTokens:
@@ -48,12 +55,14 @@ class PastTokens:
 
     def attend(self, kept: Tensor, projected: Tensor) -> Tensor:
         """`kept` gives each new token's sequence, as its row in the call before."""
+        projected = projected[: len(kept)]
         joined = projected[:, 1:, :, None]
         if self._keys_values is not None:
             joined = torch.cat([self._keys_values.index_select(0, kept), joined], dim=3)
         self._keys_values = joined
         queries = projected[:, 0, :, None]
-        return F.scaled_dot_product_attention(queries, joined[:, 0], joined[:, 1]).flatten(1)
+        mixed = F.scaled_dot_product_attention(queries, joined[:, 0], joined[:, 1])
+        return _padded(mixed.flatten(1))
 
 
 class Transformer(nn.Module):
@@ -64,15 +73,15 @@ class Transformer(nn.Module):
         self.norm = nn.LayerNorm(width)
 
     def forward(self, tokens: Tensor, layout: Layout) -> Tensor:
-        """The vector of each token: [tokens, width]."""
+        """The vector of each token, and then some rows that mean nothing: [rows, width]."""
         return self._run(tokens, [partial(_attend_within_sequences, layout)] * len(self.blocks))
 
     def extend(self, tokens: Tensor, kept: Tensor, past: list[PastTokens]) -> Tensor:
         """The vector of one more token for each sequence that goes on."""
-        return self._run(tokens, [partial(layer.attend, kept) for layer in past])
+        return self._run(tokens, [partial(layer.attend, kept) for layer in past])[: len(kept)]
 
     def _run(self, tokens: Tensor, attends: list[partial[Tensor]]) -> Tensor:
-        x: Tensor = self.embedding(tokens)
+        x: Tensor = self.embedding(_padded(tokens))
         for block, attend in zip(self.blocks, attends, strict=True):
             x = block(x, attend)
         normalised: Tensor = self.norm(x)

@@ -35,7 +35,7 @@ from lemmata.logic.statements import BadLine, Statement, read_lines
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import refutations
-from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
+from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE, SearchSettings
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -119,12 +119,13 @@ def _require_writable(output: Path, inputs: Sequence[str | None]) -> None:
 def _search(
     theory: Theory, texts: Sequence[str], settings: SearchSettings, agent: Agent | None
 ) -> Generator[SearchResult]:
-    weights = Weights.of(agent)
-    tasks = make_tasks(theory, texts, settings, weights, DEFAULT_TASK_SIZE)
+    weights, gpus = Weights.of(agent), 0 if agent is None else agent.gpus()
+    settings.lanes, size = (GPU_LANES, GPU_TASK_SIZE) if gpus else (1, DEFAULT_TASK_SIZE)
+    tasks = make_tasks(theory, texts, settings, weights, size)
     if len(tasks) == 1:
         yield from tasks[0].run(agent)
         return
-    with closing(LocalTransport(default_workers(0 if agent is None else agent.gpus()))) as workers:
+    with closing(LocalTransport(default_workers(gpus))) as workers:
         warn = partial(print, "warning:", file=sys.stderr)
         for results in Delivery(workers, theory, weights, warn=warn).run(tasks):
             yield from results

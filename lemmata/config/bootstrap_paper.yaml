@@ -14,9 +14,12 @@ sources:
   subgoals: false
   pairs: false
   retries: false
+  normal_forms: false
 
 agent:
   max_mcts_nodes: 1000
+  search:
+    hint_share: 0
   policy:
     n_layer: 8
     n_head: 6

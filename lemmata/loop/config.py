@@ -78,6 +78,8 @@ class SourcesConfig:
     subgoals: bool = True
     pairs: bool = True
     retries: bool = True
+    # Pose and teach the conjecturer only statements that the axioms do not simplify.
+    normal_forms: bool = True
     # With retries, a first search gets this share of `agent.max_mcts_nodes`.
     first_share: float = 0.2
 
@@ -110,7 +112,9 @@ class Config:
     fixed_benchmark: bool = False
     train_on_fixed_statements: bool = False
     max_conjecture_tokens: int = DEFAULT_MAX_TOKENS
-    task_size: int = DEFAULT_TASK_SIZE
+    # Like the precision, these two follow the hardware unless they are given.
+    task_size: int | None = None
+    lanes: int | None = None
     workers: int | None = None
     theory: TheoryConfig = field(default_factory=TheoryConfig)
     agent: AgentConfig = field(default_factory=AgentConfig)
@@ -135,6 +139,9 @@ class Config:
     def precision(self) -> str:
         return self.agent.policy.precision or "fp32"
 
+    def statements_per_task(self) -> int:
+        return self.task_size or DEFAULT_TASK_SIZE
+
     def threads(self) -> int:
         return self.agent.policy.train_threads or 1
 
@@ -151,6 +158,7 @@ class Config:
             seed=seed,
             prune=self.refutation.enabled,
             precision=self.precision(),
+            lanes=self.lanes or 1,
         )
         if not self.sources.subgoals:
             settings.max_subgoals = 0
@@ -196,6 +204,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "n_conjectures": _POSITIVE_COUNT,
     "max_conjecture_tokens": (1, 1000),
     "task_size": _POSITIVE_COUNT,
+    "lanes": (1, 16),
     "workers": (1, 4096),
     "library.max_lemmas": (1, 10_000),
     "library.max_size": _POSITIVE_COUNT,
@@ -213,6 +222,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "agent.policy.train_threads": (1, 4096),
     "agent.search.leaves_per_batch": _POSITIVE_COUNT,
     "agent.search.uniform_share": (0, 1),
+    "agent.search.hint_share": (0, 1),
     "agent.search.discount": (0, 1),
     "agent.search.max_moves": _POSITIVE_COUNT,
     "agent.search.max_hindsight": _COUNT,

@@ -20,6 +20,7 @@ from lemmata.loop.inheritance import inherit
 from lemmata.loop.inputs import INPUTS_FILE, Inputs, read_statement_sets
 from lemmata.loop.run_directory import CONFIG_FILE, RunDirectory, already_a_run, holds_a_run
 from lemmata.loop.tracking import Tracker
+from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE
 
 # More threads than this slow the training of small models down.
 _MAX_DEFAULT_THREADS = 8
@@ -107,7 +108,10 @@ def _settle_hardware(config: Config) -> int:
     policy.precision = policy.precision or best_precision()
     policy.train_threads = policy.train_threads or min(count_cores(), _MAX_DEFAULT_THREADS)
     use_threads(policy.train_threads)
-    return 0 if policy.shape() is None else count_gpus()
+    gpus = 0 if policy.shape() is None else count_gpus()
+    config.task_size = config.task_size or (GPU_TASK_SIZE if gpus else DEFAULT_TASK_SIZE)
+    config.lanes = config.lanes or (GPU_LANES if gpus else 1)
+    return gpus
 
 
 def _resuming(path: Path) -> str:

@@ -1,10 +1,11 @@
 """Choosing an iteration's conjectures, from the model and from the further sources."""
 
 import contextlib
+import itertools
 import math
 import random
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,7 @@ from lemmata.loop.learner import Learner
 from lemmata.loop.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Problem
 from lemmata.loop.snapshots import Memory
 from lemmata.prover.conjecture import SAMPLES_PER_CONJECTURE, sample_batches
-from lemmata.prover.critic import in_chunks
+from lemmata.prover.critic import has_hypothesis, in_chunks
 
 # The most that each takes of `n_conjectures`. The model's other samples fill the rest.
 _SHARES = {RETRY: 0.2, SUBGOAL: 0.25, PAIR: 0.2}
@@ -25,7 +26,8 @@ _TRIVIAL_SHARE = 0.05
 # As a share of `n_conjectures`, but on top of it.
 _REFUTED_SHARE = 0.25
 _SAMPLES_FOR_PAIRS = 3000
-_PAIRS_TRIED_PER_PLACE = 8
+# For each conjecture that is wanted. Most pairs turn out to be instances of others.
+_PAIR_TURNS = 3
 
 
 class Posed(msgspec.Struct):
@@ -58,15 +60,15 @@ class _Poser:
         self._critic = Critic(learner.agent.theory.calculus)
         self._chosen: dict[str, str] = {}
         self._samples: list[str] = []
+        self._seen: set[str] = set()
         self._fates = dict.fromkeys(("repeated", "refuted", "trivial", "open"), 0)
         self._refuted: list[str] = []
 
     def pose(self) -> Posed:
         config, memory, wanted = self._config, self._memory, self._config.n_conjectures
         if config.sources.retries:
-            self._take(
-                RETRY, memory.agenda.retries(memory.iteration, len(self._learner.agent.lemmas))
-            )
+            due = memory.agenda.retries(memory.iteration, len(self._learner.agent.lemmas))
+            self._take(RETRY, due)
         if config.sources.subgoals:
             self._take(SUBGOAL, memory.agenda.suggestions())
         has_pairs = config.sources.pairs and self._critic.count_models() > 0
@@ -115,10 +117,7 @@ class _Poser:
         ):
             self._samples += batch.samples
             self._fates["repeated"] += len(batch.samples) - len(batch.new)
-            worths = in_chunks(self._critic.worths, batch.new, config.threads())
-            for worth in worths:
-                self._fates[worth] += 1
-            for statement, worth in zip(batch.new, worths, strict=True):
+            for statement, worth in self._judged(batch.new):
                 if worth == "open" or not config.refutation.enabled:
                     if not self._waits(statement):
                         yield statement
@@ -128,22 +127,33 @@ class _Poser:
                     trivial.append(statement)
                     if len(trivial) <= allowed:
                         yield statement
-            if self._is_late() and len(self._chosen) >= config.task_size:
+            if self._is_late() and len(self._chosen) >= config.statements_per_task():
                 return
         yield from trivial[allowed:]
+
+    def _judged(self, samples: Sequence[str]) -> list[tuple[str, str]]:
+        """Each new statement that the samples amount to, with its worth."""
+        threads, new = self._config.threads(), samples
+        if self._config.sources.normal_forms:
+            forms = dict.fromkeys(in_chunks(self._critic.normal_forms, samples, threads))
+            new = [each for each in forms if each not in self._memory.settled and each not in self._seen]
+            self._seen.update(new)
+            self._fates["repeated"] += len(samples) - len(new)
+        worths = in_chunks(self._critic.worths, new, threads)
+        for worth in worths:
+            self._fates[worth] += 1
+        return list(zip(new, worths, strict=True))
 
     def _pairs(self) -> Iterator[str]:
         """The smallest pairs, taking turns with random ones so that hard ones block no others."""
         critic = Critic(self._learner.rules.calculus)
-        pairs = [
-            each for each in critic.pairs(self._samples[:_SAMPLES_FOR_PAIRS]) if self._is_news(each)
-        ]
-        tried = min(
-            _PAIRS_TRIED_PER_PLACE * int(_SHARES[PAIR] * self._config.n_conjectures), len(pairs)
-        )
-        mixed = zip(pairs, random.Random(self._seed).sample(pairs, tried), strict=False)
-        for two in mixed:
-            yield from filter(self._is_news, filter(None, critic.essences(two)))
+        pairs = list(filter(self._is_news, critic.pairs(self._samples[:_SAMPLES_FOR_PAIRS])))
+        groups = [[each for each in pairs if has_hypothesis(each) == kind] for kind in (False, True)]
+        groups.append(random.Random(self._seed).sample(pairs, len(pairs)))
+        turns = itertools.zip_longest(*groups, fillvalue="")
+        for turn in itertools.islice(turns, _PAIR_TURNS * self._config.n_conjectures):
+            essences = critic.essences([each for each in turn if each])
+            yield from filter(self._is_news, filter(None, essences))
 
     def _is_news(self, statement: str) -> bool:
         return statement not in self._memory.settled and not self._waits(statement)

@@ -61,7 +61,7 @@ class Searcher:
 
     def _tasks(self, statements: Sequence[str], settings: SearchSettings) -> list[Task]:
         rules, weights = self._learner.rules, self._learner.weights
-        return make_tasks(rules, statements, settings, weights, self._config.task_size)
+        return make_tasks(rules, statements, settings, weights, self._config.statements_per_task())
 
     def _run(self, doing: str, tasks: Sequence[Task], deadline: float) -> list[SearchResult]:
         delivery = Delivery(

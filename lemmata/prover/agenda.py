@@ -1,14 +1,14 @@
 """Conjectures that wait for a search: those that failed searches suggest, and those that failed."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 
 import msgspec
 
-from lemmata.prover.critic import statement_size
+from lemmata.prover.critic import has_hypothesis, statement_size
 
 # Of each kind, the smallest so many are kept.
-_CAPACITY = 2000
+_CAPACITY = 400
 # Each failure counts as this many more symbols.
 _SIZE_PER_FAILURE = 2
 
@@ -35,6 +35,19 @@ class Agenda(msgspec.Struct):
         self.failed[statement] = Failure(earlier + 1, iteration, lemmas)
         self.suggested.pop(statement, None)
 
+    def restate(self, essences: Callable[[list[str]], list[str | None]]) -> None:
+        """Puts each statement in the form that is left to prove, and drops it if none is."""
+        statements = [*self.failed, *self.suggested]
+        forms = dict(zip(statements, essences(statements), strict=True))
+        failed, suggested = self.failed, self.suggested
+        self.failed, self.suggested = {}, {}
+        for statement, failure in failed.items():
+            if form := forms[statement]:
+                self.failed.setdefault(form, failure)
+        for statement, count in suggested.items():
+            if (form := forms[statement]) and form not in self.failed:
+                self.suggested[form] = self.suggested.get(form, 0) + count
+
     def tidy(self, proved: Container[str]) -> None:
         suggested = [each for each in self.suggestions() if each not in proved]
         failed = [each for each in sorted(self.failed, key=self._weight) if each not in proved]
@@ -43,9 +56,7 @@ class Agenda(msgspec.Struct):
 
     def suggestions(self) -> list[str]:
         """The smallest and most wanted first."""
-        return sorted(
-            self.suggested, key=lambda s: (statement_size(s) - min(self.suggested[s], 4), s)
-        )
+        return sorted(self.suggested, key=lambda s: (_size(s) - min(self.suggested[s], 4), s))
 
     def retries(self, iteration: int, lemmas: int) -> list[str]:
         """Smallest first. Without new lemmas the wait doubles, while the policy learns."""
@@ -56,7 +67,10 @@ class Agenda(msgspec.Struct):
         ]
         return sorted(due, key=self._weight)
 
-    def _weight(self, statement: str) -> tuple[int, str]:
-        return statement_size(statement) + _SIZE_PER_FAILURE * self.failed[
-            statement
-        ].count, statement
+    def _weight(self, statement: str) -> tuple[float, str]:
+        return _size(statement) + _SIZE_PER_FAILURE * self.failed[statement].count, statement
+
+
+def _size(statement: str) -> float:
+    """A lemma with a hypothesis is of use less often."""
+    return statement_size(statement) * (1.5 if has_hypothesis(statement) else 1)

@@ -18,7 +18,7 @@ _BATCH = 512
 # New statements have run short when this many samples in a row bring none.
 _FRUITLESS_SAMPLES = 1024
 # Or when no more than one sample in this many is of use.
-SAMPLES_PER_CONJECTURE = 100
+SAMPLES_PER_CONJECTURE = 30
 
 
 def sample(
@@ -29,7 +29,7 @@ def sample(
     seed: int,
     label: int = 0,
     max_tokens: int = DEFAULT_MAX_TOKENS,
-    precision: str = "fp32",
+    precision: str | None = None,
 ) -> list[str]:
     """`count` closed, well-typed propositions in canonical form, which may repeat.
 
@@ -59,7 +59,7 @@ def sample_batches(
     limit: int,
     known: Container[str] = (),
     max_tokens: int = DEFAULT_MAX_TOKENS,
-    precision: str = "fp32",
+    precision: str | None = None,
 ) -> Iterator[Batch]:
     """Hard conjectures, until there are `limit` samples or new ones run short."""
     seeds, seen = random.Random(seed), set[str]()
@@ -80,7 +80,16 @@ def sample_batches(
         yield Batch(samples, new)
 
 
-def new_conjectures(theory: Theory, agent: Agent | None, count: int, *, seed: int) -> Iterator[str]:
+def new_conjectures(
+    theory: Theory,
+    agent: Agent | None,
+    count: int,
+    *,
+    seed: int,
+    max_tokens: int = DEFAULT_MAX_TOKENS,
+) -> Iterator[str]:
     """Distinct hard conjectures: `count` of them, unless they run short."""
-    batches = sample_batches(theory, agent, seed=seed, limit=SAMPLES_PER_CONJECTURE * count)
+    batches = sample_batches(
+        theory, agent, seed=seed, limit=SAMPLES_PER_CONJECTURE * count, max_tokens=max_tokens
+    )
     return itertools.islice((statement for batch in batches for statement in batch.new), count)

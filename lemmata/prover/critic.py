@@ -52,3 +52,7 @@ def appraise(theory: Theory, statements: Sequence[str]) -> list[Appraisal]:
 def statement_size(statement: str) -> int:
     """Its symbols, not counting those of quantifiers."""
     return len(statement.split()) - 4 * statement.count(" : ")
+
+
+def has_hypothesis(statement: str) -> bool:
+    return statement.count(" -> ") > statement.count(" : ")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lemmata._peano import Critic
 from lemmata.logic.lemmas import Lemma, offers
 from lemmata.logic.theory import Theory
-from lemmata.prover.critic import Appraisal, appraise, in_chunks, statement_size
+from lemmata.prover.critic import Appraisal, appraise, has_hypothesis, in_chunks, statement_size
 from lemmata.prover.results import Proof, count_steps
 
 # What is left of a lemma's credit after an iteration.
@@ -17,6 +17,8 @@ _DECAY = 0.8
 _MIN_STEPS_UNLESS_EQUATION = 3
 # A full library takes in this share of its size in an iteration, so that most lemmas are proven.
 _TURNOVER = 0.1
+# An odd hypothesis has endless consequences, which would crowd out the rest.
+_CONDITIONAL_SHARE = 0.125
 
 
 @dataclass
@@ -44,7 +46,9 @@ class Library:
         room = max(bound - len(before), round(_TURNOVER * bound), 1)
         admitted: list[Lemma] = []
         for lemma in candidates:
-            if len(admitted) < room and _adds_something(lemma, *appraise(rules, [lemma.statement])):
+            if len(admitted) == room:
+                break
+            if self._has_place(lemma, *appraise(rules, [lemma.statement])):
                 admitted.append(self._admit(lemma))
                 rules = self._rules(self._offered())
         if admitted:
@@ -79,6 +83,17 @@ class Library:
         general.sort(key=lambda lemma: _complexity(lemma.statement))
         return general, [each for lemma, each in pairs if not _is_reordering(lemma.statement, each)]
 
+    def _has_place(self, lemma: Lemma, appraisal: Appraisal) -> bool:
+        if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_sweeping:
+            return False
+        if appraisal.is_equation and not appraisal.hypotheses:
+            return True
+        if appraisal.is_equation:
+            conditional = sum(has_hypothesis(each.statement) for each in self._offered())
+            if conditional >= _CONDITIONAL_SHARE * self._settings.max_lemmas:
+                return False
+        return lemma.steps >= _MIN_STEPS_UNLESS_EQUATION
+
     def _admit(self, lemma: Lemma) -> Lemma:
         if not lemma.name:
             taken = {each.name for each in self._lemmas}
@@ -109,13 +124,6 @@ class Library:
     def _rules(self, lemmas: Sequence[Lemma]) -> Theory:
         names = {lemma.name for lemma in lemmas}
         return self._theory.with_lemmas([each for each in offers(self._lemmas) if each[1] in names])
-
-
-def _adds_something(lemma: Lemma, appraisal: Appraisal) -> bool:
-    is_plain_equation = appraisal.is_equation and not appraisal.hypotheses
-    if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_sweeping:
-        return False
-    return is_plain_equation or lemma.steps >= _MIN_STEPS_UNLESS_EQUATION
 
 
 def _complexity(statement: str) -> tuple[int, int]:

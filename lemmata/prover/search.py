@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import time
+from collections import deque
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSe
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
-    from lemmata.agent.inference import StateJudge
+    from lemmata.agent.inference import Promise, StateJudge
 
 # A model's outputs vary in their last bits with the batch. Equal proofs must tie all the same.
 _LOGPROB_DIGITS = 4
@@ -81,17 +82,30 @@ def search(
     """Searches for all the statements together. After `seconds_left` the rest are out of time."""
     deadline = time.monotonic() + seconds_left
     judge = None if agent is None else agent.judge(theory, settings.precision)
-    searches = Searches(theory.calculus, statements, settings.to_json(), uniform=judge is None)
-    while not searches.is_done() and time.monotonic() < deadline:
-        batch = searches.advance()
-        if batch is not None and judge is not None:
-            judgement = judge(batch)
-            searches.answer(logits=judgement.logits, values=judgement.values)
-
-    results = msgspec.json.decode(searches.take_reports(), type=list[SearchResult])
+    size = math.ceil(len(statements) / settings.lanes) or 1
+    lanes = [
+        Searches(theory.calculus, statements[at : at + size], settings.to_json(), judge is None)
+        for at in range(0, len(statements), size)
+    ]
+    _advance_in_turns(lanes, judge, deadline)
+    reports = (msgspec.json.decode(lane.take_reports(), type=list[SearchResult]) for lane in lanes)
+    results = [result for report in reports for result in report]
     proofs = [proof for result in results for proof in proofs_of(result)]
     scored = iter(_scored(theory, proofs, settings, judge))
     return [with_proofs(result, [next(scored) for _ in proofs_of(result)]) for result in results]
+
+
+def _advance_in_turns(lanes: Sequence[Searches], judge: StateJudge | None, deadline: float) -> None:
+    """While a GPU judges one lane's batch, the engine prepares another's."""
+    turns: deque[tuple[Searches, Promise | None]] = deque((lane, None) for lane in lanes)
+    while turns and time.monotonic() < deadline:
+        lane, promise = turns.popleft()
+        if promise is not None:
+            judgement = promise()
+            lane.answer(logits=judgement.logits, values=judgement.values)
+        batch = lane.advance(1 if judge is None else judge.engine_threads)
+        if not lane.is_done():
+            turns.append((lane, None if batch is None or judge is None else judge.submit(batch)))
 
 
 def _scored(

@@ -8,20 +8,23 @@ DEFAULT_NODES = 1000
 MAX_NODES = 2**31
 MAX_SEED = 2**63 - 1
 # Statements searched in lockstep. A model's outputs vary with its batch, so this is fixed too.
-DEFAULT_TASK_SIZE = 8
+DEFAULT_TASK_SIZE = 16
+# A GPU wants thousands of leaves a batch, and the next batch ready when it is done.
+GPU_TASK_SIZE, GPU_LANES = 128, 2
 
 
 @dataclass
 class Tuning:
     """The keys under `agent.search`."""
 
-    leaves_per_batch: int = 8
+    leaves_per_batch: int = 32
     exploration: float = 1.0
     uniform_share: float = 0.25
+    hint_share: float = 0.5
     discount: float = 0.95
     max_moves: int = 256
     forward_equations: bool = False
-    max_hindsight: int = 8
+    max_hindsight: int = 4
     max_lessons: int = 8
     max_subgoals: int = 3
 
@@ -33,12 +36,15 @@ class SearchSettings(Tuning):
     seed: int = 0
     # Give up subgoals that a finite model refutes.
     prune: bool = False
-    precision: str = "fp32"
+    # None for the device's fastest.
+    precision: str | None = None
+    # A task's statements are searched in this many groups, which take turns with the model.
+    lanes: int = 1
 
     def without_harvest(self) -> "SearchSettings":
-        """The same search, giving nothing but its proof, and with no help from finite models."""
+        """The same search, giving nothing but its proof, and with no help from hints or models."""
         return dataclasses.replace(
-            self, max_hindsight=0, max_lessons=0, max_subgoals=0, prune=False
+            self, max_hindsight=0, max_lessons=0, max_subgoals=0, hint_share=0, prune=False
         )
 
     def to_json(self) -> str:

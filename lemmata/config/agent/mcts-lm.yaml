@@ -4,8 +4,8 @@ max_mcts_nodes: 1000
 policy:
   type: LM
   n_layer: 2
-  n_head: 4
+  n_head: 2
   n_embd: 64
   lr: 2e-3
-  train_iterations: 60
-  batch_size: 2048  # tokens
+  train_iterations: 40
+  batch_size: 3072  # tokens

@@ -51,6 +51,7 @@ pub fn to_dict(py: Python<'_>, batch: Batch) -> PyResult<Bound<'_, PyDict>> {
     arrays.set_item("tokens", batch.tokens.into_flattened().into_pyarray(py).reshape(shape)?)?;
     arrays.set_item("priors", batch.priors.into_pyarray(py))?;
     for (name, numbers) in [
+        ("paths", batch.paths),
         ("lengths", batch.lengths),
         ("move_counts", batch.move_counts),
         ("rules", batch.rules),

@@ -3,11 +3,9 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use peano_search::STACK_BYTES;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-
-/// Enough for recursion over the deepest term that the kernel allows. Untouched pages cost nothing.
-const STACK_BYTES: usize = 512 << 20;
 
 pyo3::create_exception!(
     lemmata._peano,

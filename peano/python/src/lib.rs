@@ -12,6 +12,10 @@ mod theory;
 
 use pyo3::prelude::*;
 
+/// Search makes many small, short-lived allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     boundary::silence_panics();

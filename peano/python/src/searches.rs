@@ -27,8 +27,12 @@ impl Searches {
         self.0.is_done()
     }
 
-    fn advance<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        enter(py, || Ok(self.0.advance()))?.map(|batch| to_dict(py, batch)).transpose()
+    fn advance<'py>(
+        &mut self,
+        py: Python<'py>,
+        threads: usize,
+    ) -> PyResult<Option<Bound<'py, PyDict>>> {
+        enter(py, || Ok(self.0.advance(threads)))?.map(|batch| to_dict(py, batch)).transpose()
     }
 
     fn answer(

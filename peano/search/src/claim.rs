@@ -1,7 +1,7 @@
 //! A statement with its inputs introduced, in which form it is tested and reshaped.
 
-use peano_kernel::{Env, Term};
-use peano_syntax::Terms;
+use peano_kernel::{Env, Equality, Node, Term};
+use peano_syntax::{Equation, Terms, visit_arguments};
 
 use crate::moves::Mover;
 use crate::state::{Context, Entry};
@@ -45,10 +45,49 @@ impl Claim {
         variables
     }
 
+    /// Itself if the type of a variable depends on another.
+    pub fn with_variables_reversed(&self, env: &mut Env) -> Self {
+        let variables = self.variables(env);
+        if variables.iter().any(|&variable| env.locals(env.type_of_local(variable)) > 0) {
+            return self.clone();
+        }
+        let end = variables.iter().map(|&variable| env.locals(variable)).fold(0, u32::max);
+        self.map(|part| {
+            env.replace(part, &mut |env, term, _| match env.node(term) {
+                Node::Local(number, ty) => Some(env.local(end - number, ty)),
+                _ => (env.locals(term) == 0).then_some(term),
+            })
+        })
+    }
+
+    /// With the simpler side of each equation on the right, so that mirror images are one claim.
+    pub fn oriented(&self, env: &mut Env, equality: Option<&Equality>) -> Self {
+        let Some(equality) = equality else { return self.clone() };
+        self.map(|part| match Equation::of(env, equality, part) {
+            Some(sides) if outline(env, sides.left) < outline(env, sides.right) => {
+                sides.flipped().term(env, equality)
+            }
+            _ => part,
+        })
+    }
+
     pub fn close(&self, env: &mut Env) -> Term {
         let body = self.hypotheses.iter().rev().fold(self.goal, |rest, &first| env.pi(first, rest));
         self.variables(env).into_iter().rev().fold(body, |rest, local| env.forall(local, rest))
     }
+}
+
+/// A term's size, then its constants in order. It does not depend on how variables are named.
+fn outline(env: &Env, term: Term) -> (u32, Vec<Option<u32>>) {
+    let mut heads = Vec::new();
+    visit_arguments(env, term, &mut |part, _| {
+        heads.push(if let Node::Const(number) = env.node(env.head(part)) {
+            Some(number)
+        } else {
+            None
+        })
+    });
+    (env.size(term), heads)
 }
 
 pub fn introduce_all(env: &mut Env, mut goal: Term) -> (Context, Term) {

@@ -12,7 +12,7 @@
 //! let statements = ["[rain -> wet]".to_owned()];
 //! let mut searches = Lockstep::new(calculus, &statements, Settings::default(), Policy::Uniform);
 //! while !searches.is_done() {
-//!     searches.advance();
+//!     searches.advance(1);
 //! }
 //! assert_eq!(searches.take_reports()[0].stop, Stop::Proved);
 //! ```
@@ -40,7 +40,7 @@ pub use calculus::Calculus;
 pub use conjecture::{Appraisal, Critic, Sampler, Worth};
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use harvest::{Report, Stop};
-pub use lockstep::{Lockstep, Policy};
+pub use lockstep::{Lockstep, Policy, STACK_BYTES};
 pub use models::Models;
 pub use proof::{Lesson, Line, Proof};
 pub use settings::{MoveSettings, Settings};

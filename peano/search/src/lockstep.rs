@@ -1,19 +1,24 @@
 //! Advancing many searches together, so that the model sees their leaves as one batch.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use peano_kernel::Term;
 
 use crate::calculus::Calculus;
-use crate::encode::Batch;
+use crate::encode::{Batch, Encoded};
 use crate::harvest::Report;
 use crate::moves::Mover;
 use crate::settings::Settings;
 use crate::tree::Search;
 
+/// Enough for recursion over the deepest term that the kernel allows. Untouched pages cost nothing.
+pub const STACK_BYTES: usize = 512 << 20;
 /// A uniform search hands control back this often, so that its caller can be interrupted.
 const SLICE: Duration = Duration::from_millis(50);
+/// Leaves beyond a batch's first are chosen blind, so a search earns them as it grows.
+const EXPANSIONS_PER_LEAF: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
@@ -25,6 +30,8 @@ struct Running {
     search: Search,
     statement: Term,
     seconds: f64,
+    /// Its leaves that are to join the next batch.
+    states: Vec<Encoded>,
     /// Its tokens in the batch that is out.
     tokens: usize,
 }
@@ -60,24 +67,26 @@ impl Lockstep {
         self.slots.iter().all(|slot| matches!(slot, Slot::Done(_)))
     }
 
-    /// Searches on. A batch that it gives must be answered before the next call.
-    pub fn advance(&mut self) -> Option<Batch> {
-        let (mut batch, started) = (Batch::default(), Instant::now());
-        for slot in &mut self.slots {
-            if let Slot::Waiting(text) = slot {
-                *slot = Slot::start(&self.calculus, text, self.settings);
-            }
-            let Slot::Running(running) = slot else { continue };
-            match self.policy {
-                Policy::Model => running.gather(&mut batch),
-                Policy::Uniform => running.run_until(started + SLICE),
-            }
-            if running.is_over() {
-                slot.finish();
-            }
+    /// Searches on. A batch that it gives must be answered before the next call. It is the same
+    /// for any number of `threads`.
+    pub fn advance(&mut self, threads: usize) -> Option<Batch> {
+        let (calculus, settings, started) = (&self.calculus, self.settings, Instant::now());
+        if self.policy == Policy::Uniform {
             // Uniform searches gain nothing from company, and one graph at a time needs less memory.
-            if self.policy == Policy::Uniform && started.elapsed() >= SLICE {
-                break;
+            for slot in self.slots.iter_mut().take_while(|_| started.elapsed() < SLICE) {
+                slot.advance(calculus, settings, |running| running.run_until(started + SLICE));
+            }
+            return None;
+        }
+        for_each(&mut self.slots, threads, |slot| {
+            slot.advance(calculus, settings, Running::gather)
+        });
+        let mut batch = Batch::default();
+        for slot in &mut self.slots {
+            if let Slot::Running(running) = slot {
+                let before = batch.tokens.len();
+                batch.push_sharing(&std::mem::take(&mut running.states));
+                running.tokens = batch.tokens.len() - before;
             }
         }
         self.batch_left = Instant::now();
@@ -86,7 +95,7 @@ impl Lockstep {
 
     /// Takes a logit for each move of the last batch, and a value for each of its states.
     pub fn answer(&mut self, mut logits: &[f32], values: &[f32]) -> Result<(), String> {
-        let seconds = self.batch_left.elapsed().as_secs_f64();
+        let seconds = self.batch_left.elapsed().as_secs_f64() / self.settings.lanes as f64;
         let running = self.slots.iter_mut().filter_map(|slot| match slot {
             Slot::Running(running) => Some(running),
             _ => None,
@@ -128,7 +137,40 @@ impl Lockstep {
     }
 }
 
+fn for_each(slots: &mut [Slot], threads: usize, work: impl Fn(&mut Slot) + Sync) {
+    if threads < 2 {
+        return slots.iter_mut().for_each(work);
+    }
+    let queue = Mutex::new(slots.iter_mut());
+    let next = || queue.lock().ok()?.next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // A thread that cannot start leaves its work to the others.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+}
+
 impl Slot {
+    fn advance(
+        &mut self,
+        calculus: &Arc<Calculus>,
+        settings: Settings,
+        work: impl Fn(&mut Running),
+    ) {
+        if let Slot::Waiting(text) = self {
+            *self = Slot::start(calculus, text, settings);
+        }
+        if let Slot::Running(running) = self {
+            work(running);
+            if running.is_over() {
+                self.finish();
+            }
+        }
+    }
+
     fn start(calculus: &Arc<Calculus>, text: &str, settings: Settings) -> Slot {
         let mut mover = Mover::new(calculus.clone(), settings.moves);
         let statement = match calculus.statement(&mut mover.env, text) {
@@ -137,7 +179,13 @@ impl Slot {
         };
         let goal = mover.env.normalise(statement).expect("parsing has normalised it once");
         let search = Search::new(mover, goal, settings);
-        Slot::Running(Box::new(Running { search, statement, seconds: 0.0, tokens: 0 }))
+        Slot::Running(Box::new(Running {
+            search,
+            statement,
+            seconds: 0.0,
+            states: Vec::new(),
+            tokens: 0,
+        }))
     }
 
     fn finish(&mut self) {
@@ -166,14 +214,12 @@ impl Running {
         }
     }
 
-    fn gather(&mut self, batch: &mut Batch) {
-        let (started, before) = (Instant::now(), batch.extent());
-        self.search.gather(self.search.settings.leaves_per_batch, Some(batch));
+    fn gather(&mut self) {
+        let started = Instant::now();
+        let affordable = 1 + self.search.graph.expansions as usize / EXPANSIONS_PER_LEAF;
+        let count = affordable.min(self.search.settings.leaves_per_batch);
+        self.search.gather(count, Some(&mut self.states));
         self.seconds += started.elapsed().as_secs_f64();
-        if self.is_over() {
-            batch.truncate(before);
-        }
-        self.tokens = batch.tokens.len() - before.tokens;
     }
 
     fn move_counts(&self) -> impl Iterator<Item = usize> {

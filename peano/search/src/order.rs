@@ -1,7 +1,7 @@
 //! The lexicographic path order, which says which side of an equation is the simpler.
 //!
 //! A function ranks above those declared before it, since it is usually defined by them. Below all
-//! functions come the variables of a state, and below those the constants.
+//! functions come the constants, and above them the variables of a state.
 
 use std::cmp::Ordering;
 
@@ -49,8 +49,8 @@ impl Sketches {
 fn rank(env: &Env, head: Sketch, arguments: usize) -> Option<(u8, u32)> {
     let Sketch::Real(head) = head else { return None };
     match env.node(head) {
-        Node::Const(number) => Some((if arguments == 0 { 0 } else { 2 }, number)),
-        Node::Local(number, _) => Some((1, number)),
+        Node::Const(number) => Some((if arguments == 0 { 0 } else { 1 }, number)),
+        Node::Local(number, _) => Some((2, number)),
         _ => None,
     }
 }

@@ -15,12 +15,16 @@ pub struct Settings {
     pub expansions: u32,
     pub timeout: Option<f64>,
     pub seed: u64,
-    /// How many leaves one search may give to a batch.
+    /// The most leaves that one search may give to a batch.
     pub leaves_per_batch: usize,
+    /// How many groups of searches take turns with the model.
+    pub lanes: usize,
     /// The weight of the prior against the value when a move is chosen.
     pub exploration: f32,
     /// The share of each prior that is uniform, so that no move is ruled out for good.
     pub uniform_share: f32,
+    /// The share of each prior that goes to simplifying rewrites, where there are any.
+    pub hint_share: f32,
     /// What each step but `intro` multiplies a value by.
     pub discount: f32,
     /// The most theorems to harvest in hindsight.
@@ -41,9 +45,11 @@ impl Default for Settings {
             expansions: 1000,
             timeout: None,
             seed: 0,
-            leaves_per_batch: 8,
+            leaves_per_batch: 32,
+            lanes: 1,
             exploration: 1.0,
             uniform_share: 0.0,
+            hint_share: 0.0,
             discount: 0.95,
             max_hindsight: 0,
             max_lessons: 0,

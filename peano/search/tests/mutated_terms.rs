@@ -67,7 +67,7 @@ fn found_proofs(calculus: &Arc<Calculus>, env: &mut Env) -> Vec<(Term, Term)> {
     let statements = sampler.statements();
     let mut searches = Lockstep::new(calculus.clone(), &statements, settings, Policy::Uniform);
     while !searches.is_done() {
-        searches.advance();
+        searches.advance(1);
     }
     let reports = searches.take_reports().into_iter();
     let proofs = reports.flat_map(|report| report.found.into_iter().chain(report.hindsight));

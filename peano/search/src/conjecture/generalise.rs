@@ -25,7 +25,7 @@ pub fn generalise(calculus: &Calculus, env: &mut Env, claim: Claim) -> Option<Cl
     {}
     let Generaliser { env, claim, .. } = generaliser;
     let is_refuted = matches!(calculus.models().judge(env, &claim, THOROUGH), Verdict::Refuted(..));
-    (!is_refuted).then_some(claim)
+    (!is_refuted).then(|| claim.oriented(env, calculus.equality()))
 }
 
 struct Generaliser<'a> {

@@ -1,7 +1,7 @@
 //! Pairs of terms that agree in every model, as conjectures.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Terms, visit_arguments};
+use peano_syntax::{Equation, Terms, visit_arguments};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::{Former, PROP};
@@ -14,21 +14,18 @@ use crate::simplify::Simplifier;
 const VARIABLES: usize = 3;
 const NAMINGS: [[usize; VARIABLES]; 6] =
     [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
-const MAX_TERM_SIZE: u32 = 21;
+const MAX_TERM_SIZE: u32 = 23;
 const MAX_TERMS: usize = 12_000;
 
 /// Statements that relate subterms of `claims`, smallest first. Both sides are simplified, so none
 /// follows by rewriting alone.
 pub fn pairs(calculus: &Calculus, env: &mut Env, claims: &[Claim]) -> Vec<Term> {
     let grammar = &calculus.grammar;
-    let sorts: Vec<Term> = grammar
-        .sorts
-        .iter()
-        .zip(&grammar.has_variables)
-        .filter_map(|(&s, &has)| has.then_some(s))
-        .collect();
+    let with_variables = grammar.sorts.iter().zip(&grammar.has_variables).filter(|(_, has)| **has);
+    let mut sorts: Vec<Term> = with_variables.map(|(&sort, _)| sort).collect();
     let numbered = sorts.iter().flat_map(|&sort| [sort; VARIABLES]).zip(1..);
     let variables: Vec<Term> = numbered.map(|(sort, number)| env.local(number, sort)).collect();
+    sorts.extend((!grammar.has_variables[PROP]).then_some(Env::PROP));
     let relations: Vec<_> =
         sorts.iter().map(|&sort| reflexive_relations(calculus, env, sort)).collect();
 
@@ -41,12 +38,18 @@ pub fn pairs(calculus: &Calculus, env: &mut Env, claims: &[Claim]) -> Vec<Term> 
             continue;
         };
         let smallest = *first_of_value.entry(value).or_insert(term);
-        if smallest == term || relations[sort].is_empty() {
+        let is_mirrored = |sides: Equation| {
+            calculus.equality().and_then(|e| Equation::of(env, e, smallest)).is_some_and(|other| {
+                other.left == other.right || (other.left, other.right) == (sides.right, sides.left)
+            })
+        };
+        let sides = calculus.equality().and_then(|equality| Equation::of(env, equality, term));
+        if smallest == term || sides.is_some_and(is_mirrored) || relations[sort].is_empty() {
             continue;
         }
-        // Without equality, the relations and their two directions take turns.
+        // But for equality, the relations and their two directions take turns.
         let relation = relations[sort][number / 2 % relations[sort].len()];
-        let is_flipped = calculus.equality().is_none() && number % 2 == 1;
+        let is_flipped = (calculus.equality().is_none() || ty == Env::PROP) && number % 2 == 1;
         let sides = if is_flipped { [smallest, term] } else { [term, smallest] };
         let goal = relate(env, relation, sides);
         let statement = Claim { hypotheses: Vec::new(), goal }.close(env);

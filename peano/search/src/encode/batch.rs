@@ -36,6 +36,8 @@ impl Encoded {
 #[derive(Debug, Default)]
 pub struct Batch {
     pub tokens: Vec<Token>,
+    /// The sequences end to end, as indices of tokens. Each token's first mention is in order.
+    pub paths: Vec<i64>,
     /// Tokens in each sequence.
     pub lengths: Vec<i64>,
     /// Moves of each sequence.
@@ -57,53 +59,49 @@ pub struct Batch {
     pub priors: Vec<f32>,
 }
 
-/// How much of a batch of states there is.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub tokens: usize,
-    states: usize,
-    moves: usize,
-    pointers: usize,
-    traits: usize,
-}
-
 impl Batch {
-    pub(crate) fn extent(&self) -> Extent {
-        Extent {
-            tokens: self.tokens.len(),
-            states: self.lengths.len(),
-            moves: self.rules.len(),
-            pointers: self.pointers.len(),
-            traits: self.traits.len(),
+    pub fn push(&mut self, sequence: &Encoded) {
+        let start = self.paths.len();
+        self.paths.extend((self.tokens.len() as i64..).take(sequence.token_count()));
+        self.tokens.extend(&sequence.tokens);
+        self.push_questions(sequence, start);
+    }
+
+    /// The model is causal, so what sequences begin with alike is read once.
+    pub(crate) fn push_sharing(&mut self, sequences: &[Encoded]) {
+        let mut earlier: Vec<(&[Token], usize)> = Vec::with_capacity(sequences.len());
+        for sequence in sequences {
+            let (own, start) = (&sequence.tokens[..], self.paths.len());
+            let overlap = |&(other, at): &(&[Token], usize)| {
+                (own.iter().zip(other).take_while(|(a, b)| a == b).count(), at)
+            };
+            let (shared, at) = earlier.iter().map(overlap).max().unwrap_or_default();
+            self.paths.extend_from_within(at..at + shared);
+            self.paths.extend((self.tokens.len() as i64..).take(own.len() - shared));
+            self.tokens.extend(&own[shared..]);
+            self.push_questions(sequence, start);
+            earlier.push((own, start));
         }
     }
 
-    /// Takes back the states that were pushed since.
-    pub(crate) fn truncate(&mut self, to: Extent) {
-        self.tokens.truncate(to.tokens);
-        self.lengths.truncate(to.states);
-        self.move_counts.truncate(to.states);
-        self.rules.truncate(to.moves);
-        self.pointer_starts.truncate(to.moves);
-        self.trait_starts.truncate(to.moves);
-        self.pointers.truncate(to.pointers);
-        self.traits.truncate(to.traits);
-    }
-
-    pub fn push(&mut self, sequence: &Encoded) {
+    /// All of a sequence but its tokens, whose path begins at `start`.
+    fn push_questions(&mut self, sequence: &Encoded, start: usize) {
         let shifted = |to: &mut Vec<i64>, numbers: &[u32], shift: usize| {
             to.extend(numbers.iter().map(|&number| number as i64 + shift as i64));
         };
-        let first_token = self.tokens.len();
+        let path = &self.paths[start..];
         shifted(&mut self.pointer_starts, &sequence.pointer_starts, self.pointers.len());
-        shifted(&mut self.pointers, &sequence.pointers, first_token * POINTER_SLOTS);
+        self.pointers.extend(sequence.pointers.iter().map(|&pointer| {
+            let (token, slot) =
+                (pointer as usize / POINTER_SLOTS, pointer as usize % POINTER_SLOTS);
+            path[token] * POINTER_SLOTS as i64 + slot as i64
+        }));
         shifted(&mut self.trait_starts, &sequence.trait_starts, self.traits.len());
         shifted(&mut self.traits, &sequence.traits, 0);
         shifted(&mut self.rules, &sequence.rules, 0);
         shifted(&mut self.choices, &sequence.choices, 0);
-        self.choice_tokens.extend((first_token as i64..).take(sequence.choices.len()));
+        self.choice_tokens.extend(&path[..sequence.choices.len()]);
         self.priors.extend(&sequence.priors);
-        self.tokens.extend(&sequence.tokens);
         self.lengths.push(sequence.token_count() as i64);
         self.move_counts.push(sequence.move_count() as i64);
     }

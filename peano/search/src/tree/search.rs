@@ -9,8 +9,9 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status, Untried};
-use crate::encode::{Batch, Encoded};
-use crate::moves::{Kind, Mover};
+use super::hints::{self, Hints};
+use crate::encode::Encoded;
+use crate::moves::{Kind, Mover, Offer};
 use crate::settings::Settings;
 
 /// The value of every state under the uniform policy.
@@ -20,6 +21,7 @@ const UNIFORM_VALUE: f32 = 0.5;
 pub struct Leaf {
     pub node: NodeId,
     path: Vec<(NodeId, usize)>,
+    hints: Hints,
 }
 
 pub struct Search {
@@ -53,8 +55,8 @@ impl Search {
     }
 
     /// Descends until `count` leaves wait, or until going on needs the answer for one of them.
-    /// The leaves join `batch`, if there is one.
-    pub fn gather(&mut self, count: usize, mut batch: Option<&mut Batch>) {
+    /// The leaves are encoded into `batch`, if there is one.
+    pub fn gather(&mut self, count: usize, mut batch: Option<&mut Vec<Encoded>>) {
         while self.leaves.len() < count && !self.is_over() && self.descend(batch.as_deref_mut()) {}
     }
 
@@ -65,9 +67,14 @@ impl Search {
             let largest = logits.iter().copied().fold(f32::MIN, f32::max);
             let total: f32 = logits.iter().map(|logit| (logit - largest).exp()).sum();
             let untried = &mut self.graph.nodes[leaf.node].untried;
+            let hinted = if leaf.hints.is_empty() { 0.0 } else { self.settings.hint_share };
             for (each, logit) in untried.iter_mut().zip(logits) {
                 let prior = share * each.prior() + (1.0 - share) * (logit - largest).exp() / total;
-                *each = Untried::new(each.recipe, prior);
+                *each = Untried::new(each.recipe, (1.0 - hinted) * prior);
+            }
+            for &(place, weight) in &leaf.hints {
+                let each = &mut untried[place];
+                *each = Untried::new(each.recipe, each.prior() + hinted * weight);
             }
             self.open(leaf, value);
         }
@@ -79,7 +86,7 @@ impl Search {
         }
     }
 
-    fn open(&mut self, Leaf { node, path }: Leaf, value: f32) {
+    fn open(&mut self, Leaf { node, path, .. }: Leaf, value: f32) {
         let node = &mut self.graph.nodes[node];
         (node.status, node.estimate, node.value) = (Status::Open, Some(value), value);
         // The seed, and not the order of moves, breaks ties.
@@ -92,7 +99,7 @@ impl Search {
     }
 
     /// One walk from the root. Says whether it changed anything.
-    fn descend(&mut self, batch: Option<&mut Batch>) -> bool {
+    fn descend(&mut self, batch: Option<&mut Vec<Encoded>>) -> bool {
         self.descents += 1;
         let (mut path, mut id) = (Vec::<(NodeId, usize)>::new(), ROOT);
         loop {
@@ -102,15 +109,12 @@ impl Search {
                 Status::Fresh => {
                     let offers = self.graph.expand(id);
                     if self.graph.nodes[id].status == Status::Pending {
-                        if let Some(batch) = batch {
-                            let (context, goal) =
-                                (self.graph.context(id), self.graph.nodes[id].goal);
-                            batch.push(&Encoded::state(&self.graph.mover, context, goal, &offers));
-                        }
+                        let hints =
+                            batch.map_or_else(Hints::new, |batch| self.ask(id, &offers, batch));
                         for &(node, edge) in &path {
                             self.graph.nodes[node].edges[edge].in_flight += 1;
                         }
-                        self.leaves.push(Leaf { node: id, path });
+                        self.leaves.push(Leaf { node: id, path, hints });
                         return true;
                     }
                 }
@@ -126,6 +130,16 @@ impl Search {
                     return true;
                 }
             }
+        }
+    }
+
+    fn ask(&self, id: NodeId, offers: &[Offer], batch: &mut Vec<Encoded>) -> Hints {
+        let (mover, goal) = (&self.graph.mover, self.graph.nodes[id].goal);
+        batch.push(Encoded::state(mover, self.graph.context(id), goal, offers));
+        match offers[0].step.kind {
+            _ if self.settings.hint_share == 0.0 => Hints::new(),
+            Kind::Intro if id == ROOT => hints::evenly(offers),
+            _ => hints::simplifying(mover, offers),
         }
     }
 

@@ -1,0 +1,44 @@
+//! Exploration for the searches that an agent learns from.
+//!
+//! A policy that has seen no use of a rule learns to avoid it, and so never sees one. Uniform noise
+//! cannot mend that, since a proof needs several such moves in a row. Simplifying can.
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+use crate::moves::{Kind, Mover, Offer};
+use crate::rule::Source;
+use crate::sketch::Sketch;
+
+const MAX_HINTS: usize = 4;
+/// Simplifications mostly commute, so following one order far is better than trying all.
+const FALL: f32 = 1.0 / 3.0;
+
+/// Places among a state's moves, with weights that add up to one; or none.
+pub type Hints = SmallVec<[(usize, f32); MAX_HINTS]>;
+
+/// For a statement itself, which is worth a try by each induction.
+pub fn evenly(offers: &[Offer]) -> Hints {
+    (0..offers.len()).map(|place| (place, 1.0 / offers.len() as f32)).collect()
+}
+
+/// The rewrites that always simplify, then those that do here or use a hypothesis.
+pub fn simplifying(Mover { env, sketches, .. }: &Mover, offers: &[Offer]) -> Hints {
+    let rank = |(place, offer): (usize, &Offer)| {
+        let (Kind::Rewrite { subterm, .. }, Some((new, always))) =
+            (offer.step.kind, offer.replacement)
+        else {
+            return None;
+        };
+        let here = || always.or_else(|| sketches.compare(env, Sketch::Real(subterm), new));
+        (offer.source == Source::Hypothesis || here().is_some_and(Ordering::is_gt)).then(|| {
+            (always != Some(Ordering::Greater), sketches.size(env, offer.step.results[0]), place)
+        })
+    };
+    let mut ranks: Vec<_> = offers.iter().enumerate().filter_map(rank).collect();
+    ranks.sort_unstable();
+    let weights = (0..ranks.len().min(MAX_HINTS)).map(|rank| FALL.powi(rank as i32));
+    let total: f32 = weights.clone().sum();
+    ranks.iter().zip(weights).map(|(&(.., place), weight)| (place, weight / total)).collect()
+}
