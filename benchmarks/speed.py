@@ -73,7 +73,9 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
     harvested, results = rates.hindsight(agent, hard)
     return {
         "Expansions a second, fresh model": beside(first.expansions_a_second, "model"),
-        "Expansions a second, trained model and library": beside(later.expansions_a_second, "model"),
+        "Expansions a second, trained model and library": beside(
+            later.expansions_a_second, "model"
+        ),
         "Tokens a second against a bare pass, fresh / trained": " / ".join(
             f"{each.tokens_a_model_second / bare:.0%}" for each in (first, later)
         ),
@@ -146,7 +148,7 @@ def gpu(theory: Theory, _options: argparse.Namespace) -> Column:
     searched = rates.profile_search(theory, agent, statements, settings, time.monotonic)
     examples = rates.training(agent, rates.hindsight(agent, statements)[1], time.monotonic)
     return {
-        "Expansions a second, the paper's model, one process": f"{searched.expansions_a_second:,.0f}",
+        "Expansions a second, the paper's model": f"{searched.expansions_a_second:,.0f}",
         "Training examples a second": f"{examples:,.0f}",
     }
 

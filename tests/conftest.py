@@ -22,6 +22,7 @@ ORDERS = Path(__file__).parent / "conformance" / "theories" / "orders.p"
 TINY_RUN = [
     "iterations=2",
     "n_conjectures=24",
+    "task_size=8",
     "agent.max_mcts_nodes=30",
     "agent.policy.n_embd=32",
     "agent.policy.train_iterations=8",

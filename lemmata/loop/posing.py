@@ -136,7 +136,11 @@ class _Poser:
         threads, new = self._config.threads(), samples
         if self._config.sources.normal_forms:
             forms = dict.fromkeys(in_chunks(self._critic.normal_forms, samples, threads))
-            new = [each for each in forms if each not in self._memory.settled and each not in self._seen]
+            new = [
+                each
+                for each in forms
+                if each not in self._memory.settled and each not in self._seen
+            ]
             self._seen.update(new)
             self._fates["repeated"] += len(samples) - len(new)
         worths = in_chunks(self._critic.worths, new, threads)
@@ -148,7 +152,9 @@ class _Poser:
         """The smallest pairs, taking turns with random ones so that hard ones block no others."""
         critic = Critic(self._learner.rules.calculus)
         pairs = list(filter(self._is_news, critic.pairs(self._samples[:_SAMPLES_FOR_PAIRS])))
-        groups = [[each for each in pairs if has_hypothesis(each) == kind] for kind in (False, True)]
+        groups = [
+            [each for each in pairs if has_hypothesis(each) == kind] for kind in (False, True)
+        ]
         groups.append(random.Random(self._seed).sample(pairs, len(pairs)))
         turns = itertools.zip_longest(*groups, fillvalue="")
         for turn in itertools.islice(turns, _PAIR_TURNS * self._config.n_conjectures):

@@ -26,6 +26,8 @@ from lemmata.loop.stock import take_stock
 from lemmata.loop.tracking import Tracker
 from lemmata.prover.results import SearchResult
 
+_MANY_ITERATIONS = 25
+
 
 class Teacher:
     def __init__(
@@ -153,6 +155,10 @@ class Teacher:
         )
         write(f"outcomes_{iteration}.json", (each.to_json() for each in ranking.outcomes), earlier)
         write(f"examples_{iteration}.json", examples.readable)
+        if earlier and iteration == _MANY_ITERATIONS:
+            display.say(
+                "Each outcomes file repeats all before it; outcomes.cumulative=false saves disk."
+            )
 
     def _log(self, iteration: int, message: str, **more: object) -> None:
         if (iteration, "conjectures" in more) not in self.logged:

@@ -18,11 +18,10 @@ R = TypeVar("R")
 class Appraisal(msgspec.Struct, frozen=True):
     """How a theorem would serve as a lemma."""
 
-    # In kernel nodes, about twice its symbols.
-    size: int
-    variables: int
     hypotheses: int
     is_equation: bool
+    # It is an equation that simplifies in the same direction in all its instances.
+    is_oriented: bool
     # One move proves it, or its sides meet under ordered rewriting.
     follows_at_once: bool
     # The rules simplify a part of it.

@@ -80,8 +80,9 @@ class Library:
         essences = in_chunks(Critic(rules.calculus).essences, [each.statement for each in lemmas])
         pairs = [(lemma, each) for lemma, each in zip(lemmas, essences, strict=True) if each]
         general = [lemma for lemma, essence in pairs if _is_reordering(lemma.statement, essence)]
-        general.sort(key=lambda lemma: _complexity(lemma.statement))
-        return general, [each for lemma, each in pairs if not _is_reordering(lemma.statement, each)]
+        return self._simplest_first(general), [
+            each for lemma, each in pairs if not _is_reordering(lemma.statement, each)
+        ]
 
     def _has_place(self, lemma: Lemma, appraisal: Appraisal) -> bool:
         if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_sweeping:
@@ -107,16 +108,20 @@ class Library:
 
     def _retire_redundant(self) -> None:
         """Only simpler lemmas can replace one, or equals would retire each other in turn."""
-        offered = sorted(self._offered(), key=lambda lemma: _complexity(lemma.statement))
         simpler: list[Lemma] = []
-        for _, group in itertools.groupby(offered, lambda lemma: _complexity(lemma.statement)):
-            alike = list(group)
-            appraisals = appraise(self._rules(simpler), [lemma.statement for lemma in alike])
-            for lemma, appraisal in zip(alike, appraisals, strict=True):
-                if appraisal.follows_at_once:
-                    lemma.is_offered, lemma.is_redundant = False, True
-                else:
-                    simpler.append(lemma)
+        for lemma in self._simplest_first(self._offered()):
+            if appraise(self._rules(simpler), [lemma.statement])[0].follows_at_once:
+                lemma.is_offered, lemma.is_redundant = False, True
+            else:
+                simpler.append(lemma)
+
+    def _simplest_first(self, lemmas: Sequence[Lemma]) -> list[Lemma]:
+        appraisals = appraise(self._theory, [lemma.statement for lemma in lemmas])
+        ranked = sorted(
+            zip(lemmas, appraisals, strict=True),
+            key=lambda pair: (*_complexity(pair[0].statement), not pair[1].is_oriented),
+        )
+        return [lemma for lemma, _ in ranked]
 
     def _offered(self) -> list[Lemma]:
         return [lemma for lemma in self._lemmas if lemma.is_offered]

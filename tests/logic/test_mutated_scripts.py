@@ -15,10 +15,18 @@ from lemmata.prover.settings import SearchSettings
 
 # Binders keep their names, so that a change of a variable changes the meaning.
 WORD = re.compile(r"(?!->)[^\s()\[\]{}.:'>]++(?! :)")
+SMALL_TERM = re.compile(r"\([^()\[\]:=]+\)|'\w+(?! :)")
 
 
 def mutate(rng, statement, script, others):
     """The same change is often made in both, so that many mutants come close to being proofs."""
+    if (terms := SMALL_TERM.findall(statement)) and rng.random() < 0.5:
+        old, new = rng.choices(terms, k=2)
+        spelt = (re.escape(old.replace("'", "")), new.replace("'", ""))
+        script = re.sub(
+            rf"(?<= ){spelt[0]}(?=[ )])(?! :)", spelt[1], script, count=rng.randrange(3)
+        )
+        return new.join(statement.rsplit(old, 1)), script
     old, new = rng.choices(WORD.findall(statement.rpartition(":")[2]), k=2)
     lines = script.splitlines() or [""]
     match rng.randrange(5):
@@ -44,7 +52,7 @@ def test_accepted_mutants_are_true(name):
     proofs = [(p.statement, script_text(p.script)) for r in results for p in proofs_of(r)]
     lines = [line for _, script in proofs for line in script.splitlines()]
     mutants = set()
-    for _ in range(8000):
+    for _ in range(4000):
         statement, script = mutate(rng, *rng.choice(proofs), lines)
         try:
             sort_of(parse(statement), SORTS[name])

@@ -12,7 +12,8 @@ import pytest
 from conftest import ORDERS, TINY_RUN, bootstrap, lemmata, read, same_sums
 
 from lemmata import Agent, Theory
-from lemmata.logic.scripts import Theorem, peano_file
+from lemmata.logic.lemmas import library_file
+from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import shipped_theories
 
 pytestmark = pytest.mark.slow
@@ -40,7 +41,9 @@ def test_the_run_directory(finished_run):
     log, outcomes = read(run / "log.jsonl"), read(run / "outcomes_1.json")
     posing, training = {"iteration", "msg", "conjectures"}, {"iteration", "msg"}
     assert [set(entry) for entry in log] == [posing, training] * 2
-    searched = [row["problem"] for row in outcomes if not row["hindsight"]]
+    searched = [
+        row["problem"] for row in outcomes if not row["hindsight"] and not row["counterexample"]
+    ]
     assert searched == log[0]["conjectures"] + log[2]["conjectures"] and len(searched) == 48
     assert [row for row in outcomes if row["iteration"] == 0] == read(run / "outcomes_0.json")
     proved = [row["problem"] for row in outcomes if row["proof"]]
@@ -51,11 +54,13 @@ def test_the_run_directory(finished_run):
             assert row["proof_features"]["length"] == len(row["actions"]) and row["logprob"] <= 0
             assert row["difficulty"] in ("hard", "easy", "triv")
         else:
-            assert (row["proof"], row["actions"], row["difficulty"]) == (None, None, "fail")
+            label = "refuted" if row["counterexample"] else "fail"
+            assert (row["proof"], row["actions"], row["difficulty"]) == (None, None, label)
     assert [result["statement"] for result in read(run / "results_1.json")] == searched[24:]
 
     for row in read(run / "metrics.jsonl"):
-        assert sum(row["counts"].values()) == 24 and row["train_steps"] == 8
+        assert sum(row["counts"].values()) == 24 + row["counts"]["refuted"] > 24
+        assert row["library"]["offered"] > 0 and row["train_steps"] == 8
         assert all(loss > 0 for loss in row["losses"].values())
         assert {"conjecture", "search", "train", "evaluate"} <= set(row["seconds"])
         assert row["evaluation"]["kleene"]["total"] == 30
@@ -91,10 +96,10 @@ def test_the_loop_runs_on_every_theory(name, tmp_path):
     bootstrap(run, f"theory.path={name}" if name == ORDERS else f"theory={name}", "workers=1")
     rows = [row for row in read(run / "outcomes_1.json") if row["proof"]]
     theorems = [Theorem(row["name"], row["problem"], row["proof"]) for row in rows]
-    (tmp_path / "all.p").write_text(peano_file(Theory.load(name), theorems))
-    assert (
-        rows and f"{len(rows)} of {len(rows)} proofs" in lemmata("check", tmp_path / "all.p").stdout
-    )
+    lemmas = Agent.load(run).lemmas
+    (tmp_path / "all.p").write_text(library_file(Theory.load(name), lemmas, theorems))
+    count = len(lemmas) + len(rows)
+    assert rows and f"{count} of {count} proofs" in lemmata("check", tmp_path / "all.p").stdout
     assert bool(read(run / "metrics.jsonl")[-1]["evaluation"]) == (name != ORDERS)
 
 
@@ -103,8 +108,10 @@ def test_a_run_goes_on_when_nothing_is_proved_and_when_conjectures_run_short(tmp
     # The one-token statements are the propositions, and only hindsight can find the equation.
     source += " red : [t -> prop]. p : prop = (red a). ab : (= a b). bc : (= b c)."
     (tmp_path / "own.p").write_text(source)
+    own = [f"theory.path={tmp_path}/own.p", "max_conjecture_tokens=1"]
+    own += ["refutation.enabled=false", "sources.pairs=false", "sources.subgoals=false"]
     finished = bootstrap(
-        tmp_path / "run", f"theory.path={tmp_path}/own.p", "max_conjecture_tokens=1"
+        tmp_path / "run", *own, "sources.retries=false", "sources.normal_forms=false"
     )
     first, second = read(tmp_path / "run" / "metrics.jsonl")
     assert first["counts"]["proved"] == second["counts"]["proved"] == 0
@@ -114,7 +121,7 @@ def test_a_run_goes_on_when_nothing_is_proved_and_when_conjectures_run_short(tmp
 
 def test_the_uniform_agent_and_the_search_timeout(tmp_path):
     limits = ["proof_search_timeout=0.02", "agent.max_mcts_nodes=1000000000"]
-    bootstrap(tmp_path, "agent=mcts", "theory=nat-add", "iterations=1", *limits)
+    bootstrap(tmp_path, "agent=mcts", "theory=nat-mul", "iterations=1", *limits)
     late = [row for row in read(tmp_path / "outcomes_0.json") if row["timed_out"]]
     assert {(row["status"], row["difficulty"]) for row in late} == {("timeout", "fail")}
     assert Agent.load(tmp_path).model is None

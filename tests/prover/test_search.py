@@ -17,18 +17,18 @@ FALSE = "[('a : nat) -> (= (s 'a) 'a)]"
 def test_each_search_ends_with_its_reason(theory_from):
     numbers = Theory.load("nat-mul")
     assert prove(numbers, ZERO_ADD).stop == "proved"
-    spent = prove(numbers, FALSE, nodes=77)
+    spent = prove(numbers, FALSE, nodes=77, refute=False)
     assert (spent.stop, spent.status, spent.expansions) == ("out_of_expansions", "unknown", 77)
     assert spent.proof is None
-    late = prove(numbers, FALSE, nodes=10**9, timeout=0.02)
+    late = prove(numbers, FALSE, nodes=10**9, timeout=0.02, refute=False)
     assert (late.stop, late.status) == ("out_of_time", "timeout")
     circular = theory_from("p : prop. q : prop. pq : [p -> q]. qp : [q -> p].")
-    assert prove(circular, "p").stop == "exhausted"
+    assert prove(circular, "p", refute=False).stop == "exhausted"
 
 
 def test_premises_limit_what_search_uses():
     without_induction = Theory.load("nat-mul", ["rewrite", "+_z", "+_s"])
-    assert prove(without_induction, ZERO_ADD).status == "unknown"
+    assert prove(without_induction, ZERO_ADD, refute=False).status == "unknown"
     assert prove(without_induction, "(= (+ z (s z)) (s z))").status == "proved"
 
 
@@ -180,8 +180,8 @@ def test_a_deep_numeral_is_searched():
 
 def test_conjectures_run_short_without_hanging(theory_from):
     theory = theory_from("rain : prop.")
-    found = list(new_conjectures(theory, None, 50, seed=0, max_tokens=3, known={"rain"}))
-    assert found == ["[rain -> rain]"]
+    found = list(new_conjectures(theory, None, 50, seed=0, max_tokens=3))
+    assert sorted(found) == ["[rain -> rain]", "rain"]
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ impl Calculus {
         let vocabulary = Vocabulary::new(&signature, grammar.choices());
         require_few(&rules)?;
         Ok(Calculus {
-            index: Index::new(&rules, rewrites),
+            index: Index::new(&env, &rules, rewrites),
             models: Arc::default(),
             env,
             signature,
@@ -121,7 +121,7 @@ impl Calculus {
             rules.push(Rule::new(env, self.equality(), claim, source, &Usage::default()));
         }
         require_few(rules)?;
-        extended.index = Index::new(&extended.rules, self.rewrites);
+        extended.index = Index::new(&extended.env, &extended.rules, self.rewrites);
         Ok(extended)
     }
 

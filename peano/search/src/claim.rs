@@ -45,6 +45,28 @@ impl Claim {
         variables
     }
 
+    /// With each variable that a hypothesis equates to a term replaced by that term.
+    pub fn without_definitions(&self, env: &mut Env, equality: Option<&Equality>) -> Self {
+        let definition = self.hypotheses.iter().enumerate().find_map(|(place, &hypothesis)| {
+            let Equation { left, right, .. } = Equation::of(env, equality?, hypothesis)?;
+            let defines = |&(name, value): &(Term, Term)| {
+                let mut used = Vec::new();
+                env.collect_locals(value, &mut used);
+                matches!(env.node(name), Node::Local(..)) && !used.contains(&name)
+            };
+            Some((place, [(left, right), (right, left)].into_iter().find(defines)?))
+        });
+        let Some((place, (name, value))) = definition else { return self.clone() };
+        let substitute = |part| {
+            let mut meet = |env: &mut Env, term, _| match term == name {
+                true => Some(value),
+                false => (env.locals(term) == 0).then_some(term),
+            };
+            env.replace(part, &mut meet)
+        };
+        self.without(place).map(substitute).without_definitions(env, equality)
+    }
+
     /// Itself if the type of a variable depends on another.
     pub fn with_variables_reversed(&self, env: &mut Env) -> Self {
         let variables = self.variables(env);

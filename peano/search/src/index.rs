@@ -1,12 +1,16 @@
 //! Which rules are worth trying where, so that a large library costs a state little.
 
-use peano_kernel::Term;
+use peano_kernel::{Env, Term};
 use rustc_hash::FxHashMap;
 
-use crate::rule::Rule;
+use crate::rule::{Direction, Rule};
 
 /// A rule's number, and whether its equation is used from right to left.
 pub type Way = (u16, bool);
+
+/// Each sweeping rewrite gives a move for every place and every value of its open parameter, so
+/// only those of the smallest lemmas are offered, and none with more such parameters.
+const MAX_SWEEPING: usize = 10;
 
 #[derive(Clone, Default)]
 pub struct Index {
@@ -27,20 +31,25 @@ pub struct Rewrites {
 
 impl Index {
     /// `rewrites` says whether equations rewrite the goal.
-    pub fn new(rules: &[Rule], rewrites: bool) -> Self {
-        let mut index = Index::default();
+    pub fn new(env: &Env, rules: &[Rule], rewrites: bool) -> Self {
+        let (mut index, mut sweeping) = (Index::default(), Vec::new());
         for (number, rule) in (0..=u16::MAX).zip(rules) {
             let directions = rule.directions.iter().flatten().filter(|_| rewrites);
             let mut is_usual = false;
             for (reversed, direction) in [false, true].into_iter().zip(directions) {
                 let sweeps =
                     rule.is_lemma() && !(direction.is_determined && direction.head.is_some());
-                let group = if sweeps { &mut index.sweeping } else { &mut index.usual };
-                let ways = match direction.head {
-                    Some(head) => group.by_head.entry(head).or_default(),
-                    None => &mut group.headless,
-                };
-                ways.push((number, reversed));
+                if !sweeps {
+                    index.usual.add(direction, (number, reversed));
+                } else if rule.is_conditional {
+                    index.sweeping.add(direction, (number, reversed));
+                } else if direction.open_parameters <= 1 {
+                    sweeping.push((
+                        env.size(rule.telescope.conclusion().term),
+                        direction,
+                        (number, reversed),
+                    ));
+                }
                 is_usual |= !sweeps;
             }
             // A rewrite closes whatever applying a lemma's plain equation would.
@@ -49,11 +58,22 @@ impl Index {
             index.backward.extend((!rule.is_induction && !is_covered).then_some(number));
             index.forward.extend((!rule.usage.forward.is_empty()).then_some(number));
         }
+        sweeping.sort_by_key(|&(size, _, way)| (size, way));
+        for (_, direction, way) in sweeping.into_iter().take(MAX_SWEEPING) {
+            index.sweeping.add(direction, way);
+        }
         index
     }
 }
 
 impl Rewrites {
+    fn add(&mut self, direction: &Direction, way: Way) {
+        match direction.head {
+            Some(head) => self.by_head.entry(head).or_default().push(way),
+            None => self.headless.push(way),
+        }
+    }
+
     /// Those that may fit a term with this head.
     pub fn at(&self, head: Term) -> impl Iterator<Item = Way> {
         self.by_head.get(&head).into_iter().flatten().chain(&self.headless).copied()

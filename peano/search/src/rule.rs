@@ -41,6 +41,8 @@ pub struct Direction {
     argument_heads: SmallVec<[Option<Term>; 3]>,
     /// Matching the left side gives every parameter a value.
     pub is_determined: bool,
+    /// How many parameters the left side does not mention.
+    pub open_parameters: usize,
     pub is_first_order: bool,
     /// How the left side compares with the right in all instances.
     pub order: Option<Ordering>,
@@ -115,14 +117,16 @@ impl Direction {
         let head = rigid_head(sides.left);
         let arguments = env.spine(sides.left).1.into_iter().rev().filter(|_| head.is_some());
         let is_first_order = is_first_order(env, sides.left) && is_first_order(env, sides.right);
-        let mut inputs = (0..).zip(telescope.inputs.iter().rev());
+        let inputs = (0..).zip(telescope.inputs.iter().rev());
         let occurs = |index| env.has_bound(sides.left, index) || env.has_bound(sides.ty, index);
+        let open_parameters = inputs.filter(|&(i, input)| !input.is_premise && !occurs(i)).count();
         let [left, right] = [sides.left, sides.right].map(Sketch::Real);
         Direction {
             sides,
             head,
             argument_heads: arguments.take(3).map(rigid_head).collect(),
-            is_determined: is_first_order && inputs.all(|(i, input)| input.is_premise || occurs(i)),
+            is_determined: is_first_order && open_parameters == 0,
+            open_parameters,
             is_first_order,
             order: Sketches::default().compare(env, left, right),
         }

@@ -38,6 +38,7 @@ impl<'a> Simplifier<'a> {
     /// Whether the goal's sides meet, or it meets a hypothesis, with the hypotheses as rules too.
     /// Where commutativity leads depends on the order of the variables, so two orders are tried.
     pub fn joins(calculus: &Calculus, env: &mut Env, claim: &Claim) -> bool {
+        let claim = &claim.without_definitions(env, calculus.equality());
         Simplifier::joins_as_named(calculus, env, claim) && {
             let reversed = claim.with_variables_reversed(env);
             Simplifier::joins_as_named(calculus, env, &reversed)
@@ -53,14 +54,7 @@ impl<'a> Simplifier<'a> {
             let Some(Equation { left, right, .. }) = sides(env, facts[facts.len() - 1]) else {
                 continue;
             };
-            let defines = |name, value| {
-                let mut used = Vec::new();
-                env.collect_locals(value, &mut used);
-                matches!(env.node(name), Node::Local(..)) && !used.contains(&name)
-            };
-            let by_definition = (defines(left, right).then_some(Ordering::Greater))
-                .or(defines(right, left).then_some(Ordering::Less));
-            match by_definition.or_else(|| compare(env, left, right)) {
+            match compare(env, left, right) {
                 Some(Ordering::Greater) => simplifier.assumed.push((left, right)),
                 Some(Ordering::Less) => simplifier.assumed.push((right, left)),
                 _ => {}

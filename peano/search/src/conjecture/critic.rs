@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use peano_kernel::{Node, Term};
-use peano_syntax::{Equation, Terms};
+use peano_syntax::{Equation, Terms, Usage};
 use serde::Serialize;
 
 use super::generalise::generalise;
@@ -12,6 +12,7 @@ use crate::calculus::Calculus;
 use crate::claim::Claim;
 use crate::models::{QUICK, THOROUGH, Verdict};
 use crate::moves::Mover;
+use crate::rule::{Rule, Source};
 use crate::settings::Settings;
 use crate::simplify::Simplifier;
 
@@ -27,11 +28,10 @@ pub enum Worth {
 /// How a theorem would serve as a lemma.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Appraisal {
-    /// In kernel nodes, without its leading quantifiers.
-    pub size: u32,
-    pub variables: usize,
     pub hypotheses: usize,
     pub is_equation: bool,
+    /// It is an equation that simplifies in the same direction in all its instances.
+    pub is_oriented: bool,
     /// One move proves it, or its sides meet under ordered rewriting.
     pub follows_at_once: bool,
     /// The rules simplify a part of it, in a way that they always do.
@@ -79,6 +79,14 @@ impl Critic {
         let follows_at_once =
             Simplifier::joins(&calculus, &mut self.0.env, &claim) || self.0.is_immediate(statement);
         let (env, mut simplifier) = (&mut self.0.env, Simplifier::new(&calculus, false));
+        let rule = Rule::new(
+            env,
+            calculus.equality(),
+            (statement, statement),
+            Source::Hypothesis,
+            &Usage::default(),
+        );
+        let is_oriented = rule.directions.is_some_and(|[forwards, _]| forwards.order.is_some());
         let (variables, mut in_goal) = (claim.variables(env).len(), Vec::new());
         env.collect_locals(claim.goal, &mut in_goal);
         let sides =
@@ -87,10 +95,9 @@ impl Critic {
         let fits_anything =
             sides.map_or(is_variable(claim.goal), |s| is_variable(s.left) && is_variable(s.right));
         Ok(Appraisal {
-            size: claim.parts().fold(0, |all: u32, part| all.saturating_add(env.size(part))),
-            variables,
             hypotheses: claim.hypotheses.len(),
             is_equation: sides.is_some(),
+            is_oriented,
             follows_at_once,
             is_sweeping: fits_anything || in_goal.len() < variables,
             is_reducible: claim.parts().any(|part| simplifier.simplify(env, part) != part),
@@ -111,6 +118,7 @@ impl Critic {
     pub fn essence(&mut self, text: &str) -> Result<Option<String>, String> {
         let ((_, claim), calculus) = (self.read(text)?, self.0.calculus.clone());
         let (env, mut simplifier) = (&mut self.0.env, Simplifier::new(&calculus, false));
+        let claim = claim.without_definitions(env, calculus.equality());
         let simple = claim.map(|part| simplifier.simplify(env, part));
         if Simplifier::joins(&calculus, env, &simple) {
             return Ok(None);

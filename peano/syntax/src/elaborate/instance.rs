@@ -126,10 +126,12 @@ impl Search<'_, '_> {
 
     /// Gives what is still open any value of the right type, and checks the result.
     fn supply_parameters(&mut self, bindings: &Bindings) -> Option<Term> {
-        let mut settled = bindings.clone();
-        if !settled.settle(self.scope.env) {
-            return None;
-        }
+        bindings.each_guess_first().find_map(|mut guessed| {
+            guessed.settle(self.scope.env).then(|| self.complete(guessed))?
+        })
+    }
+
+    fn complete(&mut self, settled: Bindings) -> Option<Term> {
         let Some(open) = (0..self.taken).find(|&input| settled.value(input).is_none()) else {
             let proof = self.scope.env.apps(self.rule, &settled.arguments(self.taken)?);
             return self.scope.env.check(proof, self.goal).is_ok().then_some(proof);

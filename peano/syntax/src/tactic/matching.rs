@@ -134,6 +134,15 @@ impl<'a> Bindings<'a> {
             && !self.has_postponed()
     }
 
+    /// These bindings, once with each postponed match as the one that [`Self::settle`] guesses from.
+    pub fn each_guess_first(&self) -> impl Iterator<Item = Self> {
+        (0..self.postponed.len().max(1)).map(|first| {
+            let mut reordered = self.clone();
+            reordered.postponed.rotate_left(first);
+            reordered
+        })
+    }
+
     /// The normal form of `pattern`, if all its variables have values.
     pub fn fill(&self, env: &mut Env, pattern: Pattern) -> Option<Term> {
         if !self.determines(env, pattern.term, pattern.scope, 0) {

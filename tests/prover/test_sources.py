@@ -1,0 +1,79 @@
+"""The conjectures that do not come from the model, and the hints that help to prove them."""
+
+from evaluator import is_true
+
+from lemmata import Agent, Theory
+from lemmata._peano import Critic
+from lemmata.agent.settings import Shape
+from lemmata.prover.agenda import Agenda
+from lemmata.prover.conjecture import new_conjectures
+from lemmata.prover.search import search
+from lemmata.prover.settings import SearchSettings
+
+A, AB = "[('a : nat) -> {}]", "[('a : nat) -> ('b : nat) -> {}]"
+ZERO_ADD = A.format("(= (+ z 'a) 'a)")
+ADD_COMM = AB.format("(= (+ 'a 'b) (+ 'b 'a))")
+
+
+def critic_of(name):
+    return Critic(Theory.load(name).calculus)
+
+
+def test_a_failed_search_suggests_the_lemma_that_it_was_missing():
+    theory = Theory.load("nat-add")
+    [result] = search(theory, [ADD_COMM], SearchSettings(expansions=60, max_subgoals=5), None)
+    assert result.found is None and ZERO_ADD in result.subgoals
+    assert all(is_true("nat-add", statement) for statement in result.subgoals)
+
+
+def test_generalising():
+    shared_context = A.format("(= (s (+ z 'a)) (s 'a))")
+    common_subterm = AB.format("(= (+ (* 'a 'a) 'b) (+ 'b (* 'a 'a)))")
+    needless_hypothesis = AB.format("(= (s 'b) 'b) -> (= 'a (+ z 'a))")
+    repeated_variable = A.format("(= (+ (s 'a) 'a) (s (+ 'a 'a)))")
+    statements = [shared_context, common_subterm, needless_hypothesis, repeated_variable]
+    *essences, split = critic_of("nat-mul").essences(statements)
+    assert essences == [ZERO_ADD, ADD_COMM, ZERO_ADD]
+    assert "'b" in split and is_true("nat-mul", split)
+    false, at_once = A.format("(= 'a z)"), A.format("(= (+ 'a (s z)) (s 'a))")
+    assert critic_of("nat-mul").essences([false, at_once]) == [None, None]
+
+
+def test_terms_that_agree_in_every_model_are_paired():
+    theory = Theory.load("nat-mul")
+    pairs = Critic(theory.calculus).pairs(list(new_conjectures(theory, None, 1500, seed=0)))
+    assert ZERO_ADD in pairs and any("(* 'a 'b) (* 'b 'a)" in each for each in pairs)
+    assert sum(is_true("nat-mul", each) for each in pairs[:50]) >= 48
+
+
+def test_the_worth_of_a_sample():
+    worths = {
+        A.format("(= 'a z)"): "refuted",
+        A.format("(= (+ 'a z) 'a)"): "trivial",
+        AB.format("(= 'b z) -> (= (+ z 'a) 'a)"): "trivial",
+        ZERO_ADD: "open",
+    }
+    assert critic_of("nat-add").worths(list(worths)) == list(worths.values())
+    padded = A.format("(= (+ z (+ 'a z)) (+ 'a z))")
+    assert critic_of("nat-add").normal_forms([padded, ADD_COMM]) == [ZERO_ADD, ADD_COMM]
+
+
+def test_failures_return_smallest_first_and_ever_later_until_the_library_changes():
+    agenda = Agenda()
+    for statement in (ADD_COMM, ZERO_ADD):
+        agenda.note_failure(statement, iteration=0, lemmas=0)
+    assert agenda.retries(iteration=1, lemmas=0) == [ZERO_ADD, ADD_COMM]
+    agenda.note_failure(ADD_COMM, iteration=1, lemmas=0)
+    assert agenda.retries(iteration=2, lemmas=0) == [ZERO_ADD]
+    assert agenda.retries(iteration=2, lemmas=1) == [ZERO_ADD, ADD_COMM]
+    agenda.tidy(proved={ZERO_ADD})
+    assert agenda.retries(iteration=3, lemmas=0) == [ADD_COMM]
+
+
+def test_hints_let_a_random_model_find_an_induction_and_stay_out_of_evaluation():
+    theory, settings = Theory.load("lists"), SearchSettings()
+    statement = "[('a : list) -> ('b : list) -> ('c : list) -> "
+    statement += "(= (app (app 'a 'b) 'c) (app 'a (app 'b 'c)))]"
+    agent = Agent.create(theory, ["hard"], Shape(1, 2, 32), seed=0)
+    assert search(theory, [statement], settings, agent)[0].found
+    assert not search(theory, [statement], settings.without_harvest(), agent)[0].found
