@@ -23,6 +23,7 @@ TINY_RUN = [
     "iterations=2",
     "n_conjectures=24",
     "task_size=8",
+    "job.report=false",
     "agent.max_mcts_nodes=30",
     "agent.policy.n_embd=32",
     "agent.policy.train_iterations=8",
@@ -93,7 +94,7 @@ def theory_from(tmp_path):
 def finished_run(tmp_path_factory):
     """A tiny run on propositional logic: its directory, and what it printed."""
     run_dir = tmp_path_factory.mktemp("runs") / "run"
-    return run_dir, bootstrap(run_dir)
+    return run_dir, bootstrap(run_dir, "job.report=true")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -44,6 +44,12 @@ def run(options: argparse.Namespace) -> int:
     for number, (job, inputs) in enumerate([(job, read_inputs(job)) for job in jobs]):
         if options.multirun:
             print(f"#{number}: {' '.join(job.overrides)}", flush=True)
-        print(launch(job, inputs, started), flush=True)
+        directory, summary = launch(job, inputs, started)
+        print(summary, flush=True)
+        if job.config.job.report:
+            from lemmata.report.page import write_report
+
+            write_report([directory], directory / "report.html")
+            print(f"Open {directory / 'report.html'} to see what it learned", flush=True)
         started = time.monotonic()
     return 0

@@ -18,6 +18,7 @@ _COMMANDS = {
     "hindsight": "show what one search proves on the way",
     "check": "check a Peano file",
     "export": "print a Peano file as Lean 4 or Coq",
+    "report": "write a page that shows what runs have learned",
 }
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
@@ -66,3 +68,10 @@ def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | 
     agent = Agent.load(options.agent)
     agent.require_theory(theory or agent.theory)
     return theory or agent.theory, agent
+
+
+def require_writable(output: Path, inputs: Sequence[str | None] = ()) -> None:
+    if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: it is a folder, or in none that can be written")
+    if any(os.path.realpath(given) == os.path.realpath(output) for given in filter(None, inputs)):
+        raise InputError(f"--output would overwrite the input file {output}")

@@ -23,6 +23,7 @@ from lemmata.cli.options import (
     add_agent_options,
     add_search_options,
     load_theory_and_agent,
+    require_writable,
     search_settings,
 )
 from lemmata.cluster.delivery import Delivery
@@ -66,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
         failed = SearchResult(line.text, "error", error=line.error)
         print((_json_line if options.json else _text)(Statement(line.name, line.text), failed))
     if options.output is not None:
-        _require_writable(options.output, [options.target, options.theory, options.agent])
+        require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options).without_harvest()
     if agent is not None and (seen := agent.count_trained_on([each.text for each in statements])):
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
@@ -107,13 +108,6 @@ def _lines(target: str, theory: Theory) -> list[Statement | BadLine]:
             ) from None
         raise
     return [Statement("statement", target.strip().removesuffix(".").strip())]
-
-
-def _require_writable(output: Path, inputs: Sequence[str | None]) -> None:
-    if output.is_dir() or not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
-        raise InputError(f"cannot write {output}: it is a folder, or in none that can be written")
-    if any(os.path.realpath(given) == os.path.realpath(output) for given in filter(None, inputs)):
-        raise InputError(f"--output would overwrite the input file {output}")
 
 
 def _search(

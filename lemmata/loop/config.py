@@ -92,6 +92,7 @@ class OutcomesConfig:
 @dataclass
 class JobConfig:
     wandb_project: str | None = None
+    report: bool = True
 
 
 @dataclass

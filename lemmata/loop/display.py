@@ -1,5 +1,6 @@
 """What a person sees of a run: progress on standard error, results on standard output."""
 
+import heapq
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
@@ -44,13 +45,13 @@ def iteration_line(metrics: Mapping[str, Any]) -> str:
     return f"iteration {metrics['iteration']}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
 
 
+def merit(statement: str, steps: int) -> float:
+    """How much reasoning a theorem takes for the length of its statement."""
+    return steps / (len(statement.split()) + 10)
+
+
 def best_theorems(proofs: Iterable[Proof]) -> list[Proof]:
-    """Those that take the most reasoning for the length of their statement."""
-
-    def merit(proof: Proof) -> float:
-        return count_steps(proof) / (len(proof.statement.split()) + 10)
-
-    return sorted(proofs, key=merit, reverse=True)[:_BEST_THEOREMS]
+    return heapq.nlargest(_BEST_THEOREMS, proofs, key=lambda p: merit(p.statement, count_steps(p)))
 
 
 def theorems_found(count: int, best: Sequence[Proof]) -> str:

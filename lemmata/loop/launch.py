@@ -51,8 +51,11 @@ def read_inputs(job: Job) -> Inputs:
     return Inputs.gather(config, theory)
 
 
-def launch(job: Job, inputs: Inputs, started: float) -> str:
-    """Runs the teacher and gives its summary. A time budget counts from `started`."""
+def launch(job: Job, inputs: Inputs, started: float) -> tuple[Path, str]:
+    """Runs the teacher, and gives its directory and summary.
+
+    A time budget counts from `started`.
+    """
     config = job.config
     with ExitStack() as stack:
         remote = stack.enter_context(closing(_connect())) if is_distributed() else None
@@ -79,7 +82,8 @@ def launch(job: Job, inputs: Inputs, started: float) -> str:
             size = config.workers or default_workers(gpus)
             transport = remote or stack.enter_context(closing(LocalTransport(size)))
             tracker = stack.enter_context(Tracker(config, directory))
-            return Teacher(config, inputs, directory, transport, tracker, started).run()
+            teacher = Teacher(config, inputs, directory, transport, tracker, started)
+            return directory.path, teacher.run()
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise

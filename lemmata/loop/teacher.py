@@ -14,6 +14,7 @@ from lemmata.loop.config import Config
 from lemmata.loop.difficulty import Buckets
 from lemmata.loop.evaluation import Score
 from lemmata.loop.examples import Examples, select_examples
+from lemmata.loop.history import LIBRARY_FILE
 from lemmata.loop.inputs import Inputs
 from lemmata.loop.learner import Learner
 from lemmata.loop.metrics import library_metrics, search_metrics
@@ -131,6 +132,7 @@ class Teacher:
     def _save(self, new_examples: bytes) -> None:
         learner = self.learner
         self.directory.write("library.p", library_file(learner.agent.theory, learner.agent.lemmas))
+        self.directory.write_list(LIBRARY_FILE, learner.agent.lemmas)
         self.snapshots.save(
             self.memory, learner.checkpoint, learner.optimiser_bytes(), new_examples
         )

@@ -29,6 +29,8 @@ def test_the_run_directory(finished_run):
         "log.jsonl",
         "metrics.jsonl",
         "library.p",
+        "library.json",
+        "report.html",
         "run.json",
         ".hydra",
         "state",

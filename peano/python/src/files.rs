@@ -1,4 +1,4 @@
-//! Whole Peano files: reading, checking and exporting them.
+//! Peano text: reading, checking and exporting files, and writing statements for people.
 
 use std::path::PathBuf;
 
@@ -58,4 +58,11 @@ fn export(document: Document, to_lean: bool) -> PyResult<Declarations> {
 #[pyfunction]
 pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
     enter(py, || peano_syntax::read_text(&path).map_err(input_error))
+}
+
+/// A statement that does not parse stays as it is.
+#[pyfunction]
+pub fn notations(py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<String>> {
+    let written = |text: String| peano_syntax::notation(&text).unwrap_or(text);
+    enter(py, || Ok(statements.into_iter().map(written).collect()))
 }

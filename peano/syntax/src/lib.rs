@@ -13,6 +13,7 @@
 mod document;
 mod elaborate;
 mod export;
+mod notation;
 mod print;
 mod read;
 mod signature;
@@ -21,6 +22,7 @@ mod tactic;
 pub use document::{Document, Theory, Verdict};
 pub use elaborate::{Sequent, check_proof, parse_statement};
 pub use export::{Exported, Target, export};
+pub use notation::notation;
 pub use print::{Printer, kernel_message};
 pub use read::{Diagnostic, Origin, read_text, syntax_errors};
 pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};

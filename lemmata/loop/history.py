@@ -1,0 +1,59 @@
+"""Reading what a run has found, whether it is finished, still going or killed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from lemmata._peano import InputError
+from lemmata.logic.lemmas import Lemma
+from lemmata.logic.scripts import Lines
+
+LIBRARY_FILE = "library.json"
+T = TypeVar("T")
+
+
+class Features(msgspec.Struct):
+    length: int
+    rules: list[str]
+
+
+class StoredOutcome(msgspec.Struct):
+    iteration: int
+    name: str
+    problem: str
+    status: str
+    source: str
+    difficulty: str
+    proof: Lines | None
+    proof_features: Features | None
+    counterexample: str | None
+
+
+def read_outcomes(run: Path) -> list[StoredOutcome]:
+    """Of all iterations in order, whichever of their files are cumulative."""
+    numbers = (path.stem.removeprefix("outcomes_") for path in run.glob("outcomes_*.json"))
+    written = sorted((int(number) for number in numbers if number.isdecimal()), reverse=True)
+    parts = list(_newest_first(run, written))
+    return [outcome for part in reversed(parts) for outcome in part]
+
+
+def read_library(run: Path) -> list[Lemma]:
+    return _read(run / LIBRARY_FILE, list[Lemma]) if (run / LIBRARY_FILE).exists() else []
+
+
+def _newest_first(run: Path, numbers: list[int]) -> Iterator[list[StoredOutcome]]:
+    covered = None
+    for number in numbers:
+        if covered is None or number < covered:
+            rows = _read(run / f"outcomes_{number}.json", list[StoredOutcome])
+            covered = min((row.iteration for row in rows), default=number)
+            yield rows
+
+
+def _read(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from error

@@ -1,0 +1,123 @@
+"""The report's tables: theorems, lemmas and statement sets."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from lemmata._peano import notations
+from lemmata.logic.lemmas import Lemma
+from lemmata.logic.scripts import script_text
+from lemmata.loop.display import merit
+from lemmata.loop.history import StoredOutcome
+from lemmata.loop.outcomes import FIXED
+from lemmata.report.runs import Run
+
+# Of all runs together. A page with more is slow to open, and nobody reads more.
+MAX_THEOREMS, MAX_REFUTED = 5000, 500
+# Of each run.
+MAX_LEMMAS = 200
+
+
+class Listing(NamedTuple):
+    rows: list[dict[str, Any]]
+    theorems_left_out: int
+    refuted_left_out: int
+
+
+def list_outcomes(runs: Sequence[Run]) -> Listing:
+    """The theorems that take the most steps for their size, and the shortest refuted conjectures."""
+    chosen: list[tuple[Run, StoredOutcome]] = []
+    theorems_left_out = refuted_left_out = 0
+    for run in runs:
+        proved = list(
+            {each.problem: each for each in reversed(run.outcomes) if each.proof}.values()
+        )
+        refuted = [each for each in run.outcomes if each.counterexample]
+        best = heapq.nlargest(MAX_THEOREMS // len(runs), proved, key=_merit)
+        shortest = heapq.nsmallest(MAX_REFUTED // len(runs), refuted, key=lambda o: len(o.problem))
+        chosen += [(run, each) for each in best + shortest]
+        theorems_left_out += len(proved) - len(best)
+        refuted_left_out += len(refuted) - len(shortest)
+    chosen.sort(key=lambda pair: -_merit(pair[1]))
+    rows = [
+        {
+            "run": run.name,
+            "name": each.name,
+            "notation": notation,
+            "statement": each.problem,
+            "status": each.status,
+            "steps": each.proof_features.length if each.proof_features else 0,
+            "iteration": each.iteration,
+            "source": each.source,
+            "difficulty": each.difficulty,
+            "evidence": each.counterexample or script_text(each.proof or []),
+        }
+        for (run, each), notation in zip(
+            chosen, notations([each.problem for _, each in chosen]), strict=True
+        )
+    ]
+    return Listing(rows, theorems_left_out, refuted_left_out)
+
+
+def _merit(outcome: StoredOutcome) -> float:
+    lines = script_text(outcome.proof or []).splitlines()
+    steps = sum(not line.lstrip().startswith(("intro ", "goal ", "}")) for line in lines)
+    return merit(outcome.problem, steps)
+
+
+class GraphRow(NamedTuple):
+    lemma: Lemma
+    notation: str
+    proof: str
+    # The rows of the lemmas that its proof cites.
+    uses: list[int]
+
+
+def library_graph(run: Run) -> list[GraphRow]:
+    """In order of discovery. Of too many, the lemmas on offer stay, and then the earliest."""
+    kept = {each.name for each in sorted(run.lemmas, key=lambda e: not e.is_offered)[:MAX_LEMMAS]}
+    lemmas = [lemma for lemma in run.lemmas if lemma.name in kept]
+    row = {lemma.name: number for number, lemma in enumerate(lemmas)}
+    return [
+        GraphRow(lemma, text, script_text(lemma.script), [row[r] for r in lemma.rules if r in row])
+        for lemma, text in zip(lemmas, notations([e.statement for e in lemmas]), strict=True)
+    ]
+
+
+class Progress(NamedTuple):
+    # The iteration whose training first gave an agent that proved it: -1 before any, or None.
+    first: int | None
+    is_proved_now: bool
+
+
+class SetRow(NamedTuple):
+    name: str
+    statement: str
+    notation: str
+    # For each run; None if that run did not try it.
+    progress: list[Progress | None]
+
+
+def statement_sets(runs: Sequence[Run]) -> dict[str, list[SetRow]]:
+    sets: dict[str, dict[tuple[str, str], SetRow]] = {}
+    for number, run in enumerate(runs):
+        for title, name, text, progress in _progress(run):
+            blank = SetRow(name, text, notations([text])[0], [None] * len(runs))
+            sets.setdefault(title, {}).setdefault((name, text), blank).progress[number] = progress
+    return {title: list(rows.values()) for title, rows in sets.items()}
+
+
+def _progress(run: Run) -> Iterator[tuple[str, str, str, Progress]]:
+    for title, statements in run.inputs.statement_sets.items():
+        scored = [each for each in run.evaluations() if title in each.scores]
+        for name, text in statements if scored else []:
+            proving = [each.iterations for each in scored if name in each.scores[title]["names"]]
+            first = proving[0] - 1 if proving else None
+            yield title, name, text, Progress(first, scored[-1].iterations in proving)
+    tries: dict[tuple[str, str], list[StoredOutcome]] = {}
+    for outcome in run.outcomes:
+        if outcome.source == FIXED:
+            tries.setdefault((outcome.name, outcome.problem), []).append(outcome)
+    for (name, text), outcomes in tries.items():
+        first = next((each.iteration for each in outcomes if each.proof), None)
+        yield "fixed statements", name, text, Progress(first, outcomes[-1].proof is not None)
