@@ -39,7 +39,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "proofs.p")
                 path.write_text(peano_file(theory, theorems[:count]))
-                seconds, megabytes = min(run_measured("check", str(path)) for _ in range(5))
+                seconds, megabytes, _ = min(run_measured("check", str(path)) for _ in range(5))
             start_up = start_up or seconds
             rate = f"{count / (seconds - start_up):,.0f}" if count > 1 else ""
             print(f"| {name} | {count:,} | {seconds:.2f} | {megabytes:.0f} | {rate} |", flush=True)

@@ -11,7 +11,8 @@ _MEASURER = """
 import resource, subprocess, sys, time
 started = time.monotonic()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.monotonic() - started, usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
 """
 
 
@@ -19,13 +20,15 @@ class Cost(NamedTuple):
     seconds: float
     # Of the largest of its processes.
     megabytes: float
+    # Of all its processes.
+    cpu_seconds: float
 
 
 def run_measured(*arguments: str) -> Cost:
     """Runs `lemmata` with these arguments."""
     command = [sys.executable, "-c", _MEASURER, sys.executable, "-m", "lemmata", *arguments]
-    seconds, peak = subprocess.check_output(command).split()
-    return Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
+    seconds, peak, busy = map(float, subprocess.check_output(command).split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), busy)
 
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,6 +1,6 @@
 """Minimo's rates on one core, in CPU seconds, as JSON. speed.py runs this.
 
-usage: minimo_rates.py MINIMO_CHECKOUT THEORY SECONDS STATEMENT...
+usage: minimo_rates.py MINIMO_CHECKOUT THEORY SECONDS < STATEMENTS.json
 It needs a Python in which Minimo's own module and requirements are installed.
 """
 
@@ -73,8 +73,8 @@ class Minimo:
     def hindsight(self, statements: list[str]) -> float:
         """The searches themselves are not timed."""
         extract, count, spent = import_module("hindsight").extract_hindsight_examples, 0, 0.0
-        for statement in statements:
-            root, _ = self.search(self.uniform, statement, self.seconds / len(statements))
+        for statement in random.sample(statements, min(len(statements), 20)):
+            root, _ = self.search(self.uniform, statement, self.seconds / 20)
             started = time.process_time()
             found = extract(root, self.axioms, self.premises, self.model)
             count, spent = count + len(found), spent + time.process_time() - started
@@ -94,7 +94,8 @@ class Minimo:
 
 
 def main() -> None:
-    checkout, theory, seconds, *statements = sys.argv[1:]
+    checkout, theory, seconds = sys.argv[1:]
+    statements = json.load(sys.stdin)
     torch.set_num_threads(1)
     torch.manual_seed(0)
     random.seed(0)
@@ -102,10 +103,10 @@ def main() -> None:
         wandb.init(mode="disabled")
         minimo = Minimo(Path(checkout, "learning"), theory, float(seconds))
         rates = {
-            "model": minimo.expansions(minimo.model, statements[:4]),
-            "uniform": minimo.expansions(minimo.uniform, statements),
+            "model": minimo.expansions(minimo.model, statements["hard"][:4]),
+            "uniform": minimo.expansions(minimo.uniform, statements["hard"]),
             "conjectures": minimo.conjectures(),
-            "hindsight": minimo.hindsight(statements),
+            "hindsight": minimo.hindsight(statements["all"]),
             "training": minimo.training(),
         }
     print(json.dumps(rates))

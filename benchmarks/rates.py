@@ -17,8 +17,8 @@ from lemmata.agent.training import Example, Trainer
 from lemmata.logic.statements import read_statements
 from lemmata.logic.theory import Theory
 from lemmata.prover.conjecture import new_conjectures
-from lemmata.prover.results import SearchResult
-from lemmata.prover.search import refutations, search
+from lemmata.prover.results import Proof
+from lemmata.prover.search import refutations, scored, search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 PLAIN = SearchSettings().without_harvest()
@@ -30,7 +30,9 @@ class SearchProfile(NamedTuple):
     expansions_a_second: float
     # The rest is the engine's.
     model_share: float
+    # Of the states; and of those, the ones that no other state of the batch shares.
     tokens_an_expansion: float
+    computed_an_expansion: float
     tokens_a_model_second: float
 
 
@@ -65,7 +67,8 @@ def profile_search(
     def timed(judge: StateJudge, arrays: dict[str, Any]) -> Promise:
         started = timer()
         promise = submit(judge, arrays)
-        model.update(tokens=len(arrays["tokens"]), nanoseconds=round(1e9 * (timer() - started)))
+        model["nanoseconds"] += round(1e9 * (timer() - started))
+        model.update(tokens=len(arrays["paths"]), computed=len(arrays["tokens"]))
         return promise
 
     search(theory, statements, settings, agent)
@@ -75,7 +78,11 @@ def profile_search(
         seconds, judging = timer() - started, model["nanoseconds"] / 1e9
     tokens = model["tokens"]
     return SearchProfile(
-        expansions / seconds, judging / seconds, tokens / expansions, tokens and tokens / judging
+        expansions / seconds,
+        judging / seconds,
+        tokens / expansions,
+        model["computed"] / expansions,
+        tokens and tokens / judging,
     )
 
 
@@ -100,22 +107,32 @@ def conjectures(agent: Agent) -> float:
     return count / (time.process_time() - started)
 
 
-def hindsight(agent: Agent, statements: Sequence[str]) -> tuple[float, list[SearchResult]]:
-    """Statements a second: harvested, minimised, checked, and scored by the model."""
-    settings = dataclasses.replace(PLAIN, max_hindsight=50)
-    started = time.perf_counter()
-    results = search(agent.theory, statements, settings, agent)
-    seconds = time.perf_counter() - started - sum(result.seconds for result in results)
-    return sum(len(result.hindsight) for result in results) / seconds, results
+def hindsight(agent: Agent, statements: Sequence[str]) -> tuple[float, list[Proof]]:
+    """Statements a second: harvested from uniform searches, minimised, checked, and then scored by
+    the model. The searches themselves are not timed."""
+    theory, harvesting = agent.theory, dataclasses.replace(PLAIN, max_hindsight=50)
+
+    def beyond_searching(settings: SearchSettings) -> tuple[float, list[Proof]]:
+        started = time.perf_counter()
+        results = search(theory, statements, settings, None)
+        seconds = time.perf_counter() - started - sum(result.seconds for result in results)
+        return seconds, [proof for result in results for proof in result.hindsight]
+
+    def once() -> tuple[float, list[Proof]]:
+        seconds, proofs = beyond_searching(harvesting)
+        started = time.process_time()
+        scored(theory, proofs, PLAIN, agent.judge(theory, None))
+        return seconds + time.process_time() - started, proofs
+
+    seconds, proofs = min((once() for _ in range(3)), key=lambda pair: pair[0])
+    return len(proofs) / (seconds - min(beyond_searching(PLAIN)[0] for _ in range(3))), proofs
 
 
-def training(
-    agent: Agent, results: Sequence[SearchResult], timer: Timer = time.process_time
-) -> float:
+def training(agent: Agent, proofs: Sequence[Proof], timer: Timer = time.process_time) -> float:
     """Examples a second. Each is a state with all its moves, and its value."""
     assert agent.model is not None
     calculus, tokens, steps = agent.theory.calculus, 10_000, 8
-    lessons = [lesson for r in results for proof in r.hindsight for lesson in proof.lessons]
+    lessons = [lesson for proof in proofs for lesson in proof.lessons]
     encoded = calculus.encode_lessons([(e.state, e.action) for e in lessons], PLAIN.to_json())
     examples = [Example(state, 1.0) for state in encoded if state]
     copies = 1 + 2 * tokens // sum(each.sequence.token_count for each in examples)

@@ -55,7 +55,8 @@ def minimo_rates(
     if options.minimo is None:
         return {}
     command = [options.minimo_python, Path(__file__).with_name("minimo_rates.py"), options.minimo]
-    printed = subprocess.check_output([*command, theory.name, str(_MINIMO_SECONDS), *statements])
+    asked = json.dumps({"hard": statements, "all": rates.set_statements(theory)}).encode()
+    printed = subprocess.check_output([*command, theory.name, str(_MINIMO_SECONDS)], input=asked)
     return dict(json.loads(printed))
 
 
@@ -70,7 +71,7 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
     first, uniform = (rates.profile_search(theory, each, hard) for each in (agent, None))
     rules, false = theory.with_lemmas(offers(taught.lemmas)), rates.false_statements(theory, 16)
     later, bare = rates.profile_search(rules, taught, false), rates.bare_tokens(agent)
-    harvested, results = rates.hindsight(agent, hard)
+    harvested, proofs = rates.hindsight(agent, rates.set_statements(theory))
     return {
         "Expansions a second, fresh model": beside(first.expansions_a_second, "model"),
         "Expansions a second, trained model and library": beside(
@@ -82,12 +83,13 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
         "Expansions a second, uniform policy": beside(uniform.expansions_a_second, "uniform"),
         "New, distinct conjectures a second": beside(rates.conjectures(agent), "conjectures"),
         "Checked hindsight statements a second": beside(harvested, "hindsight"),
-        "Training examples a second": beside(rates.training(agent, results), "training"),
+        "Training examples a second": beside(rates.training(agent, proofs), "training"),
         "The model's share of a search's time, fresh / trained": (
             f"{first.model_share:.0%} / {later.model_share:.0%}"
         ),
-        "Tokens read an expansion, fresh / trained": (
-            f"{first.tokens_an_expansion:.0f} / {later.tokens_an_expansion:.0f}"
+        "Tokens an expansion (computed), fresh / trained": " / ".join(
+            f"{each.tokens_an_expansion:.0f} ({each.computed_an_expansion:.0f})"
+            for each in (first, later)
         ),
     }
 

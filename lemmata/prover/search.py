@@ -91,8 +91,8 @@ def search(
     reports = (msgspec.json.decode(lane.take_reports(), type=list[SearchResult]) for lane in lanes)
     results = [result for report in reports for result in report]
     proofs = [proof for result in results for proof in proofs_of(result)]
-    scored = iter(_scored(theory, proofs, settings, judge))
-    return [with_proofs(result, [next(scored) for _ in proofs_of(result)]) for result in results]
+    rescored = iter(scored(theory, proofs, settings, judge))
+    return [with_proofs(result, [next(rescored) for _ in proofs_of(result)]) for result in results]
 
 
 def _advance_in_turns(lanes: Sequence[Searches], judge: StateJudge | None, deadline: float) -> None:
@@ -108,7 +108,7 @@ def _advance_in_turns(lanes: Sequence[Searches], judge: StateJudge | None, deadl
             turns.append((lane, None if batch is None or judge is None else judge.submit(batch)))
 
 
-def _scored(
+def scored(
     theory: Theory, proofs: list[Proof], settings: SearchSettings, judge: StateJudge | None
 ) -> list[Proof]:
     """The proofs with their log-probabilities under the policy that searched.

@@ -41,7 +41,7 @@ pub fn collate<'py>(
     sequences: Vec<Bound<'py, Encoded>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let mut batch = Batch::default();
-    sequences.iter().for_each(|sequence| batch.push(&sequence.get().0));
+    batch.push(sequences.iter().map(|sequence| &sequence.get().0));
     to_dict(py, batch)
 }
 

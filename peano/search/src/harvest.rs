@@ -13,7 +13,7 @@ use crate::tree::{Graph, NodeId, ROOT, Search, Status};
 /// How many leads may be followed for each hindsight theorem that is wanted.
 const LEADS_PER_THEOREM: usize = 4;
 /// Larger hindsight statements, in kernel nodes, are the debris of a wandering search.
-const MAX_HINDSIGHT_SIZE: u32 = 120;
+const MAX_HINDSIGHT_SIZE: u32 = 72;
 /// An unsolved state teaches the value only after this many visits.
 const MIN_VISITS: u32 = 4;
 /// Visits without a proof are evidence against a state: this many halve its target.

@@ -85,7 +85,7 @@ impl Lockstep {
         for slot in &mut self.slots {
             if let Slot::Running(running) = slot {
                 let before = batch.tokens.len();
-                batch.push_sharing(&std::mem::take(&mut running.states));
+                batch.push(&std::mem::take(&mut running.states));
                 running.tokens = batch.tokens.len() - before;
             }
         }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::moves::POINTER_SLOTS;
 use super::vocabulary::Token;
 
+const RECENT: usize = 32;
+
 /// One sequence, with the moves or the next choices that the model is asked to score.
 /// Run directories store these, so the order of the fields is part of their format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -60,22 +62,16 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn push(&mut self, sequence: &Encoded) {
-        let start = self.paths.len();
-        self.paths.extend((self.tokens.len() as i64..).take(sequence.token_count()));
-        self.tokens.extend(&sequence.tokens);
-        self.push_questions(sequence, start);
-    }
-
-    /// The model is causal, so what sequences begin with alike is read once.
-    pub(crate) fn push_sharing(&mut self, sequences: &[Encoded]) {
-        let mut earlier: Vec<(&[Token], usize)> = Vec::with_capacity(sequences.len());
+    /// The model is causal, so what a sequence begins with alike with a recent one is read once.
+    pub fn push<'a>(&mut self, sequences: impl IntoIterator<Item = &'a Encoded>) {
+        let mut earlier: Vec<(&[Token], usize)> = Vec::new();
         for sequence in sequences {
             let (own, start) = (&sequence.tokens[..], self.paths.len());
             let overlap = |&(other, at): &(&[Token], usize)| {
                 (own.iter().zip(other).take_while(|(a, b)| a == b).count(), at)
             };
-            let (shared, at) = earlier.iter().map(overlap).max().unwrap_or_default();
+            let (shared, at) =
+                earlier.iter().rev().take(RECENT).map(overlap).max().unwrap_or_default();
             self.paths.extend_from_within(at..at + shared);
             self.paths.extend((self.tokens.len() as i64..).take(own.len() - shared));
             self.tokens.extend(&own[shared..]);

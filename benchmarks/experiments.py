@@ -1,0 +1,67 @@
+"""The runs behind docs/learning.md, and running those that are not there yet."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from measuring import Cost, run_measured
+
+THEORIES = ("propositional-logic", "nat-mul", "groups", "groups-general", "lists")
+SEEDS = (0, 1, 2)
+ABLATED_THEORIES = ("propositional-logic", "nat-mul")
+ABLATIONS = {
+    "nothing": [],
+    "hindsight": ["train_policy_on_hindsight_examples=false"],
+    "training the conjecturer": ["freeze_conjecturer=true"],
+    "the library": ["library.enabled=false"],
+    "refutation": ["refutation.enabled=false"],
+    "the further sources": [f"sources.{each}=false" for each in ("subgoals", "pairs", "retries")],
+    "hints": ["agent.search.hint_share=0"],
+    "normal forms": ["sources.normal_forms=false"],
+}
+_ADDITIONS = ("the library", "refutation", "the further sources", "hints", "normal forms")
+HELD_OUT = Path(__file__).parent / "held_out" / "boolean-algebra.p"
+
+
+def ablation_name(theory: str, without: str) -> str:
+    return f"{theory}-without-{without.split()[-1]}"
+
+
+def experiments() -> dict[str, list[str]]:
+    """Each run's overrides by its name."""
+    runs = {"nat-mul-longer": ["theory=nat-mul", "time_budget=1800"]}
+    for seed in SEEDS:
+        for theory in THEORIES:
+            runs[f"{theory}-{seed}"] = [f"theory={theory}", "time_budget=600", f"seed={seed}"]
+    own = [f"theory.path={HELD_OUT}", f"theory.statement_sets=[{HELD_OUT.with_suffix('.txt')}]"]
+    runs["held-out"] = [*own, "time_budget=600"]
+    for theory in ABLATED_THEORIES:
+        # With ten minutes most variants prove everything, and nothing could be told apart.
+        short = [f"theory={theory}", "iterations=5", "evaluation.enabled=false"]
+        runs |= {ablation_name(theory, part): short + off for part, off in ABLATIONS.items()}
+        runs[f"{theory}-paper"] = short + [key for part in _ADDITIONS for key in ABLATIONS[part]]
+    return runs
+
+
+def run_missing(folder: Path, jobs: int) -> None:
+    def run(name: str, overrides: list[str]) -> None:
+        if (folder / name / "cost.json").exists():
+            return
+        shutil.rmtree(folder / name, ignore_errors=True)
+        sharing = ["workers=1", "agent.policy.train_threads=1"] if jobs > 1 else []
+        place = [f"hydra.run.dir={folder / name}", "outcomes.cumulative=false"]
+        cost = run_measured("bootstrap", *overrides, *sharing, *place)
+        (folder / name / "cost.json").write_text(json.dumps(cost))
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(run, *zip(*experiments().items(), strict=True)))
+
+
+def cost_of(run: Path) -> Cost:
+    return Cost(*json.loads((run / "cost.json").read_text()))
+
+
+def metrics_of(run: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
