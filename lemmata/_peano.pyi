@@ -118,6 +118,39 @@ class Sampler:
     def advance(self, logits: NDArray[np.float32] | None) -> None: ...
     def statements(self) -> list[str]: ...
 
+_Goals: TypeAlias = list[tuple[list[tuple[str, str, str | None]], str]]
+
+@final
+class Attempt:
+    """A proof that is built a step at a time."""
+
+    def __new__(cls, calculus: Calculus, statement: str) -> Attempt: ...
+    def rewind(self, depth: int) -> None: ...
+    def run(self, steps: Sequence[str]) -> _Goals:
+        """Takes all the steps, or none and raises `InputError`."""
+
+    def goals(self) -> _Goals:
+        """Each goal's hypotheses, as name, type and value, and its conclusion."""
+
+    def moves(self) -> list[tuple[str, bool]]:
+        """The first goal's moves as steps, each with whether it closes the goal."""
+
+    def script(self) -> list[str]: ...
+    def declarations(self) -> list[tuple[str, bool, bool, str, str | None]]:
+        """Each name, whether it is a proof and whether built in, its type and its value."""
+
+@final
+class CheckedFile:
+    """A file whose theorems may fail, but nothing else."""
+
+    def __new__(cls, path: Path, text: str) -> CheckedFile: ...
+    @property
+    def source(self) -> str: ...
+    def theorems(self) -> list[tuple[str, int, int, str, list[str], bool]]:
+        """Each name, first and end byte in `source`, statement, steps, and whether they hold."""
+
+    def before(self, theorem: int) -> Calculus: ...
+
 def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
 def notations(statements: Sequence[str]) -> list[str]: ...
 def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:

@@ -19,6 +19,7 @@ _COMMANDS = {
     "check": "check a Peano file",
     "export": "print a Peano file as Lean 4 or Coq",
     "report": "write a page that shows what runs have learned",
+    "repl": "prove a theorem of a Lean, Coq or Peano file by hand",
 }
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 

@@ -3,6 +3,7 @@
 //! Records cross as JSON and tensors as numpy arrays.
 
 mod arrays;
+mod attempt;
 mod boundary;
 mod critic;
 mod files;
@@ -24,6 +25,8 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("LABELS", peano_search::LABELS)?;
     module.add("POINTER_SLOTS", peano_search::POINTER_SLOTS)?;
     module.add_class::<arrays::Encoded>()?;
+    module.add_class::<attempt::Attempt>()?;
+    module.add_class::<attempt::CheckedFile>()?;
     module.add_class::<critic::Critic>()?;
     module.add_class::<sampler::Sampler>()?;
     module.add_class::<searches::Searches>()?;

@@ -17,6 +17,7 @@
 //! assert_eq!(searches.take_reports()[0].stop, Stop::Proved);
 //! ```
 
+mod attempt;
 mod calculus;
 mod claim;
 mod conjecture;
@@ -36,6 +37,7 @@ mod sketch;
 mod state;
 mod tree;
 
+pub use attempt::{Attempt, Shown};
 pub use calculus::Calculus;
 pub use conjecture::{Appraisal, Critic, Sampler, Worth};
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use peano_kernel::{Env, Error, Term};
 
 use crate::elaborate::Scope;
+use crate::outline::Place;
 use crate::print::{Printer, kernel_message};
 use crate::read::ast::{Claim, Declare, Item, Name};
 use crate::read::{Diagnostic, Fault, Origin, Parser, Source, read_text};
@@ -37,6 +38,8 @@ pub struct Document {
     pub verdicts: Vec<Verdict>,
     /// Errors outside theorems.
     pub errors: Vec<Diagnostic>,
+    /// Of the file's own theorems.
+    pub places: Vec<Place>,
     loaded: Vec<PathBuf>,
     /// The chain of imports being read.
     loading: Vec<PathBuf>,
@@ -54,6 +57,15 @@ impl Document {
     pub fn from_text(name: &str, text: &str) -> Self {
         let mut document = Document::default();
         document.read(&Source::new(Origin::start_of(name), text), None);
+        document
+    }
+
+    /// `text` in place of what the file at `path` holds now.
+    pub fn from_text_at(path: &Path, text: &str) -> Self {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut document = Document { loading: vec![identity], ..Document::default() };
+        let name = path.display().to_string();
+        document.read(&Source::new(Origin::start_of(&name), text), path.parent());
         document
     }
 
@@ -89,6 +101,7 @@ impl Document {
         while !parser.at_end() {
             let room = MAX_TERMS.saturating_sub(self.theory.env.count_terms());
             self.theory.env.allow_terms(room.min(MAX_NEW_TERMS));
+            let declarations = self.theory.signature.declarations().len();
             let (result, outcome) = match parser.item() {
                 Err(broken) => (broken.result, Err(broken.fault)),
                 Ok(Item::Declare(declared)) => {
@@ -115,6 +128,10 @@ impl Document {
                 }
                 Ok(Item::Using) => continue,
             };
+            if let Some(name) = result.filter(|_| self.loading.len() <= 1) {
+                let at = self.theory.source.len() + name.at - copied;
+                self.places.push(Place { at, declarations });
+            }
             self.note(result, outcome.err().map(|fault| source.locate(fault)));
         }
         // Annotations may precede their rule.

@@ -14,15 +14,17 @@ mod document;
 mod elaborate;
 mod export;
 mod notation;
+mod outline;
 mod print;
 mod read;
 mod signature;
 mod tactic;
 
 pub use document::{Document, Theory, Verdict};
-pub use elaborate::{Sequent, check_proof, parse_statement};
+pub use elaborate::{Agenda, Hypothesis, OpenGoal, Sequent, check_proof, parse_statement};
 pub use export::{Exported, Target, export};
 pub use notation::notation;
+pub use outline::{Outline, Place};
 pub use print::{Printer, kernel_message};
 pub use read::{Diagnostic, Origin, read_text, syntax_errors};
 pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};

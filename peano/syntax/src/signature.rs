@@ -123,6 +123,19 @@ impl Signature {
         stated.map(write).collect()
     }
 
+    /// As it was when it had `count` declarations, but with all of their annotations.
+    pub(crate) fn truncated(&self, count: usize) -> Self {
+        let declarations = self.declarations[..count].to_vec();
+        let mut earlier = Signature::default();
+        for (index, Declaration { name, constant, ty, .. }) in declarations.iter().enumerate() {
+            earlier.by_name.insert(name.clone(), index);
+            earlier.by_constant.insert(*constant, index);
+            earlier.by_type.entry(*ty).or_insert(*constant);
+        }
+        let equality = self.equality.filter(|e| earlier.by_constant.contains_key(&e.eq));
+        Signature { declarations, equality, ..earlier }
+    }
+
     pub(crate) fn constant_of_type(&self, ty: Term) -> Option<Term> {
         self.by_type.get(&ty).copied()
     }

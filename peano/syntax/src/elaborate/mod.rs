@@ -12,6 +12,7 @@ mod terms;
 use peano_kernel::{Env, Term, Theorem};
 
 pub use scope::Scope;
+pub use script::interactive::{Agenda, Hypothesis, OpenGoal};
 pub use sequent::Sequent;
 
 use crate::document::MAX_NEW_TERMS;

@@ -1,5 +1,7 @@
 //! Running the steps of a script to build its proof term.
 
+pub mod interactive;
+
 use peano_kernel::{Node, Term, Theorem};
 
 use super::instance::{Fact, MAX_ATTEMPTS};

@@ -1,0 +1,1 @@
+"""Coq as a backend, through the XML protocol of coqidetop."""

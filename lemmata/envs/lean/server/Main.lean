@@ -1,0 +1,107 @@
+import Lemmata.Premises
+
+/-! The server: one JSON request a line, and one reply for each. `server.py` is its client. -/
+
+open Lean Lemmata
+
+structure Session where
+  sources : Std.HashMap Nat (IO.Ref Source) := {}
+  opened : Option Opened := none
+  /-- The open proof's state after each step, its start first. -/
+  moments : Array Moment := #[]
+  /-- The statement last verified against, with its header: proofs come in groups. -/
+  posed : Option (Nat × String × Opened) := none
+
+def field [FromJson α] (request : Json) (name : String) : IO α :=
+  IO.ofExcept (request.getObjValAs? α name)
+
+def optionsOf (settings : Array (String × String)) : Options :=
+  settings.foldl (fun options (name, value) => options.set name.toName value) {}
+
+def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
+  let current ← session.get
+  let source : IO (IO.Ref Source) := do
+    current.sources[(← field request "source" : Nat)]?.getDM (throw (.userError "unknown source"))
+  let opened : IO Opened := current.opened.getDM (throw (.userError "no proof is open"))
+  let moment : IO Moment := do
+    current.moments[(← field request "depth" : Nat)]?.getDM (throw (.userError "unknown depth"))
+  let axioms : IO (Array Name) := return (← field request "axioms" : Array String).map (·.toName)
+  match (← field request "op" : String) with
+  | "load" =>
+    let loaded ← Source.load (← field request "text") (← field request "path")
+      (← field request "module" : String).toName (optionsOf (← field request "options"))
+    let sources := (← field request "drop" : Array Nat).foldl (·.erase ·) current.sources
+    session.set { current with sources := sources.insert (← field request "source") (← IO.mkRef loaded) }
+    return .null
+  | "scan" =>
+    scan (← source) ((← field request "name" : Option String).map (·.toName))
+    let sites := (← (← source).get).sites.extract (← field request "known")
+    return .arr (sites.map fun (name, site) => site.outline name)
+  | "open" =>
+    let site ← match (← field request "statement" : Option String) with
+      | some statement => poseAfter (← source) statement
+      | none => do
+        let some (_, site) := (← (← source).get).sites[(← field request "theorem" : Nat)]?
+          | throwThe IO.Error (.userError "unknown theorem")
+        pure site
+    let opened ← site.open
+    session.set { current with opened, moments := #[opened.start] }
+    return json% { goals : $(← opened.start.goalsJson), proof_start : $(site.proofStart) }
+  | "run" =>
+    let next ← (← field request "tactics" : Array String).foldlM Moment.step (← moment)
+    if next.goals.isEmpty then (← opened).finish next (← axioms)
+    let goals ← next.goalsJson
+    checkTime
+    let kept := current.moments.extract 0 ((← field request "depth") + 1)
+    session.set { current with moments := kept.push next }
+    return goals
+  | "can_stack" => return (← opened).start.canStack (← field request "steps")
+  | "verify" =>
+    let (number, statement) := ((← field request "source" : Nat), ← field request "statement")
+    let posed ← match current.posed.filter fun (n, text, _) => n == number && text == statement with
+      | some (_, _, posed) => pure posed
+      | none => (← poseAfter (← source) statement).open
+    session.set { current with posed := (number, statement, posed) }
+    if let some readings ← (field request "readings" : IO (Option _)) then
+      posed.verify readings (← axioms)
+    return .null
+  | "premises" => return premises (← opened).start (← field request "local")
+  | "keywords" => return ← goalKeywords (← moment)
+  | "describe" => describe (← opened).start (← field request "names") (← field request "values")
+  | other => throwThe IO.Error (.userError s!"unknown request {other}")
+
+/-- Cancels the request in hand when its time is up. The client ends those that take no notice. -/
+def watch (alarm : IO.Ref (Option (Nat × IO.CancelToken))) : IO Unit := do
+  repeat
+    IO.sleep 20
+    if let some (deadline, token) ← alarm.get then
+      if (← IO.monoMsNow) ≥ deadline then token.set
+
+def reply (status : String) (value : Json) : Json := json% { status : $(status), value : $(value) }
+
+def main (arguments : List String) : IO UInt32 := do
+  initSearchPath arguments.head!
+  let (requests, replies) := (← IO.getStdin, ← IO.getStdout)
+  discard <| IO.setStdout (← IO.getStderr)
+  let (session, alarm) := (← IO.mkRef ({} : Session), ← IO.mkRef none)
+  discard <| IO.asTask (watch alarm) .dedicated
+  repeat
+    let line ← requests.getLine
+    if line.isEmpty then break
+    let token ← IO.CancelToken.new
+    let outcome ← EIO.toBaseIO do
+      let request ← IO.ofExcept (Json.parse line)
+      alarm.set (some ((← IO.monoMsNow) + (← field request "milliseconds"), token))
+      (answer session request token).run
+    alarm.set none
+    let isLate ← token.isSet
+    let response := match outcome with
+      | .ok (.ok value) => reply "ok" value
+      | .ok (.error (.rejected message)) => reply (if isLate then "timeout" else "rejected") message
+      | .ok (.error (.illPosed message)) => reply "ill-posed" message
+      | .ok (.error .otherImports) => reply "other-imports" .null
+      | .error error => reply "error" (toString error)
+    -- The mark tells replies from whatever a tactic's own thread may print.
+    replies.putStr s!"\x01{response.compress}\n"
+    replies.flush
+  IO.Process.exit 0

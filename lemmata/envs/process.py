@@ -1,0 +1,206 @@
+"""A prover's process: talking to it within limits, and making sure that it ends."""
+
+import contextlib
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import psutil
+
+from lemmata.envs.backend import ProverLost
+
+# The guard leads the process group, and kills it when its input ends. Only this process holds the
+# other end, so that happens however it dies, whatever the prover and its children are doing.
+_GUARD = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
+_CHECK_SECONDS = 0.05
+# How long a prover may take to notice that its time is up.
+GRACE_SECONDS = 1.0
+_KEPT_ERROR_BYTES = 600
+
+_living: "weakref.WeakSet[Process]" = weakref.WeakSet()
+
+
+class Crashed(ProverLost):
+    """It ended by itself or outgrew its memory, as opposed to being killed from outside."""
+
+
+class Process:
+    def __init__(
+        self,
+        title: str,
+        command: Sequence[str],
+        memory_mb: int,
+        folder: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        self._title, self._memory_mb = title, memory_mb
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        guard = subprocess.Popen(
+            _GUARD, stdin=pipe, stdout=nowhere, stderr=nowhere, process_group=0
+        )
+        started = [guard]
+        self._end = weakref.finalize(self, _end_group, started)
+        self._prover = subprocess.Popen(
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            bufsize=0,
+            cwd=folder,
+            env=environment,
+            process_group=guard.pid,
+        )
+        started.append(self._prover)
+        self._started = started
+        assert self._prover.stdin and self._prover.stdout and self._prover.stderr
+        self._input, self._output, self._errors = (
+            each.fileno() for each in (self._prover.stdin, self._prover.stdout, self._prover.stderr)
+        )
+        self._readable = select.poll()
+        for descriptor in (self._output, self._errors):
+            self._readable.register(descriptor, select.POLLIN)
+        self._last_errors = b""
+        self._family: list[psutil.Process] = []
+        _living.add(self)
+
+    @property
+    def is_fit(self) -> bool:
+        """Whether it runs, with room to spare for another problem."""
+        alive = self._end.alive and self._prover.poll() is None
+        return alive and self._megabytes() < self._memory_mb / 2
+
+    def exchange(
+        self,
+        request: bytes,
+        is_complete: Callable[[bytearray], bool],
+        timeout: float,
+        interrupt: bool = False,
+    ) -> tuple[bytearray, bool]:
+        """The reply, and whether it came late. With `interrupt` a late prover gets SIGINT."""
+        if not self._end.alive:
+            raise ProverLost(f"{self._title} has ended")
+        try:
+            unsent = memoryview(request)
+            with contextlib.suppress(BrokenPipeError):
+                while unsent:
+                    unsent = unsent[os.write(self._input, unsent) :]
+            return self._await_reply(is_complete, timeout, interrupt)
+        except BaseException:
+            # Even after Ctrl-C: the reply would be taken for that of the next request.
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._end()
+
+    def _await_reply(
+        self, is_complete: Callable[[bytearray], bool], timeout: float, interrupt: bool
+    ) -> tuple[bytearray, bool]:
+        reply, is_late = bytearray(), False
+        started = checked = time.monotonic()
+        while True:
+            for descriptor, _ in self._readable.poll(_CHECK_SECONDS * 1000):
+                chunk = os.read(descriptor, 1 << 16)
+                if descriptor == self._errors:
+                    self._last_errors = (self._last_errors + chunk)[-_KEPT_ERROR_BYTES:]
+                elif not chunk:
+                    raise self._ending()
+                else:
+                    reply += chunk
+                    if is_complete(reply):
+                        return reply, is_late
+            now = time.monotonic()
+            if now > started + timeout + GRACE_SECONDS:
+                raise ProverLost(timeout_message(timeout), timed_out=True)
+            if now > started + timeout and not is_late:
+                is_late = True
+                if interrupt:
+                    self._prover.send_signal(signal.SIGINT)
+            if now > checked + _CHECK_SECONDS:
+                checked = now
+                if self._megabytes(look_again=True) + len(reply) / 2**20 > self._memory_mb:
+                    raise Crashed(
+                        f"{self._title} exceeded its memory limit of {self._memory_mb} MB"
+                    )
+
+    def _ending(self) -> ProverLost:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._prover.wait(GRACE_SECONDS)
+        if (self._errors, select.POLLIN) in [
+            (d, e & select.POLLIN) for d, e in self._readable.poll(0)
+        ]:
+            self._last_errors += os.read(self._errors, _KEPT_ERROR_BYTES)
+        status, words = self._prover.returncode, self._last_errors.decode(errors="replace").strip()
+        # A shell in between reports a signal as 128 plus its number.
+        killed = {code for n in (signal.SIGKILL, signal.SIGTERM) for code in (-n, 128 + n)}
+        if status in killed:
+            return ProverLost(f"{self._title} was killed")
+        return Crashed(f"{self._title} crashed with status {status}" + (words and f": {words}"))
+
+    def _megabytes(self, look_again: bool = False) -> float:
+        """Of its own: libraries that it maps from files are shared, and cost nothing."""
+        total = 0
+        with contextlib.suppress(psutil.Error):
+            # Finding children reads all of /proc. A sandbox's are there by the first check.
+            if not self._family or (look_again and len(self._family) == 1):
+                prover = psutil.Process(self._prover.pid)
+                self._family = [prover, *prover.children(recursive=True)]
+        for member in self._family:
+            with contextlib.suppress(psutil.Error):
+                memory = member.memory_info()
+                total += memory.rss - getattr(memory, "shared", 0)
+        return total / 2**20
+
+    def _disown(self) -> None:
+        if self._end.detach():
+            _close_pipes(self._started)
+
+
+class Countdown:
+    """One time limit for several requests."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    def left(self) -> float:
+        return max(self._end - time.monotonic(), 0.001)
+
+
+def find_program(name: str) -> str | None:
+    """`make tools` puts programs beside this Python, which need not be on the path."""
+    beside = Path(sys.executable).parent
+    return shutil.which(name, path=f"{os.environ.get('PATH', os.defpath)}{os.pathsep}{beside}")
+
+
+def timeout_message(seconds: float) -> str:
+    return f"timed out after {round(seconds, 1) or round(seconds, 3):g} seconds"
+
+
+def _end_group(started: list["subprocess.Popen[bytes]"]) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(started[0].pid, signal.SIGKILL)
+    _close_pipes(started)
+    for each in started:
+        each.wait()
+
+
+def _close_pipes(started: list["subprocess.Popen[bytes]"]) -> None:
+    for each in started:
+        for pipe in filter(None, (each.stdin, each.stdout, each.stderr)):
+            pipe.close()
+
+
+def _disown_all() -> None:
+    """A forked child must neither talk to its parent's provers nor keep them alive."""
+    for process in list(_living):
+        process._disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)

@@ -1,0 +1,109 @@
+//! Proofs that are built a step at a time, and the files whose theorems they prove.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use peano_search::Shown;
+use peano_syntax::{Document, Printer, Role};
+use pyo3::prelude::*;
+
+use crate::boundary::{enter, input_error};
+use crate::theory::Calculus;
+
+type Goals = Vec<(Vec<Shown>, String)>;
+type Outline = (String, usize, usize, String, Vec<String>, bool);
+type Declared = (String, bool, bool, String, Option<String>);
+
+#[pyclass(module = "lemmata._peano")]
+pub struct Attempt {
+    calculus: Arc<peano_search::Calculus>,
+    attempt: peano_search::Attempt,
+}
+
+#[pymethods]
+impl Attempt {
+    #[new]
+    fn new(py: Python<'_>, calculus: &Calculus, statement: &str) -> PyResult<Self> {
+        let calculus = calculus.0.clone();
+        let attempt = enter(py, || {
+            peano_search::Attempt::new(calculus.clone(), statement).map_err(input_error)
+        })?;
+        Ok(Attempt { calculus, attempt })
+    }
+
+    fn rewind(&mut self, depth: usize) {
+        self.attempt.rewind(depth);
+    }
+
+    fn run(&mut self, py: Python<'_>, steps: Vec<String>) -> PyResult<Goals> {
+        enter(py, || self.attempt.run(&steps).map(|()| self.attempt.goals()).map_err(input_error))
+    }
+
+    fn goals(&self, py: Python<'_>) -> PyResult<Goals> {
+        enter(py, || Ok(self.attempt.goals()))
+    }
+
+    fn moves(&mut self, py: Python<'_>) -> PyResult<Vec<(String, bool)>> {
+        enter(py, || Ok(self.attempt.moves()))
+    }
+
+    fn script(&self) -> Vec<String> {
+        self.attempt.script().to_vec()
+    }
+
+    fn declarations(&self, py: Python<'_>) -> PyResult<Vec<Declared>> {
+        enter(py, || {
+            let (env, signature) = (self.calculus.workspace(), self.calculus.signature());
+            let mut printer = Printer::new(&env, signature);
+            let visible = signature.declarations().iter().filter(|each| signature.is_visible(each));
+            let describe = |each: &peano_syntax::Declaration| {
+                let value = each.written.value.filter(|_| each.role == Role::Defined);
+                let (ty, value) = (printer.show(each.written.ty), value.map(|v| printer.show(v)));
+                (each.name.clone(), each.is_proof, each.role == Role::BuiltIn, ty, value)
+            };
+            Ok(visible.map(describe).collect())
+        })
+    }
+}
+
+/// A file that is checked once, however many of its theorems are opened.
+#[pyclass(frozen, module = "lemmata._peano")]
+pub struct CheckedFile(Document);
+
+#[pymethods]
+impl CheckedFile {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<Self> {
+        enter(py, || {
+            let document = Document::from_text_at(&path, text);
+            match document.errors.first() {
+                Some(error) => Err(input_error(error)),
+                None => Ok(CheckedFile(document)),
+            }
+        })
+    }
+
+    #[getter]
+    fn source(&self) -> &str {
+        &self.0.theory.source
+    }
+
+    fn theorems(&self, py: Python<'_>) -> PyResult<Vec<Outline>> {
+        enter(py, || {
+            let outlines = self.0.places.iter().map(|place| place.outline(&self.0.theory));
+            let as_tuple = |each: peano_syntax::Outline| {
+                let (start, end) = (each.extent.start, each.extent.end);
+                (each.name, start, end, each.statement, each.steps, each.is_proved)
+            };
+            Ok(outlines.map(as_tuple).collect())
+        })
+    }
+
+    fn before(&self, py: Python<'_>, theorem: usize) -> PyResult<Calculus> {
+        enter(py, || {
+            let place = self.0.places.get(theorem).ok_or_else(|| input_error("no such theorem"))?;
+            let calculus = peano_search::Calculus::new(place.theory_before(&self.0.theory), None);
+            Ok(Calculus(Arc::new(calculus.map_err(input_error)?)))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! One proof that an outside player builds step by step, with the moves of search on offer.
+
+use std::sync::Arc;
+
+use peano_kernel::{Env, Term};
+use peano_syntax::{Agenda, OpenGoal, Printer, check_proof};
+
+use crate::calculus::Calculus;
+use crate::moves::{Kind, Move, Mover};
+use crate::settings::Settings;
+use crate::state::{Context, Entry};
+
+/// A hypothesis as text: its name (`_` if it has none), its type, and an object's value.
+pub type Shown = (String, String, Option<String>);
+
+pub struct Attempt {
+    mover: Mover,
+    statement: Term,
+    /// After each number of actions: what is left, and how many lines are written.
+    stages: Vec<(Agenda, usize)>,
+    script: Vec<String>,
+}
+
+impl Attempt {
+    pub fn new(calculus: Arc<Calculus>, statement: &str) -> Result<Self, String> {
+        let mut mover = Mover::new(calculus, Settings::default().moves);
+        let Mover { calculus, env, .. } = &mut mover;
+        let statement = calculus.statement(env, statement).map_err(|error| error.to_string())?;
+        let goal = env.normalise(statement).map_err(|error| format!("{error:?}"))?;
+        Ok(Attempt { mover, statement, stages: vec![(Agenda::new(goal), 0)], script: Vec::new() })
+    }
+
+    /// Forgets all but the first `depth` actions.
+    pub fn rewind(&mut self, depth: usize) {
+        self.stages.truncate(depth.saturating_add(1));
+        self.script.truncate(self.stages[self.stages.len() - 1].1);
+    }
+
+    /// Takes all of `steps` as one action, or none. If no goal is left, the kernel has agreed.
+    pub fn run(&mut self, steps: &[String]) -> Result<(), String> {
+        let mut agenda = self.agenda().clone();
+        let Mover { calculus, env, .. } = &mut self.mover;
+        let (signature, script) = (calculus.signature(), &mut self.script);
+        let mut outcome =
+            steps.iter().try_for_each(|step| agenda.take(env, signature, step, script));
+        if outcome.is_ok() && agenda.goals().next().is_none() {
+            outcome = check_proof(env, signature, self.statement, &script.join("\n")).map(drop);
+        }
+        match &outcome {
+            Ok(()) => self.stages.push((agenda, self.script.len())),
+            Err(_) => self.rewind(self.stages.len()),
+        }
+        outcome.map_err(|error| error.message)
+    }
+
+    /// The lines so far. Once no goal is left, they are a script that checks.
+    pub fn script(&self) -> &[String] {
+        &self.script
+    }
+
+    /// Each open goal's hypotheses and conclusion.
+    pub fn goals(&self) -> Vec<(Vec<Shown>, String)> {
+        let show = |goal: &OpenGoal| {
+            let mut printer = self.printer(goal);
+            let hypotheses = goal.hypotheses.iter().map(|each| {
+                let is_object = !is_local(&self.mover.env, each.value);
+                let name = each.name.as_deref().unwrap_or("_").to_owned();
+                (name, printer.show(each.ty), is_object.then(|| printer.show(each.value)))
+            });
+            (hypotheses.collect(), printer.show(goal.target))
+        };
+        self.agenda().goals().map(show).collect()
+    }
+
+    /// The first goal's moves in search's order, each as a step and whether it closes the goal.
+    pub fn moves(&mut self) -> Vec<(String, bool)> {
+        let Some(goal) = self.agenda().goals().next().cloned() else { return Vec::new() };
+        let entries = goal.hypotheses.iter().map(|each| Entry::of(&mut self.mover.env, each.value));
+        let context = Context { entries: entries.collect() };
+        // Only the statement itself can be open although it is known.
+        if context.known(&self.mover.calculus, &mut self.mover.env, goal.target).is_some() {
+            return vec![("halt.".to_owned(), true)];
+        }
+        let offers = self.mover.moves(&context, goal.target).list;
+        let moves: Vec<Move> = offers.into_iter().map(|o| self.mover.realise(o.step)).collect();
+        let mut steps: Vec<_> = moves.iter().map(|m| (self.write(&goal, m), m.closes)).collect();
+        if self.hides_names(&goal) {
+            let Mover { calculus, env, .. } = &mut self.mover;
+            let agenda = &self.stages[self.stages.len() - 1].0;
+            steps.retain(|(step, _)| {
+                agenda.clone().take(env, calculus.signature(), step, &mut Vec::new()).is_ok()
+            });
+        }
+        steps
+    }
+
+    /// Whether a move may need something that has no name, or whose name means another thing now.
+    fn hides_names(&self, goal: &OpenGoal) -> bool {
+        goal.hypotheses.iter().enumerate().any(|(place, each)| {
+            each.name.as_deref().is_none_or(|name| {
+                self.mover.calculus.signature().get(name).is_some()
+                    || goal.hypotheses[..place].iter().any(|earlier| earlier.name == each.name)
+            })
+        })
+    }
+
+    fn write(&mut self, goal: &OpenGoal, step: &Move) -> String {
+        let first = step.results.first().copied().unwrap_or(goal.target);
+        let added = if step.kind == Kind::Intro { step.rule } else { first };
+        let entry = Entry::of(&mut self.mover.env, added);
+        let ty = self.mover.env.infer(added).unwrap_or(added);
+        let mut printer = self.printer(goal);
+        let (rule, result, ty) = (printer.show(step.rule), printer.show(first), printer.show(ty));
+        match (step.kind, entry) {
+            (Kind::Intro, Entry::Variable(_)) => {
+                format!("intro {} : {ty}.", printer.name_variable(added))
+            }
+            (Kind::Intro, _) => format!("intro {} : {ty}.", printer.name_numbered(added, "h")),
+            (Kind::Apply { .. }, _) => {
+                let blocks =
+                    step.results.iter().map(|&r| format!(" goal {} {{ }}", printer.show(r)));
+                format!("apply {rule}.{}", blocks.collect::<String>())
+            }
+            (Kind::Rewrite { .. }, _) => format!("suffices {result} by {rule}."),
+            (Kind::Show, _) => {
+                format!("show {} : {result} by {rule}.", printer.name_numbered(added, "h"))
+            }
+            (Kind::Construct, _) => {
+                let name = printer.name_numbered(added, "x");
+                format!("construct {name} : {ty} = {result} by {rule}.")
+            }
+        }
+    }
+
+    fn printer(&self, goal: &OpenGoal) -> Printer<'_> {
+        let named = goal.hypotheses.iter().rev();
+        let named = named.filter_map(|each| Some((each.value, each.name.as_deref()?.to_owned())));
+        Printer::new(&self.mover.env, self.mover.calculus.signature()).with_locals(named)
+    }
+
+    fn agenda(&self) -> &Agenda {
+        &self.stages[self.stages.len() - 1].0
+    }
+}
+
+fn is_local(env: &Env, term: Term) -> bool {
+    matches!(env.node(term), peano_kernel::Node::Local(..))
+}

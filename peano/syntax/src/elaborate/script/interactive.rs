@@ -1,0 +1,194 @@
+//! Writing a script a step at a time. An empty block, `{ }`, leaves its goal for later steps.
+//!
+//! Open goals are assumed while a step is tried, so only `check_proof` on the whole script counts.
+
+use std::sync::Arc;
+
+use peano_kernel::{Env, Node, Term};
+
+use crate::document::MAX_NEW_TERMS;
+use crate::elaborate::scope::{Entry, Scope};
+use crate::read::ast::{Action, Claim, Step};
+use crate::read::{Diagnostic, Fault, Origin, Parser, Source};
+use crate::signature::Signature;
+use crate::tactic::Terms;
+
+/// A variable or a fact, whose `value` is a local; or a constructed object.
+#[derive(Clone)]
+pub struct Hypothesis {
+    pub name: Option<Arc<str>>,
+    pub value: Term,
+    pub ty: Term,
+}
+
+/// All its terms are in normal form.
+#[derive(Clone)]
+pub struct OpenGoal {
+    pub hypotheses: Arc<[Hypothesis]>,
+    pub target: Term,
+}
+
+#[derive(Clone)]
+enum Task {
+    Prove(OpenGoal),
+    /// A line that opens or closes a block.
+    Write(Arc<str>),
+}
+
+/// What is left of a proof. Goals are taken in order, so the script only grows at its end.
+#[derive(Clone)]
+pub struct Agenda {
+    /// The next is last.
+    tasks: Vec<Task>,
+}
+
+impl Agenda {
+    pub fn new(target: Term) -> Self {
+        Agenda { tasks: vec![Task::Prove(OpenGoal { hypotheses: Arc::new([]), target })] }
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = &OpenGoal> {
+        self.tasks.iter().rev().filter_map(|task| match task {
+            Task::Prove(goal) => Some(goal),
+            Task::Write(_) => None,
+        })
+    }
+
+    /// Takes the steps in `text` on the first goal, and adds their lines to `script`.
+    /// After an error both are unfit for further use.
+    pub fn take(
+        &mut self,
+        env: &mut Env,
+        signature: &Signature,
+        text: &str,
+        script: &mut Vec<String>,
+    ) -> Result<(), Diagnostic> {
+        let source = Source::new(Origin::start_of("step"), text);
+        env.allow_terms(MAX_NEW_TERMS);
+        let outcome = self.take_all(env, signature, &source.text, script);
+        env.allow_terms(usize::MAX);
+        outcome.map_err(|fault| source.locate(fault))
+    }
+
+    fn take_all(
+        &mut self,
+        env: &mut Env,
+        signature: &Signature,
+        text: &str,
+        script: &mut Vec<String>,
+    ) -> Result<(), Fault> {
+        let mut parser = Parser::new(text);
+        let steps = parser.steps()?;
+        parser.expect_end()?;
+        if steps.is_empty() {
+            return Err(Fault::new(0, "expected a proof step"));
+        }
+        for (index, step) in steps.iter().enumerate() {
+            let Some(Task::Prove(goal)) = self.tasks.pop() else {
+                return Err(Fault::new(step.at, "no goal is left"));
+            };
+            let end = steps.get(index + 1).map_or(text.len(), |next| next.at);
+            let tasks = perform(env, signature, &goal, step, &text[..end])?;
+            self.tasks.extend(tasks.into_iter().rev());
+            // As in a script, further steps may follow one that closes the goal.
+            self.settle(env, signature, script, index + 1 == steps.len());
+        }
+        Ok(())
+    }
+
+    /// Writes the lines that are due, up to the first goal that does not close by itself.
+    fn settle(
+        &mut self,
+        env: &mut Env,
+        signature: &Signature,
+        script: &mut Vec<String>,
+        closes: bool,
+    ) {
+        while let Some(task) = self.tasks.last() {
+            match task {
+                Task::Write(line) => script.push(line.to_string()),
+                Task::Prove(goal) if closes && goal.is_known(env, signature) => {}
+                Task::Prove(_) => return,
+            }
+            self.tasks.pop();
+        }
+    }
+}
+
+impl OpenGoal {
+    fn scope<'a>(&'a self, env: &'a mut Env, signature: &'a Signature) -> Scope<'a> {
+        let mut scope = Scope::new(env, signature);
+        let entry = |each: &'a Hypothesis| Entry {
+            name: each.name.as_deref(),
+            value: each.value,
+            ty: each.ty,
+        };
+        scope.entries.extend(self.hypotheses.iter().map(entry));
+        scope
+    }
+
+    fn is_known(&self, env: &mut Env, signature: &Signature) -> bool {
+        self.scope(env, signature).known(self.target).is_some()
+    }
+
+    /// This context with what a step added to `scope`. A fact's proof is left to the script.
+    fn extended(&self, scope: &mut Scope, target: Term, at: usize) -> Result<Task, Fault> {
+        let mut hypotheses = self.hypotheses.to_vec();
+        for Entry { name, value, ty } in scope.entries.split_off(hypotheses.len()) {
+            let is_local = matches!(scope.env.node(value), Node::Local(..));
+            let value = match !is_local && scope.env.is_proposition(ty) {
+                true => scope.env.local(hypotheses.len() as u32, ty),
+                false => scope.normal(value, at)?,
+            };
+            hypotheses.push(Hypothesis { name: name.map(Arc::from), value, ty });
+        }
+        Ok(Task::Prove(OpenGoal { hypotheses: hypotheses.into(), target }))
+    }
+}
+
+/// The tasks that replace `goal` after `step`, which ends where `text` does.
+fn perform<'a>(
+    env: &'a mut Env,
+    signature: &'a Signature,
+    goal: &'a OpenGoal,
+    step: &Step<'a>,
+    text: &str,
+) -> Result<Vec<Task>, Fault> {
+    let mut scope = goal.scope(env, signature);
+    let write = |line: &str| Task::Write(line.trim().into());
+    let head = |claim: &Claim| {
+        let rest = &text[claim.goal.at..];
+        rest[..rest.find('{').unwrap_or(rest.len())].trim().to_owned()
+    };
+    let block = |opening: String, target| {
+        let open = OpenGoal { hypotheses: goal.hypotheses.clone(), target };
+        [write(&opening), Task::Prove(open), write("}")]
+    };
+    match &step.action {
+        Action::Apply { rule, blocks } if blocks.iter().all(|each| each.steps.is_empty()) => {
+            let mut tasks = vec![write(&format!("apply {}.", rule.text))];
+            for claim in blocks {
+                let target = scope.goal(&claim.goal)?;
+                scope.bind(None, target, claim.goal.at)?;
+                tasks.extend(block(format!("goal {} {{", head(claim)), target));
+            }
+            scope.apply(*rule, blocks, goal.target)?;
+            Ok(tasks)
+        }
+        Action::Have { name, claim } if claim.steps.is_empty() => {
+            let target = scope.goal(&claim.goal)?;
+            scope.bind(name.map(|name| name.text), target, claim.goal.at)?;
+            let opening = format!("{}{} {{", &text[step.at..claim.goal.at], head(claim));
+            let rest = goal.extended(&mut scope, goal.target, step.at)?;
+            Ok(block(opening, target).into_iter().chain([rest]).collect())
+        }
+        action => {
+            let mut open = super::Goal { current: goal.target, changes: Vec::new() };
+            scope.step(step, Some(&mut open))?;
+            let rest = goal.extended(&mut scope, open.current, step.at)?;
+            // Steps may follow here, which a script's `halt` forbids.
+            let line = (!matches!(action, Action::Halt)).then(|| write(&text[step.at..]));
+            Ok(line.into_iter().chain([rest]).collect())
+        }
+    }
+}
