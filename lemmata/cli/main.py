@@ -20,6 +20,9 @@ _COMMANDS = {
     "export": "print a Peano file as Lean 4 or Coq",
     "report": "write a page that shows what runs have learned",
     "repl": "prove a theorem of a Lean, Coq or Peano file by hand",
+    "verify": "check whole Lean proofs, such as a language model's answers",
+    "dataset": "print a run's theorems as Lean problems",
+    "rl": "run the Atropos environment for training a language model on Lean proofs",
 }
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 

@@ -58,7 +58,7 @@ class Problem:
             folder = None if project is None else project_folder(prover, project)
             source = header.replace("\r\n", "\n")
             statement = statement.replace("\r\n", "\n")
-            return cls(prover, statement, source=source, project=folder, axioms=_names(axioms))
+            return cls(prover, statement, source=source, project=folder, axioms=axiom_names(axioms))
         if theory is None or header or project is not None:
             raise InputError('a Peano statement takes a theory alone, such as theory="nat-mul"')
         loaded = theory if isinstance(theory, Theory) else _load_theory(theory)
@@ -93,7 +93,7 @@ class Problem:
             raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
         path = path.resolve()
         folder = folder or next((up for up in path.parents if _is_project(prover, up)), None)
-        return cls(prover, file=path, source=_read(path), project=folder, axioms=_names(axioms))
+        return cls(prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms))
 
     @property
     def family(self) -> object:
@@ -148,7 +148,7 @@ def require_text(what: str, text: object) -> None:
         raise InputError(f"{what} {flaw}")
 
 
-def _names(axioms: Sequence[str]) -> tuple[str, ...]:
+def axiom_names(axioms: Sequence[str]) -> tuple[str, ...]:
     if isinstance(axioms, str):
         raise InputError(f"axioms must be a list of names, not the text {axioms!r}")
     return tuple(axioms)

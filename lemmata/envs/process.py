@@ -68,6 +68,7 @@ class Process:
             self._readable.register(descriptor, select.POLLIN)
         self._last_errors = b""
         self._family: list[psutil.Process] = []
+        self._has_answered = False
         _living.add(self)
 
     @property
@@ -115,6 +116,7 @@ class Process:
                 else:
                     reply += chunk
                     if is_complete(reply):
+                        self._has_answered = True
                         return reply, is_late
             now = time.monotonic()
             if now > started + timeout + GRACE_SECONDS:
@@ -125,7 +127,7 @@ class Process:
                     self._prover.send_signal(signal.SIGINT)
             if now > checked + _CHECK_SECONDS:
                 checked = now
-                if self._megabytes(look_again=True) + len(reply) / 2**20 > self._memory_mb:
+                if self._megabytes() + len(reply) / 2**20 > self._memory_mb:
                     raise Crashed(
                         f"{self._title} exceeded its memory limit of {self._memory_mb} MB"
                     )
@@ -144,15 +146,16 @@ class Process:
             return ProverLost(f"{self._title} was killed")
         return Crashed(f"{self._title} crashed with status {status}" + (words and f": {words}"))
 
-    def _megabytes(self, look_again: bool = False) -> float:
+    def _megabytes(self) -> float:
         """Of its own: libraries that it maps from files are shared, and cost nothing."""
-        total = 0
-        with contextlib.suppress(psutil.Error):
-            # Finding children reads all of /proc. A sandbox's are there by the first check.
-            if not self._family or (look_again and len(self._family) == 1):
+        family, total = self._family, 0
+        if not family:
+            with contextlib.suppress(psutil.Error):
                 prover = psutil.Process(self._prover.pid)
-                self._family = [prover, *prover.children(recursive=True)]
-        for member in self._family:
+                family = [prover, *prover.children(recursive=True)]
+            # Finding children reads all of /proc. Once it has answered, a sandbox has all of its.
+            self._family = family if self._has_answered else []
+        for member in family:
             with contextlib.suppress(psutil.Error):
                 memory = member.memory_info()
                 total += memory.rss - getattr(memory, "shared", 0)

@@ -36,6 +36,7 @@ class CoqBackend:
     def __init__(self, memory_mb: int) -> None:
         self._memory_mb = memory_mb
         self._client: CoqClient | None = None
+        self._document: Document
         self._index: tuple[object, Index] | None = None
 
     def open(self, problem: Problem, timeout: float) -> Goals:
@@ -139,7 +140,8 @@ class CoqBackend:
 
     def _warm_client(self, problem: Problem) -> CoqClient:
         client = self._client
-        if client is None or client.project != problem.project or not client.process.is_fit:
+        is_fit = client is not None and client.process.is_fit and not self._document.is_worn
+        if client is None or client.project != problem.project or not is_fit:
             self.close()
             client = self._client = CoqClient(problem.project, self._memory_mb)
             self._document = Document(client)

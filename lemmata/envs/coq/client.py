@@ -1,6 +1,7 @@
 """Coq's XML protocol. The document is a line of states, and `tip` is the last."""
 
 import html
+import os
 import re
 import shlex
 from pathlib import Path
@@ -14,6 +15,8 @@ from lemmata.envs.records import Goal, Goals, Hypothesis
 
 _PROGRAMS = ("coqidetop.opt", "coqidetop")
 _START_SECONDS = 60.0
+# Coq's own settings, but for a minor heap of 32 MB in place of 256, which a pool multiplies.
+_COLLECTOR = "s=4M,a=2,o=200"
 _TAG = re.compile(r"<[^>]*>")
 _STATE = re.compile(r'<state_id val="(\d+)"')
 _NOTICE = re.compile(r'<message_level val="notice"/>.*?<richpp>(.*?)</richpp>', re.DOTALL)
@@ -37,7 +40,9 @@ class CoqClient:
             )
         command = [program, "-q", "-main-channel", "stdfds", "-async-proofs", "off"]
         self.project = project
-        self.process = Process("Coq", command + _project_options(project), memory_mb, project)
+        command += _project_options(project)
+        environment = {"OCAMLRUNPARAM": _COLLECTOR} | dict(os.environ)
+        self.process = Process("Coq", command, memory_mb, project, environment)
         self.root = self.tip = _state(self._call("Init", '<option val="none"/>', _START_SECONDS))
 
     def add(self, sentence: str, timeout: float) -> None:

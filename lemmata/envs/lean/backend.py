@@ -11,8 +11,8 @@ from lemmata.envs.lean.client import (
     Outline,
     Source,
     allowed_axioms,
-    as_theorem,
 )
+from lemmata.envs.lean.text import as_theorem, laid_out
 from lemmata.envs.problem import FileTheorem, Problem, find_theorem
 from lemmata.envs.process import Countdown
 from lemmata.envs.records import Goal, Goals, Premise
@@ -49,7 +49,7 @@ class LeanBackend:
         return opened.goals
 
     def run(self, depth: int, tactics: Sequence[str], timeout: float) -> Goals:
-        texts = [_laid_out(tactic) for tactic in tactics]
+        texts = [laid_out(tactic) for tactic in tactics]
         return self._client.ask(
             tuple[Goal, ...], timeout, "run", depth=depth, tactics=texts, axioms=self._axioms
         )
@@ -72,7 +72,7 @@ class LeanBackend:
         )
 
     def dump(self, tactics: Sequence[str], timeout: float) -> str:
-        steps = [_laid_out(tactic) for tactic in tactics]
+        steps = [laid_out(tactic) for tactic in tactics]
         if not self._client.ask(bool, timeout, "can_stack", steps=steps):
             steps = [f"(\n{textwrap.indent(step, '  ')}\n)" for step in steps]
         if self._statement is None:
@@ -91,7 +91,7 @@ class LeanBackend:
 
         def tactic(start: int, end: int) -> str:
             column = len(text[text.rfind(b"\n", 0, start) + 1 : start].decode())
-            return _laid_out(" " * column + text[start:end].decode())
+            return laid_out(" " * column + text[start:end].decode())
 
         return [
             FileTheorem(
@@ -122,8 +122,3 @@ class LeanBackend:
         if self._imported is None or self._imported[0] != self._client.generation:
             self._imported = self._client.generation, listed(False)
         return listed(True) + self._imported[1]
-
-
-def _laid_out(tactic: str) -> str:
-    """Lean reads columns, so all lines move left together."""
-    return textwrap.dedent(tactic.replace("\r\n", "\n").expandtabs(2)).strip("\n").rstrip()

@@ -18,7 +18,6 @@ from lemmata.envs.process import Process, timeout_message
 
 STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 _KEPT_SOURCES = 16
-_KEYWORD = re.compile(r"(?<![\w.'])(theorem|lemma|example)(?![\w.'])")
 
 _Value = TypeVar("_Value")
 # Gives the command and environment that run a server, which may be in a sandbox.
@@ -136,17 +135,6 @@ class LeanClient:
         for key in oldest:
             del self._sources[key]
         return Source(self._loads)
-
-
-def as_theorem(statement: str) -> str:
-    """An `example` or a bare proposition gets a name."""
-    code = re.sub(r"/-.*?-/|--[^\n]*", lambda c: " " * len(c[0]), statement, flags=re.DOTALL)
-    keyword = _KEYWORD.search(code)
-    if keyword is None:
-        return f"theorem goal : {statement.strip()}"
-    if keyword[0] == "example":
-        return f"{statement[: keyword.start()]}theorem goal{statement[keyword.end() :]}"
-    return statement
 
 
 def allowed_axioms(extra: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +51,6 @@ def _toolchain(project: Path | None) -> Toolchain:
     return Toolchain(root, _server(root), os.pathsep.join(folders))
 
 
-@lru_cache(maxsize=256)
 def file_setup(project: Path | None, file: Path) -> tuple[str, list[tuple[str, str]]]:
     """The file's module name, and the options that its lakefile sets."""
     if project is not None:

@@ -101,7 +101,10 @@ impl Document {
         while !parser.at_end() {
             let room = MAX_TERMS.saturating_sub(self.theory.env.count_terms());
             self.theory.env.allow_terms(room.min(MAX_NEW_TERMS));
-            let declarations = self.theory.signature.declarations().len();
+            let place = Place {
+                at: self.theory.source.len() + parser.position() - copied,
+                declarations: self.theory.signature.declarations().len(),
+            };
             let (result, outcome) = match parser.item() {
                 Err(broken) => (broken.result, Err(broken.fault)),
                 Ok(Item::Declare(declared)) => {
@@ -128,10 +131,7 @@ impl Document {
                 }
                 Ok(Item::Using) => continue,
             };
-            if let Some(name) = result.filter(|_| self.loading.len() <= 1) {
-                let at = self.theory.source.len() + name.at - copied;
-                self.places.push(Place { at, declarations });
-            }
+            self.places.extend(result.filter(|_| self.loading.len() <= 1).map(|_| place));
             self.note(result, outcome.err().map(|fault| source.locate(fault)));
         }
         // Annotations may precede their rule.

@@ -7,7 +7,7 @@ use crate::read::ast::Item;
 /// Where a file's own theorem stands, whether or not its proof holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
-    /// Of its name, in the theory's source.
+    /// Of its keyword, in the theory's source.
     pub(crate) at: usize,
     /// How many declarations precede it.
     pub(crate) declarations: usize,
@@ -26,18 +26,16 @@ pub struct Outline {
 
 impl Place {
     pub fn outline(self, theory: &Theory) -> Outline {
-        let source = &theory.source;
-        let before = source[..self.at].trim_end();
-        let start = before.trim_end_matches(char::is_alphabetic).len();
-        let text = &source[start..start + item_length(&source[start..])];
+        let (start, rest) = (self.at, &theory.source[self.at..]);
+        let text = &rest[..item_length(rest)];
+        let mut parser = Parser::new(text);
+        let name = parser.name().and_then(|_keyword| parser.name()).map_or("", |name| name.text);
         let (mut statement, mut steps) = (String::new(), Vec::new());
-        let name = Parser::new(&text[self.at - start..]).name().map_or("", |name| name.text);
         if let Ok(Item::Theorem { proof, .. }) = Parser::new(text).item() {
-            let starts: Vec<usize> = proof.steps.iter().map(|step| step.at).collect();
-            let ends = starts.iter().copied().skip(1).chain([text.len() - 1]);
-            steps.extend(starts.iter().zip(ends).map(|(&from, to)| text[from..to].trim().into()));
-            let head = &text[proof.goal.at..starts.first().copied().unwrap_or(text.len())];
-            statement = head[..head.rfind('{').unwrap_or(head.len())].trim().to_owned();
+            let starts = proof.steps.iter().map(|step| step.at);
+            let ends = starts.clone().skip(1).chain([text.len() - 1]);
+            steps.extend(starts.zip(ends).map(|(from, to)| text[from..to].trim().into()));
+            statement = before_brace(&text[proof.goal.at..]).trim().to_owned();
         }
         let next = theory.signature.declarations().get(self.declarations);
         let is_proved = next.is_some_and(|declaration| declaration.name == name);
@@ -57,21 +55,29 @@ impl Place {
     }
 }
 
-/// Up to the brace that closes the first block, comments apart.
-fn item_length(text: &str) -> usize {
-    let (mut depth, mut at) = (0, 0);
+/// Up to the first brace outside comments, or all.
+pub(crate) fn before_brace(text: &str) -> &str {
+    let mut at = 0;
     while let Some(found) = text[at..].find(['{', '}', '/']) {
         at += found;
-        if text[at..].starts_with("/*") {
-            at += text[at + 2..].find("*/").map_or(text.len() - at, |end| end + 4);
-            continue;
-        }
-        let mark = text.as_bytes()[at];
-        depth += (mark == b'{') as i64 - (mark == b'}') as i64;
-        at += 1;
-        if mark == b'}' && depth <= 0 {
+        at += match text[at..].strip_prefix("/*") {
+            Some(comment) => comment.find("*/").map_or(text.len() - at, |end| end + 4),
+            None if text[at..].starts_with('/') => 1,
+            None => return &text[..at],
+        };
+    }
+    text
+}
+
+/// Up to the brace that closes the first block.
+fn item_length(text: &str) -> usize {
+    let (mut depth, mut at) = (0, 0);
+    loop {
+        at += before_brace(&text[at..]).len();
+        let Some(&brace) = text.as_bytes().get(at) else { return at };
+        (depth, at) = (depth + if brace == b'{' { 1 } else { -1 }, at + 1);
+        if depth <= 0 {
             return at;
         }
     }
-    text.len()
 }

@@ -8,6 +8,7 @@ use peano_kernel::{Env, Node, Term};
 
 use crate::document::MAX_NEW_TERMS;
 use crate::elaborate::scope::{Entry, Scope};
+use crate::outline::before_brace;
 use crate::read::ast::{Action, Claim, Step};
 use crate::read::{Diagnostic, Fault, Origin, Parser, Source};
 use crate::signature::Signature;
@@ -156,10 +157,7 @@ fn perform<'a>(
 ) -> Result<Vec<Task>, Fault> {
     let mut scope = goal.scope(env, signature);
     let write = |line: &str| Task::Write(line.trim().into());
-    let head = |claim: &Claim| {
-        let rest = &text[claim.goal.at..];
-        rest[..rest.find('{').unwrap_or(rest.len())].trim().to_owned()
-    };
+    let head = |claim: &Claim| before_brace(&text[claim.goal.at..]).trim();
     let block = |opening: String, target| {
         let open = OpenGoal { hypotheses: goal.hypotheses.clone(), target };
         [write(&opening), Task::Prove(open), write("}")]

@@ -28,6 +28,11 @@ impl<'a> Parser<'a> {
         self.peek(0).kind == Kind::End
     }
 
+    /// The offset of the next token.
+    pub fn position(&self) -> usize {
+        self.peek(0).at
+    }
+
     pub fn expect_end(&self) -> Parsed<()> {
         if self.at_end() { Ok(()) } else { Err(self.unexpected("nothing more")) }
     }

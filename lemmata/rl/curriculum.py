@@ -1,0 +1,134 @@
+"""A run's theorems as Lean problems. The theory becomes hypotheses, so no axiom is added."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from lemmata._peano import InputError, export_text, read_text
+from lemmata.logic.export import Declaration
+from lemmata.logic.scripts import Lines, Theorem, is_script, theorem_text
+from lemmata.loop.outcomes import FIXED
+from lemmata.loop.run_directory import require_run
+from lemmata.rl.problems import is_held_out
+
+# The checker bounds the terms of one file.
+_THEOREMS_PER_FILE = 2000
+_IDENTIFIER = re.compile(r"\w+")
+
+
+class _Outcome(msgspec.Struct):
+    iteration: int
+    problem: str
+    proof: Lines | None = None
+    actions: list[str] | None = None
+    source: str | None = None
+    difficulty: str | None = None
+
+
+def problems_of_run(run: Path, test_share: float) -> Iterator[dict[str, Any]]:
+    """One row for each statement that the run posed and proved, in order of discovery."""
+    require_run(run)
+    outcomes = _proved(run)
+    if not outcomes:
+        raise InputError(f"{run} has proved no statement of its own yet")
+    library = read_text(run / "library.p")
+    for start in range(0, len(outcomes), _THEOREMS_PER_FILE):
+        chunk = outcomes[start : start + _THEOREMS_PER_FILE]
+        texts = (theorem_text(Theorem(_name(o.problem), o.problem, o.proof or [])) for o in chunk)
+        try:
+            exported = [Declaration(*each) for each in export_text("\n".join([library, *texts]), True)]
+        except InputError as error:
+            first = str(error).partition("\n")[0].partition(": ")[2]
+            raise InputError(f"{run} has a proof that library.p does not support: {first}") from None
+        theory = _Theory(exported[: -len(chunk)])
+        for outcome, theorem in zip(chunk, exported[-len(chunk) :], strict=True):
+            yield {
+                "name": theorem.name,
+                "split": "test" if is_held_out(outcome.problem, test_share) else "train",
+                "difficulty": outcome.difficulty,
+                "steps": len(outcome.actions or ()),
+                "iteration": outcome.iteration,
+                "header": "",
+                "formal_statement": theory.statement(theorem),
+                "proof": theory.proof(theorem),
+                "peano_statement": outcome.problem,
+            }
+
+
+class _Theory:
+    def __init__(self, declarations: Sequence[Declaration]) -> None:
+        self._lemmas = {each.name: each for each in declarations if each.role == "proved"}
+        self._places = {name: place for place, name in enumerate(self._lemmas)}
+        stated = [each for each in declarations if each.role != "proved"]
+        # A definition may cite a theorem, which is then part of every statement.
+        for lemma in self._cited(stated):
+            del self._lemmas[lemma.name]
+        stated = [each for each in declarations if each.name not in self._lemmas]
+        # A definition cannot be a binder, so from the first one on all stand after the colon.
+        count = next((n for n, each in enumerate(stated) if each.value is not None), len(stated))
+        self._binders, self._locals = stated[:count], stated[count:]
+
+    def statement(self, theorem: Declaration) -> str:
+        binders = "".join(f"\n    ({each.name} : {each.type})" for each in self._binders)
+        locals_ = "".join(
+            f"∀ ({name} : {type_}),\n    " if value is None else f"let {name} : {type_} := {value};\n    "
+            for _, name, _, _, type_, value in self._locals
+        )
+        return f"theorem {theorem.name}{binders} :\n    {locals_}{theorem.type} := by"
+
+    def proof(self, theorem: Declaration) -> str:
+        lines = [f"intro {each.name}" for each in self._locals]
+        for _, name, _, is_proof, type_, value in self._cited([theorem]):
+            lines.append(f"{'have' if is_proof else 'let'} {name} : {type_} := {value}")
+        return "".join(f"  {line}\n" for line in [*lines, f"exact {theorem.value}"])
+
+    def _cited(self, users: Sequence[Declaration]) -> list[Declaration]:
+        """With all that they rest on, in the library's order."""
+        found: set[str] = set()
+        pending = list(users)
+        while pending:
+            user = pending.pop()
+            words = set(_IDENTIFIER.findall(f"{user.type} {user.value or ''}"))
+            new = (words & self._lemmas.keys()) - found
+            found |= new
+            pending += [self._lemmas[name] for name in new]
+        return [self._lemmas[name] for name in sorted(found, key=self._places.__getitem__)]
+
+
+def _proved(run: Path) -> list[_Outcome]:
+    files = {
+        int(number[1]): path
+        for path in run.iterdir()
+        if (number := re.fullmatch(r"outcomes_(\d+)\.json", path.name))
+    }
+    by_iteration: dict[int, list[_Outcome]] = {}
+    # The newest file may hold all iterations, and then no other is read.
+    for iteration in sorted(files, reverse=True):
+        if iteration not in by_iteration:
+            for outcome in _read(files[iteration]):
+                by_iteration.setdefault(outcome.iteration, []).append(outcome)
+    first: dict[str, _Outcome] = {}
+    for iteration in sorted(by_iteration):
+        for outcome in by_iteration[iteration]:
+            # Fixed statements come from outside, so models may well have seen them.
+            if outcome.proof is not None and outcome.source != FIXED:
+                first.setdefault(outcome.problem, outcome)
+    return list(first.values())
+
+
+def _read(path: Path) -> list[_Outcome]:
+    try:
+        outcomes = msgspec.json.decode(read_text(path), type=list[_Outcome])
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    if not all(each.proof is None or is_script(each.proof) for each in outcomes):
+        raise InputError(f"{path} is damaged: a proof is no list of lines")
+    return outcomes
+
+
+def _name(statement: str) -> str:
+    return f"problem_{hashlib.sha256(statement.encode()).hexdigest()[:12]}"

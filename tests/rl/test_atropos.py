@@ -1,0 +1,265 @@
+"""The Atropos environment between the real `run-api` and a scripted model, both on loopback."""
+
+import asyncio
+import itertools
+import json
+import socket
+import subprocess
+import sys
+import threading
+import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from conftest import lemmata, program, read, wait_until
+
+from lemmata import InputError
+from lemmata.cli.main import main
+
+pytestmark = pytest.mark.slow
+
+GOOD, BAD = "Here:\n```lean\nexact ⟨rfl, rfl⟩\n```", "```lean\nsorry\n```"
+TEMPLATE = (
+    "{% for m in messages %}<s>{{ m.role }}\n{{ m.content }}</s>\n{% endfor %}"
+    "{% if add_generation_prompt %}<s>assistant\n{% endif %}"
+)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """A tokenizer of bytes with a chat template, and a set of problems."""
+    program("lean", "Lean 4")
+    pytest.importorskip("atroposlib", reason='pip install ".[atropos]"')
+    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+    from transformers import PreTrainedTokenizerFast
+
+    folder, letters = tmp_path_factory.mktemp("rl"), sorted(pre_tokenizers.ByteLevel.alphabet())
+    core = Tokenizer(models.BPE({letter: n for n, letter in enumerate(letters)}, []))
+    core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    core.decoder = decoders.ByteLevel()
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=core, bos_token="<s>", eos_token="</s>")
+    tokenizer.chat_template = TEMPLATE
+    tokenizer.save_pretrained(folder)
+    splits = {"train_a": "train", "train_b": "train", "test_a": "test", "test_b": "test"}
+    rows = [
+        {"name": name, "split": split, "formal_statement": f"theorem {name} : {n} = {n} ∧ 0 = 0"}
+        for n, (name, split) in enumerate(splits.items())
+    ]
+    rows.append({"name": "real", "formal_statement": "theorem r : True", "header": "import Mathlib"})
+    (folder / "set.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return folder, tokenizer
+
+
+def choices(*replies):
+    def choice(text, reason="stop"):
+        return {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reason}
+
+    return 200, {"choices": [choice(*r) if isinstance(r, tuple) else choice(r) for r in replies]}
+
+
+def in_turns(request):
+    return choices(*itertools.islice(itertools.cycle([GOOD, BAD]), request["n"]))
+
+
+class Model(ThreadingHTTPServer):
+    """Gives the scripted responses first, and then what `answer` makes of each request."""
+
+    def __init__(self):
+        self.script, self.answer, self.requests, self.keys = [], in_turns, [], set()
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        model = self.server
+        model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        model.keys.add(self.headers["Authorization"])
+        status, body = model.script.pop(0) if model.script else model.answer(model.requests[-1])
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def model(monkeypatch, files):
+    monkeypatch.setattr("lemmata.rl.sampling._FIRST_WAIT_SECONDS", 0.01)
+    with Model() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def options(model, files):
+    folder, _ = files
+    paths = ["--tokenizer", str(folder), "--problems", str(folder / "set.jsonl")]
+    return ["--base-url", model.url, "--model", "scripted", "--jobs", "1", *paths]
+
+
+def environment(model, files, **settings):
+    from atroposlib.envs.base import APIServerConfig
+
+    from lemmata.rl.atropos import LeanProofConfig, LeanProofEnv
+
+    paths = {"tokenizer_name": str(files[0]), "problems": str(files[0] / "set.jsonl")}
+    server = APIServerConfig(base_url=model.url, model_name="scripted")
+    return LeanProofEnv(LeanProofConfig(jobs=1, **paths, **settings), [server])
+
+
+def call(url, body=None):
+    data = body and json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.load(response)
+    except OSError:
+        return None
+
+
+def test_a_trainer_gets_a_batch_of_tokens_masks_and_scores(model, files):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url, tokenizer = f"http://127.0.0.1:{port}", files[1]
+    model.script = [(500, {"error": {"message": "exact ⟨rfl, rfl⟩"}})]
+    trainer = {"wandb_group": "g", "wandb_project": "p", "batch_size": 8, "max_token_len": 400}
+    trainer |= {"checkpoint_dir": "", "save_checkpoint_interval": -1, "starting_step": 0, "num_steps": 9}
+    serve = [sys.executable, "-m", "lemmata", "rl", "serve", "--api-url", url, "--steps", "2"]
+    api = subprocess.Popen([program("run-api", "atroposlib"), "--host", "127.0.0.1", "--port", str(port)])
+    try:
+        wait_until(lambda: call(f"{url}/register", trainer))
+        call(f"{url}/batch")
+        with subprocess.Popen(serve + options(model, files), stderr=subprocess.PIPE, text=True) as env:
+            try:
+                batch = wait_until(lambda: call(f"{url}/batch")["batch"] or env.poll())
+                wait_until(lambda: call(f"{url}/batch") and env.poll() is not None)
+            finally:
+                env.kill()
+            said = env.stderr.read()
+    finally:
+        api.kill()
+        api.wait()
+    assert env.returncode == 0 and "1 of 5 statements do not elaborate" in said, said
+    assert len(batch) == 2
+    for group in batch:
+        assert group["scores"] == [1, 0, 1, 0]
+        rows = zip(group["tokens"], group["masks"], group["messages"], [GOOD, BAD] * 2, strict=True)
+        for tokens, mask, messages, answer in rows:
+            start = mask.count(-100)
+            assert mask == [-100] * start + tokens[start:] and len(tokens) < 400
+            assert tokenizer.decode(tokens[start:]) == f"{answer}</s>"
+            prompt = tokenizer.decode(tokens[:start])
+            assert prompt == f"<s>user\n{messages[0]['content']}</s>\n<s>assistant\n"
+            assert "theorem train_" in prompt and messages[1]["content"] == answer
+    assert all(0 < request["max_tokens"] < 400 for request in model.requests)
+
+
+def test_only_whole_replies_are_scored(model, files, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "paid")
+    model.script = [
+        (429, {"error": {"message": GOOD}}),
+        (200, {"error": GOOD}),
+        (200, "not JSON"),
+        choices((GOOD, "length"), "", None, (GOOD, "error")),
+        choices(BAD),
+        choices(GOOD, BAD, BAD),
+    ]
+    env = environment(model, files)
+    with env.verifier:
+        group, _ = asyncio.run(env.collect_trajectories(env.train[0]))
+    assert group["scores"] == [0, 1, 0, 0]
+    assert [request["n"] for request in model.requests] == [4, 4, 4, 4, 4, 3]
+    expected = {"failed_requests": 3, "cut_off_replies": 1, "empty_replies": 2, "short_responses": 2}
+    assert expected.items() <= env.counts.items() and model.keys == {"Bearer none"}
+
+
+def test_a_group_is_whole_or_dropped_and_counted(model, files):
+    env = environment(model, files, retries=2)
+
+    async def scores(answer, problem=env.train[0]):
+        model.answer = answer
+        group, _ = await env.collect_trajectories(problem)
+        return group and group["scores"]
+
+    async def in_order():
+        assert await scores(lambda _: (503, {})) is None and len(model.requests) == 3
+        assert await scores(lambda r: choices(*[(GOOD, "length")] * r["n"])) is None
+        assert await scores(in_turns, env.train[-1]) is None
+        assert await scores(lambda _: choices(GOOD)) == [1] * 4
+        assert await scores(lambda r: choices(BAD) if r["n"] == 1 else (400, {})) == [0] * 4
+        env.max_token_len = 20
+        assert await scores(in_turns) is None
+
+    with env.verifier:
+        asyncio.run(in_order())
+    dropped = {"incomplete_groups": 2, "unverified_groups": 1, "too_long_groups": 1, "groups": 2}
+    assert dropped.items() <= env.counts.items()
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    """Runs `lemmata rl` here, which spares importing Atropos again."""
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("logging.basicConfig", lambda **_: None)
+
+    def run(*arguments):
+        status, printed = main(["rl", *map(str, arguments)]), capsys.readouterr()
+        return json.loads(printed.out.splitlines()[-1]) if status == 0 else printed.err
+
+    return run
+
+
+def test_evaluation_is_pass_at_k_on_the_held_out_split(model, files, command, tmp_path):
+    def answer(request):
+        is_known = "test_a" in request["messages"][0]["content"]
+        return choices(GOOD if is_known else BAD, BAD, (GOOD, "length"), "")
+
+    model.answer = answer
+    summary = command("evaluate", *options(model, files), "--samples", 4, "--output", tmp_path)
+    assert [summary[f"pass@{k}"] for k in (1, 2, 4)] == pytest.approx([0.125, 0.25, 0.5])
+    assert summary["problems"] == len(model.requests) == 2
+    assert {each["name"] for each in read(tmp_path / "samples.jsonl")} == {"test_a", "test_b"}
+
+
+def test_process_writes_groups_and_a_wandb_table(model, files, command, tmp_path, monkeypatch):
+    import wandb
+
+    for name in ("DIR", "DATA_DIR", "CACHE_DIR", "CONFIG_DIR"):
+        monkeypatch.setenv(f"WANDB_{name}", str(tmp_path))
+    monkeypatch.setenv("WANDB_MODE", "offline")
+    monkeypatch.setenv("WANDB_ERROR_REPORTING", "false")
+    output = tmp_path / "groups.jsonl"
+    try:
+        summary = command("process", *options(model, files), "--steps", 3, "--output", output, "--wandb")
+    finally:
+        wandb.teardown()
+    assert summary["pass_rate"] == 0.5 and [g["scores"] for g in read(output)] == [[1, 0, 1, 0]] * 3
+    table = read(next(tmp_path.rglob("rollouts*.table.json")))
+    assert {(row[2], row[3]) for row in table["data"]} == {(GOOD, 1), (BAD, 0)}
+
+
+@pytest.mark.parametrize(
+    ("mode", "more", "reason"),
+    [
+        ("process", [], "gives no replies"),
+        ("evaluate", [], "no problem could be evaluated"),
+        ("evaluate", ["--base-url", ""], "base_url"),
+        ("evaluate", ["--problems", "missing.jsonl"], "missing.jsonl"),
+        ("evaluate", ["--set", "group_sise=2"], "did you mean `group_size`"),
+        ("evaluate", ["--temperature", "-1"], "temperature=-1"),
+    ],
+)
+def test_mistakes_are_named(mode, more, reason, model, files, command, tmp_path):
+    model.answer = lambda _: (404, {"error": {"message": "no such model"}})
+    assert reason in command(mode, *options(model, files), "--output", tmp_path / "out", *more)
+
+
+def test_no_server_is_chosen_by_default(files):
+    from lemmata.rl.atropos import LeanProofEnv
+
+    with pytest.raises(InputError, match="base_url"):
+        LeanProofEnv(*LeanProofEnv.config_init())
+    assert "required: --base-url" in lemmata("rl", "serve").stderr
