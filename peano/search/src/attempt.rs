@@ -25,9 +25,9 @@ impl Attempt {
     pub fn new(calculus: Arc<Calculus>, statement: &str) -> Result<Self, String> {
         let mut mover = Mover::new(calculus, Settings::default().moves);
         let Mover { calculus, env, .. } = &mut mover;
-        let statement = calculus.statement(env, statement).map_err(|error| error.to_string())?;
-        let goal = env.normalise(statement).map_err(|error| format!("{error:?}"))?;
-        Ok(Attempt { mover, statement, stages: vec![(Agenda::new(goal), 0)], script: Vec::new() })
+        let (statement, agenda) = Agenda::pose(env, calculus.signature(), statement)
+            .map_err(|error| error.to_string())?;
+        Ok(Attempt { mover, statement, stages: vec![(agenda, 0)], script: Vec::new() })
     }
 
     /// Forgets all but the first `depth` actions.

@@ -44,8 +44,26 @@ pub struct Agenda {
 }
 
 impl Agenda {
-    pub fn new(target: Term) -> Self {
-        Agenda { tasks: vec![Task::Prove(OpenGoal { hypotheses: Arc::new([]), target })] }
+    /// Reads what a theorem may state, which is any type, and gives it with its agenda.
+    pub fn pose(
+        env: &mut Env,
+        signature: &Signature,
+        text: &str,
+    ) -> Result<(Term, Self), Diagnostic> {
+        let source = Source::new(Origin::start_of("statement"), text);
+        env.allow_terms(MAX_NEW_TERMS);
+        let mut read = || {
+            let mut parser = Parser::new(&source.text);
+            let written = parser.term()?;
+            parser.accept(".");
+            parser.expect_end()?;
+            Scope::new(env, signature).goal(&written)
+        };
+        let target = read();
+        env.allow_terms(usize::MAX);
+        let target = target.map_err(|fault| source.locate(fault))?;
+        let goal = OpenGoal { hypotheses: Arc::new([]), target };
+        Ok((target, Agenda { tasks: vec![Task::Prove(goal)] }))
     }
 
     pub fn goals(&self) -> impl Iterator<Item = &OpenGoal> {
