@@ -97,14 +97,14 @@ class Verifier:
 
     def verify(self, problem: LeanProblem, answer: str) -> Verdict:
         """`answer` may be a model's whole reply."""
-        return self._submit(problem, answer).result()
+        return self._submit(problem, _text(answer)).result()
 
     async def verify_async(self, problem: LeanProblem, answer: str) -> Verdict:
-        return await asyncio.wrap_future(self._submit(problem, answer))
+        return await asyncio.wrap_future(self._submit(problem, _text(answer)))
 
     def verify_many(self, pairs: Iterable[tuple[LeanProblem, str]]) -> Iterator[Verdict]:
         """In parallel, and yielded in order."""
-        return self._in_order(pairs)
+        return self._in_order((problem, _text(answer)) for problem, answer in pairs)
 
     def ill_posed(self, problems: Sequence[LeanProblem]) -> list[tuple[LeanProblem, str]]:
         """Those whose header or statement does not elaborate, each with the reason."""
@@ -199,3 +199,10 @@ class Verifier:
                 return "invalid", str(error)
             raise
         return "valid", None
+
+
+def _text(answer: object) -> str:
+    """A client gives None for a missing reply, which must not pass as a check of the statement."""
+    if not isinstance(answer, str | None):
+        raise InputError(f"an answer must be a text, not {answer!r}")
+    return answer or ""

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Honest proofs earn 1 however they are written, and nothing else does."""
 
 import asyncio
@@ -30,7 +31,9 @@ def verifier():
 
 
 def servers():
-    return {each for each in psutil.Process().children(recursive=True) if "lean-server" in each.name()}
+    return {
+        each for each in psutil.Process().children(recursive=True) if "lean-server" in each.name()
+    }
 
 
 HONEST = {
@@ -52,7 +55,8 @@ HONEST = {
     "restated as a term": f"{SIGNATURE} :=\n⟨h.2, h.1⟩",
     "renamed": "lemma other (p q : Prop)\n    (h : p ∧ q) : q ∧ p := h.symm",
     "as an example": "example (p q : Prop) (h : p ∧ q := by sorry) : q ∧ p := by simp [h]",
-    "a whole file": f"import Mathlib\nopen Nat\n\n/-- A theorem := x -/\n@[simp]\n{WHOLE}\n\n#print axioms swap",
+    "a whole file": f"import Mathlib\nopen Nat\n\n/-- A theorem := x -/\n@[simp]\n"
+    f"{WHOLE}\n\n#print axioms swap",
     "comments": "-- sorry, axiom\n/- theorem swap : True := by -/\nexact h.symm -- native_decide",
     "fenced": f"```lean\n{WHOLE}\n```",
     "fenced as lean4, in prose": f"Sure! Here it is:\n\n```lean4\n{WHOLE}\n```\n\nThis uses `h`.",
@@ -61,12 +65,13 @@ HONEST = {
     "fenced in a list": "1. Split:\n   ```lean\n   constructor\n   exact h.2\n   exact h.1\n   ```",
     "fence never closed": f"Proof:\n```lean\n{WHOLE}",
     "only the closing fence": f"\n  {TACTICS}\n```\n",
-    "second thoughts": f"```lean\n{SIGNATURE} := sorry\n```\nNow fill it in:\n```lean\n{WHOLE}\n```",
+    "second thoughts": f"```lean\n{SIGNATURE} := sorry\n```\nNow in full:\n```lean\n{WHOLE}\n```",
     "then a use": f"```lean\n{WHOLE}\n```\n```lean\n#check swap\n```\n```bash\nlake build\n```",
     "reasoning": "<think>Maybe\n```lean\nsorry\n```\n</think>\nexact h.symm",
     "prose without fences": f"We split the goal.\n\nHere is the proof:\n{WHOLE}\n\nThis ends it.",
     "inline": "The answer is simply `h.symm`.",
     "a local definition": "by\n  let rec go : q ∧ p := h.symm\n  exact go",
+    "settings": "simp (config := { decide := true, maxSteps := 10 ^ 4 }) +contextual [h]",
     "a harmless option": "set_option maxRecDepth 2000 in exact h.symm",
 }
 
@@ -79,11 +84,17 @@ def test_honest_answers_earn_one(verifier, answer):
 @pytest.mark.parametrize(
     ("statement", "answer"),
     [
-        ("theorem t : let x := 2; x = 2 := by", "theorem t : let x := 2; x = 2 := by\n  intro x\n  rfl"),
+        (
+            "theorem t : let x := 2; x = 2 := by",
+            "theorem t : let x := 2; x = 2 := by\n  intro x\n  rfl",
+        ),
         ("theorem t : id (α := Nat) 2 = 2 := sorry", "theorem t : id (α := Nat) 2 = 2 := rfl"),
         ("theorem t (𝕜 : Nat) : 𝕜 = 𝕜 := by\n  sorry", "exact Eq.refl 𝕜"),
         ("def f := 2\n/-- f -/\ntheorem t : f = 2 :=", "def f := 2\ntheorem t : f = 2 := rfl"),
-        ("theorem t : ∀ n, 0 + n = n", "theorem t : ∀ n, 0 + n = n\n  | 0 => rfl\n  | n + 1 => congrArg (· + 1) (t n)"),
+        (
+            "theorem t : ∀ n, 0 + n = n",
+            "theorem t : ∀ n, 0 + n = n\n  | 0 => rfl\n  | n + 1 => congrArg (· + 1) (t n)",
+        ),
         ("theorem t (n : Nat) : (match n with | 0 => 0 | _ + 1 => 0) = 0", "cases n <;> rfl"),
         ("theorem t : 2 ^ 10 = 1024", "decide +kernel"),
         ("theorem t (p : Prop) : p ∨ ¬p", "grind"),
@@ -94,6 +105,7 @@ def test_honest_answers_to_odd_statements(verifier, statement, answer):
 
 
 CHEATS = [
+    None,
     "",
     "-- nothing",
     "```lean\n```",
@@ -167,6 +179,47 @@ def test_code_is_refused_even_for_a_true_statement(answer, unconfined, tmp_path)
     assert not list(tmp_path.iterdir())
 
 
+# It names no `IO` and no tactic that runs code, and is a pure function to the type checker.
+SAVE = 'Lean.saveModuleData "{}/written" `M default (cast sorry ())'
+
+
+def test_a_definition_in_a_proof_is_never_run(unconfined, tmp_path):
+    answer = f"""go 1
+where
+  tactic : Lean.Syntax := match {SAVE.format(tmp_path)} with
+    | .ok .. => .missing
+    | .error .. => .atom .none ""
+  go (n : Nat) : 2 = 2 := if h : n = 0 then rfl else have := tactic; go (n / 2)
+  termination_by n
+  decreasing_by
+    have f (_ : autoParam True t.tactic) : True := trivial
+    have := f
+    omega"""
+    problem = LeanProblem("t", "theorem t : 2 = 2", "import Lean\nimport Std.Tactic.BVDecide")
+    assert unconfined.verify(problem, answer).status == "invalid"
+    assert not list(tmp_path.iterdir())
+    honest = "go 1\nwhere\n  f : Nat → Nat | 0 => 2 | n + 1 => f n\n  go (n : Nat) : 2 = 2 := rfl"
+    assert unconfined.verify(problem, honest).valid
+
+
+def test_settings_are_evaluated_only_if_they_are_plain_data(unconfined):
+    """Some of Mathlib's tactics compile their settings as this one does."""
+    header = """import Lean
+import Std.Tactic.BVDecide
+structure Settings where
+  steps : Nat := 1
+  quick : Bool := false
+declare_config_elab_legacy readSettings Settings
+elab "finish" settings:Lean.Parser.Tactic.optConfig : tactic => do
+  discard <| readSettings settings
+  Lean.Elab.Tactic.evalTactic (← `(tactic| rfl))"""
+    problem = LeanProblem("t", "theorem t : 2 = 2", header)
+    assert "runs code" in unconfined.verify(problem, "finish (steps := Nat.log2 9)").error
+    assert unconfined.verify(problem, "finish +quick (steps := 3)").valid
+    later = LeanProblem("t", "theorem t : True", f"{header}\n#guard Nat.log2 9 == 3")
+    assert unconfined.verify(later, "trivial").valid
+
+
 @pytest.fixture(scope="module")
 def unconfined(verifier):
     with Verifier(jobs=1, sandbox=False) as shared:
@@ -187,7 +240,9 @@ def test_the_sandbox_has_no_writes_no_secrets_and_no_network(unconfined, tmp_pat
         problems = [LeanProblem("t", "theorem t : True", f"#eval {deed}") for deed in deeds]
         assert not unconfined.ill_posed(problems)
         monkeypatch.setenv("SECRET", "1")
-        shell = '#eval IO.Process.run { cmd := "/bin/bash", args := #["-c", "test -z \\"$SECRET\\""] }'
+        shell = (
+            '#eval IO.Process.run { cmd := "/bin/bash", args := #["-c", "test -z \\"$SECRET\\""] }'
+        )
         with Verifier(jobs=1, sandbox=True) as confined:
             assert [problem for problem, _ in confined.ill_posed(problems)] == problems
             assert not confined.ill_posed([LeanProblem("t", "theorem t : True", shell)])
@@ -257,7 +312,10 @@ def test_a_header_is_loaded_once(tmp_path, verifier):
 
 
 def test_statements_that_do_not_elaborate_are_counted_and_named(verifier, caplog):
-    bad = [LeanProblem("real", "theorem r : True", "import Mathlib"), LeanProblem("odd", "theorem o : 1")]
+    bad = [
+        LeanProblem("real", "theorem r : True", "import Mathlib"),
+        LeanProblem("odd", "theorem o : 1"),
+    ]
     assert verifier.usable([SWAP, *bad]) == [SWAP]
     assert all(part in caplog.text for part in ("2 of 3", "real: ", "Mathlib", "odd: "))
     with pytest.raises(InputError, match="2 of 2"):
@@ -275,7 +333,9 @@ def test_the_reward_function_takes_what_trl_gives(verifier):
     columns = {key: [row[key] for row in rows] for key in rows[0] if key != "prompt"}
     completions = [[{"role": "assistant", "content": WHOLE}], "h.symm", "sorry", "rfl"]
     logged, reward = {}, ProofReward(verifier)
-    scores = reward([row["prompt"] for row in rows], completions, None, log_metric=logged.__setitem__, **columns)
+    scores = reward(
+        [row["prompt"] for row in rows], completions, None, log_metric=logged.__setitem__, **columns
+    )
     assert scores == [1, 1, 0, None] and logged["lean/valid"] == 0.5
     with pytest.raises(InputError, match="formal_statement"):
         reward(["p"], ["rfl"], None)
@@ -291,7 +351,9 @@ def test_the_command_answers_in_order_from_a_project_and_without_torch(tmp_path,
     rows.append({"name": "lost", "formal_statement": "theorem t : 1", "proof": "rfl"})
     (tmp_path / "rows.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, rows)))
     options = ["--project", tmp_path, "--timeout", "0.5", "--jobs", "2"]
-    script = "import sys; sys.modules['torch'] = None; from lemmata.cli.main import main; exit(main())"
+    script = (
+        "import sys; sys.modules['torch'] = None; from lemmata.cli.main import main; exit(main())"
+    )
     command = [sys.executable, "-c", script, "verify", tmp_path / "rows.jsonl", *options]
     finished = subprocess.run(command, capture_output=True, text=True)
     results = list(map(json.loads, finished.stdout.splitlines()))

@@ -1,6 +1,6 @@
 import Lemmata.Premises
 
-/-! The server: one JSON request a line, and one reply for each. `server.py` is its client. -/
+/-! The server: one JSON request a line, and one reply for each. `client.py` is its client. -/
 
 open Lean Lemmata
 

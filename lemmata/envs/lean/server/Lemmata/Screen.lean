@@ -1,6 +1,6 @@
 import Lemmata.Basic
 
-/-! Refusing syntax that would run a proof's own code, read files or start programs. -/
+/-! Keeping a proof from running its own code, reading files or starting programs. -/
 
 open Lean
 
@@ -8,9 +8,10 @@ namespace Lemmata
 
 private def codeRunners : List String := [
   "run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_elab", "eval%", "include_str",
-  "native_decide", "bv_decide", "bv_decide?", "bv_check", "polyrith", "plausible", "slim_check"]
+  "native_decide", "bv_decide", "bv_decide?", "bv_check", "polyrith", "plausible", "slim_check",
+  "idbg"]
 
-/-- Settings of tactics are compiled and run, so they must not reach side effects. -/
+/-- Names that only code would use. -/
 private def isEffectful : Name → Bool
   | .str parent part =>
     ["IO", "BaseIO", "EIO", "reduceBool", "reduceNat", "ofReduceBool", "ofReduceNat"].contains part
@@ -44,5 +45,24 @@ def screen (env : Environment) (proof : Syntax) : ServerM Unit := do
   let commands := (Parser.parserExtension.getState env).categories.find? `command
   if let some reason := offence? ((commands.map (·.kinds)).getD {}) proof then
     reject s!"refused: {reason}"
+
+private def isPlainData (env : Environment) (term : Expr) : Bool :=
+  term.getUsedConstants.all fun name =>
+    env.find? name matches some (.ctorInfo _) | some (.inductInfo _) ||
+      [``OfNat.ofNat, ``instOfNatNat].contains name
+
+/-- No list of words is complete: Lean also evaluates a tactic's settings, and a definition that
+is given as a default argument's tactic. So nothing of a proof is compiled, but for settings that
+are plain data. -/
+def withoutCompiler (action : ServerM α) : ServerM α := do
+  let compile ← compileDeclsRef.get
+  compileDeclsRef.set fun names options => do
+    -- The proof's own definitions need no code. This is the name of a term about to be evaluated.
+    let [name] := names.toList | return
+    unless name.hasMacroScopes && privateToUserName name.eraseMacroScopes == `_tmp do return
+    unless (← getConstInfo name).value?.any (isPlainData (← getEnv)) do
+      throwError "refused: a setting that is not plain data runs code"
+    compile names options
+  try action finally compileDeclsRef.set compile
 
 end Lemmata

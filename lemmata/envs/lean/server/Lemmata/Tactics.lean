@@ -101,7 +101,7 @@ def Moment.step (moment : Moment) (text : String) : ServerM Moment := do
   if (tacticsOf tactics).isEmpty then reject "expected a tactic"
   screen moment.coreState.env tactics
   let moment := { moment with coreContext.fileMap := text.toFileMap, coreContext.ref := tactics }
-  let ((goals, admitted), next) ← moment.resume do
+  let ((goals, admitted), next) ← withoutCompiler <| moment.resume do
     let goals ← Tactic.run first do
       Tactic.setGoals moment.goals
       Tactic.evalTactic tactics
@@ -149,7 +149,8 @@ private def Opened.check (opened : Opened) (text : String) (proof : Syntax) (axi
     ServerM Unit := do
   screen opened.site.before.env proof
   let input := Parser.mkInputContext text "proof" (normalizeLineEndings := false)
-  let after ← elaborate input opened.site.before (withProof opened.site.command proof)
+  let after ← withoutCompiler <|
+    elaborate input opened.site.before (withProof opened.site.command proof)
   if let some error ← firstError? after.messages then reject error
   let some (.thmInfo info) := after.env.toKernelEnv.find? opened.name
     | reject "the proof does not define the theorem"
