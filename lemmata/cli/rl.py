@@ -5,7 +5,7 @@
   evaluate   print pass@k on the held-out problems
 
 example:
-  lemmata rl evaluate --base-url http://127.0.0.1:8080/v1 --model HuggingFaceTB/SmolLM2-135M-Instruct
+  lemmata rl evaluate --base-url http://127.0.0.1:8080/v1 --model MODEL --samples 8
 """
 
 import argparse
@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
 
     # It comes first, because it names the extra if that is missing.
     from lemmata.rl import atropos  # isort: skip
-    from atroposlib.envs.base import APIServerConfig
+    from atroposlib.envs.base import APIServerConfig  # type: ignore[import-untyped]
     from pydantic import ValidationError
 
     from lemmata.rl import modes

@@ -64,7 +64,7 @@ class ProofEnvPool:
         require_count("memory_mb", memory_mb)
         require_seconds("timeout", timeout)
         stable = self._stable = Stable(_maker(ray, memory_mb), capacity, capacity)
-        self._episode = lambda problem: Episode(
+        self._episode: Callable[[Problem], Episode] = lambda problem: Episode(
             problem,
             stable,
             max_proof_depth=max_proof_depth,

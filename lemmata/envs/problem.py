@@ -93,7 +93,9 @@ class Problem:
             raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
         path = path.resolve()
         folder = folder or next((up for up in path.parents if _is_project(prover, up)), None)
-        return cls(prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms))
+        return cls(
+            prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms)
+        )
 
     @property
     def family(self) -> object:
@@ -160,7 +162,7 @@ def _is_project(prover: str, folder: Path) -> bool:
 
 def _load_theory(theory: StrPath) -> Theory:
     is_shipped = isinstance(theory, str) and not Path(theory).exists() and "." not in theory
-    return _shipped_theory(theory) if is_shipped else Theory.load(theory)
+    return _shipped_theory(str(theory)) if is_shipped else Theory.load(theory)
 
 
 _shipped_theory = lru_cache(maxsize=None)(Theory.load)

@@ -38,7 +38,7 @@ class Index:
         self._candidates = sorted(wanted, key=lambda each: not each.is_local)
         self._bm25 = None
         if options.ranked and self._candidates:
-            import bm25s
+            import bm25s  # type: ignore[import-untyped]
 
             # It sets its own level to DEBUG, which would flood a program that logs.
             logging.getLogger("bm25s").setLevel(logging.NOTSET)

@@ -63,7 +63,11 @@ def _code(answer: str, name: str | None) -> str:
     if len(parts) == 1:
         return _without_prose(text)
     # A model that continues a prompt's open block writes only the closing fence.
-    if len(parts) == 2 and _without_prose(parts[0]).strip() and not _without_prose(parts[1]).strip():
+    if (
+        len(parts) == 2
+        and _without_prose(parts[0]).strip()
+        and not _without_prose(parts[1]).strip()
+    ):
         return parts[0]
     blocks = []
     for block in parts[1::2]:
@@ -81,7 +85,9 @@ def _without_prose(text: str) -> str:
     lines = text.split("\n")
     is_prose = [bool(_PROSE.match(line)) for line in without_comments(text).split("\n")]
     # The proof is the last run of lines that are not prose.
-    end = max((n + 1 for n, line in enumerate(lines) if line.strip() and not is_prose[n]), default=0)
+    end = max(
+        (n + 1 for n, line in enumerate(lines) if line.strip() and not is_prose[n]), default=0
+    )
     start = max((n + 1 for n in range(end) if is_prose[n]), default=0)
     code = "\n".join(lines[start:end])
     if not code or re.fullmatch(r"\s*`[^`]+`\s*", code):

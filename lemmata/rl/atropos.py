@@ -19,7 +19,11 @@ require_extra("atropos", "atroposlib", "The Atropos environment")
 
 import openai  # noqa: E402
 import wandb  # noqa: E402
-from atroposlib.envs.base import APIServerConfig, BaseEnv, BaseEnvConfig  # noqa: E402
+from atroposlib.envs.base import (  # type: ignore[import-untyped]  # noqa: E402
+    APIServerConfig,
+    BaseEnv,
+    BaseEnvConfig,
+)
 from pydantic import Field  # noqa: E402
 
 from lemmata.rl.sampling import Endpoint, Reply, Sampler  # noqa: E402
@@ -32,7 +36,7 @@ _ROLLOUT_COLUMNS = ["problem", "statement", "answer", "score", "status", "error"
 _PLACEHOLDER = "<<the reply>>"
 
 
-class LeanProofConfig(BaseEnvConfig):
+class LeanProofConfig(BaseEnvConfig):  # type: ignore[misc]
     problems: str = Field(BUILT_IN, description="`builtin`, a JSON Lines file, or a data set")
     train_split: str | None = Field(None, description="Default: all that is not held out")
     eval_split: str | None = Field(None, description="Default: `test`, or a tenth by statement")
@@ -53,7 +57,7 @@ class LeanProofConfig(BaseEnvConfig):
     include_messages: bool = True
 
 
-class LeanProofEnv(BaseEnv):
+class LeanProofEnv(BaseEnv):  # type: ignore[misc]
     name = "lean_proofs"
     env_config_cls: Any = LeanProofConfig
     config: LeanProofConfig
@@ -68,7 +72,9 @@ class LeanProofEnv(BaseEnv):
         # Without an address, OpenAI's client would turn to OpenAI.
         servers = list(server_configs) if isinstance(server_configs, Sequence) else [server_configs]
         if not servers or not all(_is_chosen(server) for server in servers):
-            raise InputError("give each server its base_url, as http://HOST:PORT/v1, and model_name")
+            raise InputError(
+                "give each server its base_url, as http://HOST:PORT/v1, and model_name"
+            )
         servers = [each.model_copy(update={"api_key": each.api_key or "none"}) for each in servers]
         config.tokenizer_name = config.tokenizer_name or servers[0].model_name
         problems = load_problems(config.problems)
@@ -76,7 +82,9 @@ class LeanProofEnv(BaseEnv):
         try:
             super().__init__(config, servers, slurm=slurm, testing=testing)
         except (OSError, ValueError) as error:
-            raise InputError(f"cannot load the tokenizer `{config.tokenizer_name}`: {error}") from error
+            raise InputError(
+                f"cannot load the tokenizer `{config.tokenizer_name}`: {error}"
+            ) from error
         if not self.tokenizer.chat_template:
             raise InputError(f"the tokenizer `{config.tokenizer_name}` has no chat template")
         # Atropos's own client retries nine times over, and takes a short reply for an error.
@@ -163,11 +171,15 @@ class LeanProofEnv(BaseEnv):
         async def successes(problem: LeanProblem) -> int | None:
             async with turns:
                 room = self.config.max_token_length
-                replies = await self.sampler.sample(problem.messages(), size, room, only_whole=False)
+                replies = await self.sampler.sample(
+                    problem.messages(), size, room, only_whole=False
+                )
             whole = [reply for reply in replies if not reply.defect]
             verdicts = await self._verify(problem, whole)
             for (text, _), (status, error, _) in zip(whole, verdicts, strict=True):
-                samples.append({"name": problem.name, "answer": text, "status": status, "error": error})
+                samples.append(
+                    {"name": problem.name, "answer": text, "status": status, "error": error}
+                )
             is_fair = len(replies) == size and all(each.reward is not None for each in verdicts)
             return sum(each.valid for each in verdicts) if is_fair else None
 

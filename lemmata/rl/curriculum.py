@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from lemmata._peano import InputError, export_text, read_text
 from lemmata.logic.export import Declaration
-from lemmata.logic.scripts import Lines, Theorem, is_script, theorem_text
+from lemmata.logic.scripts import Theorem, is_script, theorem_text
+from lemmata.loop.history import StoredOutcome, read_outcomes
 from lemmata.loop.outcomes import FIXED
 from lemmata.loop.run_directory import require_run
 from lemmata.rl.problems import is_held_out
@@ -18,15 +17,6 @@ from lemmata.rl.problems import is_held_out
 # The checker bounds the terms of one file.
 _THEOREMS_PER_FILE = 2000
 _IDENTIFIER = re.compile(r"\w+")
-
-
-class _Outcome(msgspec.Struct):
-    iteration: int
-    problem: str
-    proof: Lines | None = None
-    actions: list[str] | None = None
-    source: str | None = None
-    difficulty: str | None = None
 
 
 def problems_of_run(run: Path, test_share: float) -> Iterator[dict[str, Any]]:
@@ -40,17 +30,21 @@ def problems_of_run(run: Path, test_share: float) -> Iterator[dict[str, Any]]:
         chunk = outcomes[start : start + _THEOREMS_PER_FILE]
         texts = (theorem_text(Theorem(_name(o.problem), o.problem, o.proof or [])) for o in chunk)
         try:
-            exported = [Declaration(*each) for each in export_text("\n".join([library, *texts]), True)]
+            exported = [
+                Declaration(*each) for each in export_text("\n".join([library, *texts]), True)
+            ]
         except InputError as error:
             first = str(error).partition("\n")[0].partition(": ")[2]
-            raise InputError(f"{run} has a proof that library.p does not support: {first}") from None
+            raise InputError(
+                f"{run} has a proof that library.p does not support: {first}"
+            ) from None
         theory = _Theory(exported[: -len(chunk)])
         for outcome, theorem in zip(chunk, exported[-len(chunk) :], strict=True):
             yield {
                 "name": theorem.name,
                 "split": "test" if is_held_out(outcome.problem, test_share) else "train",
                 "difficulty": outcome.difficulty,
-                "steps": len(outcome.actions or ()),
+                "steps": outcome.proof_features and outcome.proof_features.length,
                 "iteration": outcome.iteration,
                 "header": "",
                 "formal_statement": theory.statement(theorem),
@@ -75,7 +69,9 @@ class _Theory:
     def statement(self, theorem: Declaration) -> str:
         binders = "".join(f"\n    ({each.name} : {each.type})" for each in self._binders)
         locals_ = "".join(
-            f"∀ ({name} : {type_}),\n    " if value is None else f"let {name} : {type_} := {value};\n    "
+            f"∀ ({name} : {type_}),\n    "
+            if value is None
+            else f"let {name} : {type_} := {value};\n    "
             for _, name, _, _, type_, value in self._locals
         )
         return f"theorem {theorem.name}{binders} :\n    {locals_}{theorem.type} := by"
@@ -99,35 +95,16 @@ class _Theory:
         return [self._lemmas[name] for name in sorted(found, key=self._places.__getitem__)]
 
 
-def _proved(run: Path) -> list[_Outcome]:
-    files = {
-        int(number[1]): path
-        for path in run.iterdir()
-        if (number := re.fullmatch(r"outcomes_(\d+)\.json", path.name))
-    }
-    by_iteration: dict[int, list[_Outcome]] = {}
-    # The newest file may hold all iterations, and then no other is read.
-    for iteration in sorted(files, reverse=True):
-        if iteration not in by_iteration:
-            for outcome in _read(files[iteration]):
-                by_iteration.setdefault(outcome.iteration, []).append(outcome)
-    first: dict[str, _Outcome] = {}
-    for iteration in sorted(by_iteration):
-        for outcome in by_iteration[iteration]:
-            # Fixed statements come from outside, so models may well have seen them.
-            if outcome.proof is not None and outcome.source != FIXED:
-                first.setdefault(outcome.problem, outcome)
+def _proved(run: Path) -> list[StoredOutcome]:
+    first: dict[str, StoredOutcome] = {}
+    for outcome in read_outcomes(run):
+        # Fixed statements come from outside, so models may well have seen them.
+        if outcome.proof is None or outcome.source == FIXED:
+            continue
+        if not is_script(outcome.proof):
+            raise InputError(f"{run} is damaged: the proof of {outcome.name} is no list of lines")
+        first.setdefault(outcome.problem, outcome)
     return list(first.values())
-
-
-def _read(path: Path) -> list[_Outcome]:
-    try:
-        outcomes = msgspec.json.decode(read_text(path), type=list[_Outcome])
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path} is damaged: {error}") from None
-    if not all(each.proof is None or is_script(each.proof) for each in outcomes):
-        raise InputError(f"{path} is damaged: a proof is no list of lines")
-    return outcomes
 
 
 def _name(statement: str) -> str:

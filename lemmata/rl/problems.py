@@ -53,8 +53,14 @@ class LeanProblem:
             raise InputError(f"a problem needs `formal_statement`, and this has {list(row)}")
         names = (str(row[key]) for key in ("name", "id") if row.get(key) not in (None, ""))
         words = row.get("informal_stmt") or row.get("informal_statement")
-        comment = f"/-- {str(words).replace('-/', '- /').replace('/-', '/ -')} -/\n" if words else ""
-        split, difficulty, proof = row.get("split") or split, row.get("difficulty"), row.get("proof")
+        comment = (
+            f"/-- {str(words).replace('-/', '- /').replace('/-', '/ -')} -/\n" if words else ""
+        )
+        split, difficulty, proof = (
+            row.get("split") or split,
+            row.get("difficulty"),
+            row.get("proof"),
+        )
         if not isinstance(proof, str | None):
             raise InputError(f"`proof` must be a text, not {proof!r}")
         return cls(
@@ -107,7 +113,7 @@ def load_problems(source: StrPath = BUILT_IN, split: str | None = None) -> list[
 
 
 def read_problems(text: str, file: str) -> list[tuple[LeanProblem, Row]]:
-    found = []
+    found: list[tuple[LeanProblem, Row]] = []
     for place, number, row in _rows(text, file):
         try:
             if not isinstance(row, dict):
@@ -178,7 +184,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[str, int, object]]:
 
 def _from_hub(source: str) -> list[LeanProblem]:
     require_extra("datasets", "datasets", f"`{source}` is no file, and a Hugging Face data set")
-    import datasets
+    import datasets  # type: ignore[import-untyped]
 
     name, _, config = source.partition(":")
     try:

@@ -40,8 +40,10 @@ class ProofReward:
             )
         headers = columns.get("header") or [""] * len(statements)
         problems = [LeanProblem("", s, h or "") for s, h in zip(statements, headers, strict=True)]
-        verdicts = list(self._verifier.verify_many(zip(problems, map(_text, completions), strict=True)))
-        counts = Counter(verdict.status for verdict in verdicts)
+        verdicts = list(
+            self._verifier.verify_many(zip(problems, map(_text, completions), strict=True))
+        )
+        counts: Counter[str] = Counter(verdict.status for verdict in verdicts)
         self.counts.update(counts)
         if verdicts and (log := columns.get("log_metric")):
             for status in _STATUSES:

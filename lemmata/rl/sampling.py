@@ -37,7 +37,7 @@ class Sampler:
     async def sample(
         self, messages: Sequence[Any], count: int, max_tokens: int, *, only_whole: bool
     ) -> list[Reply]:
-        """`count` replies, or fewer if the retries run out. With `only_whole`, others are redrawn."""
+        """`count` replies, or fewer if retries run out. With `only_whole`, others are redrawn."""
         replies: list[Reply] = []
         failures = drawn = 0
         while len(replies) < count and drawn < _SAMPLES_PER_REPLY * count:
@@ -67,7 +67,9 @@ class Sampler:
             )
         except (openai.OpenAIError, ValueError) as error:
             # Some servers give one reply a request, and refuse to be asked for more.
-            if count > 1 and isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+            if count > 1 and isinstance(
+                error, openai.BadRequestError | openai.UnprocessableEntityError
+            ):
                 self._takes_n = False
             return self._failed(f"{client.base_url}: {error}")
         # The client does not validate what it returns, and some servers send errors with a 200.

@@ -123,7 +123,9 @@ def test_a_state_is_a_value(env, case):
         ("hp", "p"),
         ("hq", "q"),
     ]
-    assert {State.from_json(json.dumps(state.to_dict())), State.from_json(state.to_json())} == {state}
+    assert {State.from_json(json.dumps(state.to_dict())), State.from_json(state.to_json())} == {
+        state
+    }
     with pytest.raises(AttributeError):
         state.goals = ()
 

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Coq's own traps, and projects."""
 
 import subprocess
@@ -57,7 +58,9 @@ def test_an_axiom_can_be_allowed():
 
 
 def test_hidden_goals_are_goals(tmp_path):
-    with coq("Lemma t : True /\\ exists n : nat, True", 'Ltac Go := idtac "a. (b"; exact I.') as env:
+    with coq(
+        "Lemma t : True /\\ exists n : nat, True", 'Ltac Go := idtac "a. (b"; exact I.'
+    ) as env:
         state = run(env, "split. - (* a. *) Go.").next_state
         assert [goal.focused for goal in state.goals] == [False]
         state = run(env, "- eexists. shelve. 1: { Go. }").next_state
@@ -151,7 +154,10 @@ def test_a_project(tmp_path):
     (tmp_path / "my theories/Base.v").write_text("Lemma base : 2 = 2. auto. Qed.")
     text = "From Demo Require Import Base.\nLemma t : 2 = 2. Admitted."
     (tmp_path / "my theories/Use.v").write_text(text)
-    problem, mapping = Problem.from_file(tmp_path / "my theories/Use.v", "t"), ["my theories", "Demo"]
+    problem, mapping = (
+        Problem.from_file(tmp_path / "my theories/Use.v", "t"),
+        ["my theories", "Demo"],
+    )
     with pytest.raises(InputError, match="coq_makefile"):
         ProofEnv(problem)
     subprocess.run(["coqc", "-Q", *mapping, "my theories/Base.v"], cwd=tmp_path, check=True)

@@ -71,16 +71,24 @@ def test_retrieval_options(tmp_path):
     assert retrieved(print_definitions=True)["twice"].body.startswith("(lambda")
     assert list(retrieved("and_i", limit=1)) == ["and_i"]
     unranked = retrieved(ranked=False, limit=3)
-    assert [(name, p.score) for name, p in unranked.items()] == [("=", None), ("nat", None), ("z", None)]
+    assert [(name, p.score) for name, p in unranked.items()] == [
+        ("=", None),
+        ("nat", None),
+        ("z", None),
+    ]
 
     env = ProofEnv(problem, retrieval=Retrieval(every_step=True))
-    assert env.state.premises and run(env, "have (= z (s z)) { }").next_state.premises and env.reset().premises
+    assert (
+        env.state.premises
+        and run(env, "have (= z (s z)) { }").next_state.premises
+        and env.reset().premises
+    )
 
 
 class Counter:
     """A prover whose goal is a number, and whose tactics subtract from it."""
 
-    opened, meeting = [], threading.Barrier(2)  # noqa: RUF012
+    opened, meeting = [], threading.Barrier(2)
 
     def __init__(self, memory_mb):
         self.stack = []
@@ -177,7 +185,10 @@ def test_gymnasium(case, tmp_path):
     checker = pytest.importorskip("gymnasium.utils.env_checker", reason='pip install ".[gym]"')
     from lemmata.envs.gym import GymProofEnv
 
-    problems = [problem_of(require(case), tmp_path), Problem.from_file(file_of(case, tmp_path), "first")]
+    problems = [
+        problem_of(require(case), tmp_path),
+        Problem.from_file(file_of(case, tmp_path), "first"),
+    ]
     env = GymProofEnv(problems, render_mode="ansi", max_steps=7)
     checker.check_env(env)
     first, _ = env.reset(options={"problem": 0})
@@ -224,4 +235,6 @@ try:
 except InputError as error:
     print(error)
 """
-    assert 'pip install ".[ray]"' in subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert 'pip install ".[ray]"' in subprocess.check_output(
+        [sys.executable, "-c", script], text=True
+    )

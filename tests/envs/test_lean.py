@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Lean's own traps, and Lake projects."""
 
 import subprocess
@@ -49,7 +50,7 @@ def test_nothing_proves_that_one_is_two(tactic, reason):
 
 
 def test_the_kernel_has_the_last_word():
-    """A tactic of the header's own closes the goal with an ill-typed helper that it never checks."""
+    """A tactic of the header's closes the goal with an ill-typed helper that it never checks."""
     header = """import Lean.Elab.Tactic.Basic
 open Lean in
 elab "forge" : tactic => do

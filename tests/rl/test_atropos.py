@@ -11,6 +11,7 @@ import urllib.request
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from chat import save_tokenizer
 from conftest import lemmata, program, read, wait_until
 
 from lemmata import InputError
@@ -19,10 +20,6 @@ from lemmata.cli.main import main
 pytestmark = pytest.mark.slow
 
 GOOD, BAD = "Here:\n```lean\nexact ⟨rfl, rfl⟩\n```", "```lean\nsorry\n```"
-TEMPLATE = (
-    "{% for m in messages %}<s>{{ m.role }}\n{{ m.content }}</s>\n{% endfor %}"
-    "{% if add_generation_prompt %}<s>assistant\n{% endif %}"
-)
 
 
 @pytest.fixture(scope="module")
@@ -30,29 +27,27 @@ def files(tmp_path_factory):
     """A tokenizer of bytes with a chat template, and a set of problems."""
     program("lean", "Lean 4")
     pytest.importorskip("atroposlib", reason='pip install ".[atropos]"')
-    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
-    from transformers import PreTrainedTokenizerFast
-
-    folder, letters = tmp_path_factory.mktemp("rl"), sorted(pre_tokenizers.ByteLevel.alphabet())
-    core = Tokenizer(models.BPE({letter: n for n, letter in enumerate(letters)}, []))
-    core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    core.decoder = decoders.ByteLevel()
-    tokenizer = PreTrainedTokenizerFast(tokenizer_object=core, bos_token="<s>", eos_token="</s>")
-    tokenizer.chat_template = TEMPLATE
-    tokenizer.save_pretrained(folder)
+    folder = tmp_path_factory.mktemp("rl")
+    tokenizer = save_tokenizer(folder)
     splits = {"train_a": "train", "train_b": "train", "test_a": "test", "test_b": "test"}
     rows = [
         {"name": name, "split": split, "formal_statement": f"theorem {name} : {n} = {n} ∧ 0 = 0"}
         for n, (name, split) in enumerate(splits.items())
     ]
-    rows.append({"name": "real", "formal_statement": "theorem r : True", "header": "import Mathlib"})
+    rows.append(
+        {"name": "real", "formal_statement": "theorem r : True", "header": "import Mathlib"}
+    )
     (folder / "set.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return folder, tokenizer
 
 
 def choices(*replies):
     def choice(text, reason="stop"):
-        return {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reason}
+        return {
+            "index": 0,
+            "message": {"role": "assistant", "content": text},
+            "finish_reason": reason,
+        }
 
     return 200, {"choices": [choice(*r) if isinstance(r, tuple) else choice(r) for r in replies]}
 
@@ -126,13 +121,22 @@ def test_a_trainer_gets_a_batch_of_tokens_masks_and_scores(model, files):
     url, tokenizer = f"http://127.0.0.1:{port}", files[1]
     model.script = [(500, {"error": {"message": "exact ⟨rfl, rfl⟩"}})]
     trainer = {"wandb_group": "g", "wandb_project": "p", "batch_size": 8, "max_token_len": 400}
-    trainer |= {"checkpoint_dir": "", "save_checkpoint_interval": -1, "starting_step": 0, "num_steps": 9}
+    trainer |= {
+        "checkpoint_dir": "",
+        "save_checkpoint_interval": -1,
+        "starting_step": 0,
+        "num_steps": 9,
+    }
     serve = [sys.executable, "-m", "lemmata", "rl", "serve", "--api-url", url, "--steps", "2"]
-    api = subprocess.Popen([program("run-api", "atroposlib"), "--host", "127.0.0.1", "--port", str(port)])
+    api = subprocess.Popen(
+        [program("run-api", "atroposlib"), "--host", "127.0.0.1", "--port", str(port)]
+    )
     try:
         wait_until(lambda: call(f"{url}/register", trainer))
         call(f"{url}/batch")
-        with subprocess.Popen(serve + options(model, files), stderr=subprocess.PIPE, text=True) as env:
+        with subprocess.Popen(
+            serve + options(model, files), stderr=subprocess.PIPE, text=True
+        ) as env:
             try:
                 batch = wait_until(lambda: call(f"{url}/batch")["batch"] or env.poll())
                 wait_until(lambda: call(f"{url}/batch") and env.poll() is not None)
@@ -172,7 +176,12 @@ def test_only_whole_replies_are_scored(model, files, monkeypatch):
         group, _ = asyncio.run(env.collect_trajectories(env.train[0]))
     assert group["scores"] == [0, 1, 0, 0]
     assert [request["n"] for request in model.requests] == [4, 4, 4, 4, 4, 3]
-    expected = {"failed_requests": 3, "cut_off_replies": 1, "empty_replies": 2, "short_responses": 2}
+    expected = {
+        "failed_requests": 3,
+        "cut_off_replies": 1,
+        "empty_replies": 2,
+        "short_responses": 2,
+    }
     assert expected.items() <= env.counts.items() and model.keys == {"Bearer none"}
 
 
@@ -233,7 +242,9 @@ def test_process_writes_groups_and_a_wandb_table(model, files, command, tmp_path
     monkeypatch.setenv("WANDB_ERROR_REPORTING", "false")
     output = tmp_path / "groups.jsonl"
     try:
-        summary = command("process", *options(model, files), "--steps", 3, "--output", output, "--wandb")
+        summary = command(
+            "process", *options(model, files), "--steps", 3, "--output", output, "--wandb"
+        )
     finally:
         wandb.teardown()
     assert summary["pass_rate"] == 0.5 and [g["scores"] for g in read(output)] == [[1, 0, 1, 0]] * 3

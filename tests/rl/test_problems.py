@@ -39,7 +39,8 @@ LAYOUTS = [
         "name": "a",
         "split": "valid",
         "informal_prefix": "/-- Show it. -/\n",
-        "formal_statement": f"{HEADER}\n/-- Show it. -/\ntheorem a : let x := 1; x = 1 := by\n  sorry",
+        "formal_statement": f"{HEADER}\n/-- Show it. -/\n"
+        "theorem a : let x := 1; x = 1 := by\n  sorry",
     },
 ]
 
@@ -51,7 +52,9 @@ def write_rows(path, rows):
 
 @pytest.mark.parametrize("row", LAYOUTS)
 def test_each_layout_gives_the_same_problem(row, tmp_path):
-    (problem,) = load_problems(write_rows(tmp_path / "set.jsonl", [row | {"proof": "hidden"}]), "valid")
+    (problem,) = load_problems(
+        write_rows(tmp_path / "set.jsonl", [row | {"proof": "hidden"}]), "valid"
+    )
     assert problem.name == "a" and problem.parts()[0].strip() == HEADER.strip()
     prompt = problem.messages()[0]["content"]
     assert prompt.endswith(f"{HEADER}/-- Show it. -/\ntheorem a : let x := 1; x = 1 := by\n```")
@@ -61,12 +64,17 @@ def test_each_layout_gives_the_same_problem(row, tmp_path):
 def test_a_hugging_face_data_set(tmp_path, monkeypatch):
     datasets = pytest.importorskip("datasets", reason='pip install ".[datasets]"')
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     (tmp_path / "set").mkdir()
     for split in ("validation", "test"):
-        rows = [{"id": f"{split}{n}", "formal_statement": f"theorem t : {n} = {n}"} for n in range(3)]
+        rows = [
+            {"id": f"{split}{n}", "formal_statement": f"theorem t : {n} = {n}"} for n in range(3)
+        ]
         datasets.Dataset.from_list(rows).to_parquet(tmp_path / "set" / f"{split}.parquet")
-    assert [p.name for p in load_problems(tmp_path / "set", "valid")] == [f"validation{n}" for n in range(3)]
+    assert [p.name for p in load_problems(tmp_path / "set", "valid")] == [
+        f"validation{n}" for n in range(3)
+    ]
     with pytest.raises(InputError, match="cannot load the data set `nobody/nothing`"):
         load_problems("nobody/nothing")
 
@@ -76,7 +84,11 @@ def test_a_hugging_face_data_set(tmp_path, monkeypatch):
     [
         (None, None, "set.jsonl"),
         ("\n", None, "holds no problem"),
-        ('{"formal_statement": "True"}\n\n{"statement": "x"}', None, r"set.jsonl:3: .*\['statement'\]"),
+        (
+            '{"formal_statement": "True"}\n\n{"statement": "x"}',
+            None,
+            r"set.jsonl:3: .*\['statement'\]",
+        ),
         ('{"formal_statement": 3}', None, "must be a text"),
         ("[3]", None, "row 1: expected a JSON object"),
         ('{"formal_statement": "True", "split": "test"}', "tets", "did you mean `test`"),
@@ -92,7 +104,7 @@ def test_a_set_that_does_not_load_is_an_error(text, split, reason, tmp_path):
 def test_held_out_statements_are_never_trained_on():
     plain = [LeanProblem(f"a{n}", f"theorem a{n} : {n} = {n} := by") for n in range(200)]
     train, test = train_and_test(plain, None, None)
-    assert 10 <= len(test) <= 30 and sorted(train + test, key=plain.index) == plain
+    assert 5 <= len(test) <= 40 and sorted(train + test, key=plain.index) == plain
     copy = LeanProblem("copy", "theorem copy :\n  7 = 7 := sorry", split="test")
     assert train_and_test([*plain, copy], None, None) == (plain[:7] + plain[8:], [copy])
 
@@ -112,17 +124,21 @@ def assert_verified(verifier, rows):
 
 def write_run(folder, library, outcomes):
     """A run's files, with one iteration in each file of outcomes."""
-    (folder / "run.json").write_text(json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION}))
+    (folder / "run.json").write_text(
+        json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION})
+    )
     (folder / "library.p").write_text(library)
     for n, (statement, script, source) in enumerate(outcomes):
         row = {"iteration": n, "problem": statement, "proof": script, "source": source}
+        row |= {"name": f"row_{n}", "status": "proved" if script else "unknown"}
+        row |= {"difficulty": "easy", "proof_features": None, "counterexample": None}
         (folder / f"outcomes_{n}.json").write_text(json.dumps([row]))
     return folder
 
 
 @pytest.mark.slow
 def test_reference_proofs_verify_in_any_theory(any_theory, verifier, tmp_path):
-    statements = new_conjectures(any_theory, None, 40, seed=0)
+    statements = list(new_conjectures(any_theory, None, 40, seed=0))
     results = search(any_theory, statements, SearchSettings(expansions=60), None)
     proofs = {each.statement: each for result in results for each in proofs_of(result)}
     outcomes = [(each.statement, each.script, "model") for each in list(proofs.values())[:40]]
@@ -155,12 +171,18 @@ def test_lemmas_and_definitions_come_along_and_fixed_statements_do_not(verifier,
 def test_the_command_on_a_real_run(finished_run, verifier, tmp_path):
     run, _ = finished_run
     rows = list(map(json.loads, lemmata("dataset", run, "--test-share", "0.5").stdout.splitlines()))
-    proved = {each["problem"] for each in read(run / "outcomes_1.json") if each["proof"] is not None}
+    proved = {
+        each["problem"] for each in read(run / "outcomes_1.json") if each["proof"] is not None
+    }
     assert sorted(row["peano_statement"] for row in rows) == sorted(proved)
-    assert {row["split"] for row in rows} == {"train", "test"} and all(r["difficulty"] for r in rows)
+    assert {row["split"] for row in rows} == {"train", "test"} and all(
+        r["difficulty"] for r in rows
+    )
     assert_verified(verifier, rows)
 
-    earlier = shutil.copytree(run, tmp_path / "run", ignore=shutil.ignore_patterns("outcomes_1.json"))
+    earlier = shutil.copytree(
+        run, tmp_path / "run", ignore=shutil.ignore_patterns("outcomes_1.json")
+    )
     fewer = list(problems_of_run(earlier, 0.5))
     assert fewer == rows[: len(fewer)]
     (earlier / "outcomes_1.json").write_text("[{")

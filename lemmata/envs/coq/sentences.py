@@ -47,7 +47,8 @@ class Outline(NamedTuple):
 
 def split(text: str) -> tuple[list[Sentence], str]:
     """The whole sentences, and what follows them unless it is only comments and blanks."""
-    sentences, position = [], 0
+    sentences: list[Sentence] = []
+    position = 0
     while True:
         start = _skip_blanks(text, position)
         bullet = BULLET.match(text, start)
@@ -64,7 +65,8 @@ def read(text: str) -> tuple[list[Sentence], list[Outline]]:
     sentences, rest = split(text)
     if rest:
         sentences.append(Sentence(rest, len(text) - len(rest), len(text)))
-    outlines, blocks = [], []
+    outlines: list[Outline] = []
+    blocks: list[Block] = []
     for place, (code, _, _) in enumerate(sentences):
         track_blocks(blocks, code)
         if (theorem := THEOREM.match(code)) and not _has_body(code):
