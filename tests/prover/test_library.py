@@ -62,11 +62,10 @@ def test_the_bound_retires_lemmas_and_the_file_still_checks(agent, tmp_path):
 
 
 def test_a_simpler_lemma_retires_what_follows_from_it(agent):
-    teach(agent, one_add := A.format("(= (+ (s z) 'a) (s 'a))"))
-    assert offered(agent) == [one_add]
+    teach(agent, two_add := A.format("(= (+ (s (s z)) 'a) (s (s 'a)))"))
+    assert offered(agent) == [two_add]
     teach(agent, ZERO_ADD, SUCC_ADD)
-    teach(agent, ADD_COMM)
-    assert one_add not in offered(agent) and agent.lemmas[0].is_redundant
+    assert two_add not in offered(agent) and agent.lemmas[0].is_redundant
 
 
 def test_a_checkpoint_keeps_the_library_and_a_forged_lemma_is_refused(agent, tmp_path):

@@ -36,17 +36,19 @@ impl Grammar {
 
     /// The choices that spell `statement`, if there are productions for all its parts.
     pub fn spell(&self, env: &mut Env, statement: Term) -> Option<Vec<usize>> {
-        let (mut leading, mut body) = (Vec::new(), statement);
-        while let Node::Pi(domain, rest) = env.node(body)
+        let (mut leading, mut term) = (Vec::new(), statement);
+        // Quantifiers go without saying as long as their variables first occur in their order.
+        while let Node::Pi(domain, rest) = env.node(term)
             && env.has_bound(rest, 0)
         {
             leading.push(env.local(leading.len() as u32, domain));
-            body = env.instantiate(rest, leading[leading.len() - 1]);
+            let (body, mut occurring) = (env.instantiate(rest, leading[leading.len() - 1]), vec![]);
+            env.collect_locals(body, &mut occurring);
+            if occurring != leading {
+                break;
+            }
+            term = body;
         }
-        // Quantifiers go without saying when their variables first occur in their order.
-        let mut occurring = Vec::new();
-        env.collect_locals(body, &mut occurring);
-        let term = if occurring == leading { body } else { statement };
         let (choices, variables, locals_made) = (Vec::new(), Vec::new(), leading.len() as u32);
         let mut speller = Speller { grammar: self, env, choices, variables, locals_made };
         speller.spell(term, PROP)?;
