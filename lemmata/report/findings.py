@@ -25,7 +25,7 @@ class Listing(NamedTuple):
 
 
 def list_outcomes(runs: Sequence[Run]) -> Listing:
-    """The theorems that take the most steps for their size, and the shortest refuted conjectures."""
+    """The theorems with the most steps for their size, and the shortest refuted conjectures."""
     chosen: list[tuple[Run, StoredOutcome]] = []
     theorems_left_out = refuted_left_out = 0
     for run in runs:

@@ -41,7 +41,9 @@ fn applied(head: &Expr, arguments: &[Expr]) -> (String, Grip) {
         };
         return (format!("{} {head} {}", write(left, inner), write(right, inner)), grip);
     }
-    let arguments: Vec<_> = arguments.iter().map(|each| write(each, Grip::Binder)).collect();
+    // A quantifier's comma would read as one between arguments.
+    let inner = if arguments.len() == 1 { Grip::Binder } else { Grip::Equation };
+    let arguments: Vec<_> = arguments.iter().map(|each| write(each, inner)).collect();
     (format!("{head}({})", arguments.join(", ")), Grip::Atom)
 }
 
