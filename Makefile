@@ -3,7 +3,7 @@ BIN := .venv/bin
 CARGO_FLAGS := --manifest-path peano/Cargo.toml
 ENGINE := $(shell find peano -name target -prune -o \( -name '*.rs' -o -name Cargo.toml \) -print)
 
-.PHONY: run test quick lint setup tools
+.PHONY: run test quick lint wheel setup tools
 
 ## A short real run that visibly learns. Add overrides with ARGS="theory=groups seed=1".
 run: setup
@@ -11,7 +11,7 @@ run: setup
 
 test: setup tools
 	cargo test $(CARGO_FLAGS) --workspace --exclude peano-python
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 ## The Python tests that run no whole command.
 quick: setup
@@ -21,8 +21,12 @@ lint: setup tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	cargo fmt $(CARGO_FLAGS) --all --check
 	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
+
+wheel: setup tools
+	bash .ci/wheel
 
 setup: .venv/.engine
 

@@ -52,12 +52,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    if arguments[:1] == ["--version"]:
+        # Reading the metadata is too slow for every command to pay.
+        from importlib.metadata import version
+
+        print(f"lemmata {version('lemmata')}")
+        return 0
+    commands = "\n".join(f"  {name:12}{job}" for name, job in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="lemmata",
         description="Teaches itself mathematics from a theory's axioms.",
-        epilog="commands:\n" + "\n".join(f"  {name:12}{job}" for name, job in _COMMANDS.items()),
+        epilog=f"commands:\n{commands}\n\nexample:\n  lemmata bootstrap theory=groups iterations=3",
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        usage="lemmata COMMAND [--help] ...",
+        usage="lemmata COMMAND [--help] ... | lemmata --version",
     )
     parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     name = parser.parse_args(arguments[:1]).command

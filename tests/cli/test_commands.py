@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import lemmata
+from conftest import bootstrap, lemmata
 
 from lemmata import Theory
 
@@ -29,8 +29,9 @@ def test_prove_writes_json_and_a_file_that_checks(tmp_path):
     assert checked.returncode == 0 and f"{proved} of {proved} proofs hold" in checked.stdout
 
 
-def test_prove_with_an_agent_repeats_the_runs_evaluation(finished_run):
-    run, _ = finished_run
+def test_prove_with_an_agent_repeats_the_runs_evaluation(tmp_path):
+    run = tmp_path / "run"
+    bootstrap(run, "task_size=null", "iterations=1")
     printed = lemmata("prove", "--agent", run, KLEENE, "--json", "--nodes", 30).stdout
     names = [row["name"] for row in map(json.loads, printed.splitlines()) if row["proof"]]
     metrics = json.loads((run / "metrics.jsonl").read_text().splitlines()[-1])
