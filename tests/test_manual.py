@@ -1,0 +1,64 @@
+"""The manual's examples run, and its tables and links match the product."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+from conftest import ROOT, program
+from omegaconf import OmegaConf
+
+from lemmata.loop.compose import compose_config
+from lemmata.loop.keys import known_keys
+
+
+def blocks(page, *languages):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```(?:{'|'.join(languages)})\n(.*?)^```", text, re.M | re.S)
+
+
+def type_commands(page, folder):
+    script = "".join(blocks(page, "sh")).replace(" && ", "\n")
+    typed = subprocess.run(["sh", "-ec", script], cwd=folder, capture_output=True, text=True)
+    assert typed.returncode == 0, typed.stdout + typed.stderr
+    return typed.stdout
+
+
+@pytest.mark.slow
+def test_writing_a_theory(tmp_path):
+    program("lean", "Lean 4"), program("coqc", "Coq")
+    for content in blocks("theories.md", "peano", "text"):
+        (tmp_path / content.split()[1]).write_text(content)
+    printed = type_commands("theories.md", tmp_path)
+    assert "small: proved" in printed and "mirror_twice: ok" in printed
+    assert "'Peano.mirror_twice' depends on axioms" in printed and "Axioms:" in printed
+
+
+@pytest.mark.slow
+def test_the_commands_page(tmp_path):
+    printed = type_commands("commands.md", tmp_path)
+    assert "1 of 1 proofs hold" in printed and "statement: refuted" in printed
+    [example] = blocks("commands.md", "python")
+    assert b"nat_ind" in subprocess.check_output([sys.executable, "-c", example])
+
+
+def test_every_config_key_is_listed_with_its_default():
+    page = (ROOT / "docs" / "configuration.md").read_text()
+    rows = re.findall(r"^\| `(?!bootstrap)([\w.]+)` \| `?(.*?)`? \|", page, re.M)
+    config = OmegaConf.structured(compose_config("bootstrap", []).config)
+    assert {key: yaml.safe_load(default) for key, default in rows} == {
+        key: OmegaConf.select(config, key) for key in known_keys()
+    }
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.is_file(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
