@@ -41,7 +41,8 @@ def experiments() -> dict[str, list[str]]:
         # With ten minutes most variants prove everything, and nothing could be told apart.
         short = [f"theory={theory}", "iterations=5", "evaluation.enabled=false"]
         runs |= {ablation_name(theory, part): short + off for part, off in ABLATIONS.items()}
-        runs[f"{theory}-paper"] = short + [key for part in _ADDITIONS for key in ABLATIONS[part]]
+        additions = [key for part in _ADDITIONS for key in ABLATIONS[part]]
+        runs[ablation_name(theory, "paper")] = short + additions
     return runs
 
 
@@ -51,7 +52,7 @@ def run_missing(folder: Path, jobs: int) -> None:
             return
         shutil.rmtree(folder / name, ignore_errors=True)
         sharing = ["workers=1", "agent.policy.train_threads=1"] if jobs > 1 else []
-        place = [f"hydra.run.dir={folder / name}", "outcomes.cumulative=false"]
+        place = [f"hydra.run.dir={folder / name}", "outcomes.cumulative=false", "job.report=false"]
         cost = run_measured("bootstrap", *overrides, *sharing, *place)
         (folder / name / "cost.json").write_text(json.dumps(cost))
 

@@ -1,0 +1,192 @@
+"""Makes the runs behind docs/learning.md that FOLDER lacks, and prints that page's tables.
+
+example:
+  python benchmarks/textbook.py outputs/textbook --curves docs/learning.png
+"""
+
+import argparse
+import dataclasses
+import functools
+import statistics
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import rates
+from experiments import (
+    ABLATED_THEORIES,
+    ABLATIONS,
+    SEEDS,
+    THEORIES,
+    ablation_name,
+    cost_of,
+    metrics_of,
+    run_missing,
+)
+from matplotlib.figure import Figure
+from measuring import print_table
+
+from lemmata.agent.agent import Agent, use_threads
+from lemmata.logic.lemmas import offers
+from lemmata.loop.history import read_outcomes
+from lemmata.loop.inputs import Inputs
+from lemmata.prover.critic import statement_size
+from lemmata.prover.results import SearchResult
+from lemmata.prover.search import search
+from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES
+from lemmata.report.curves import Band, charts
+from lemmata.report.drawing import colours_for, draw
+from lemmata.report.runs import read_runs
+
+# About what the model takes for 1,000 expansions.
+_EQUAL_TIME = dataclasses.replace(rates.PLAIN, expansions=MAX_NODES, timeout=0.25)
+Row = Sequence[object]
+
+
+@functools.cache
+def results(
+    run: Path, model: bool = True, library: bool = True, timed: bool = False
+) -> dict[str, dict[str, SearchResult]]:
+    """Of each statement of each set, with the run's last agent."""
+    agent, settings = Agent.load(run), _EQUAL_TIME if timed else rates.PLAIN
+    rules = agent.theory.with_lemmas(offers(agent.lemmas) if library else [])
+    sets: dict[str, dict[str, SearchResult]] = {}
+    for title, statements in Inputs.read(run).statement_sets.items():
+        for at in range(0, len(statements), DEFAULT_TASK_SIZE):
+            names, texts = zip(*statements[at : at + DEFAULT_TASK_SIZE], strict=True)
+            found = search(rules, texts, settings, agent if model else None)
+            sets.setdefault(title, {}).update(zip(names, found, strict=True))
+    return sets
+
+
+def _proved(found: dict[str, SearchResult]) -> int:
+    return sum(result.found is not None for result in found.values())
+
+
+def _seeds(folder: Path, theory: str) -> list[Path]:
+    return [folder / f"{theory}-{seed}" for seed in SEEDS]
+
+
+def _listed(values: Sequence[float]) -> str:
+    return ", ".join(f"{value:.0f}" for value in values)
+
+
+def textbook(folder: Path) -> Iterator[Row]:
+    yield "Runs", "Set", "Of", "Proved", "Median", "Iterations", "CPU seconds", "Missed"
+    groups = {theory: _seeds(folder, theory) for theory in THEORIES}
+    groups |= {name: [folder / name] for name in ("nat-mul-longer", "held-out")}
+    for name, runs in groups.items():
+        for title, first in results(runs[0]).items():
+            each = [results(run)[title] for run in runs]
+            scores = [_proved(found) for found in each]
+            missed = [name for name in first if not all(found[name].found for found in each)]
+            yield (
+                *(name, title, len(first), _listed(scores), statistics.median(scores)),
+                _listed([len(metrics_of(run)) for run in runs]),
+                _listed([cost_of(run).cpu_seconds for run in runs]),
+                ", ".join(missed),
+            )
+
+
+def model_worth(folder: Path) -> Iterator[Row]:
+    yield (
+        *("Set", "Model", "Uniform", "Expansions on what both prove"),
+        *("In equal time: model", "uniform", "uniform, no library"),
+    )
+    for runs in (_seeds(folder, theory) for theory in THEORIES):
+        for title in results(runs[0]):
+            pairs = [
+                (ours, results(run, model=False)[title][name])
+                for run in runs
+                for name, ours in results(run)[title].items()
+            ]
+            counts = [sum(bool(pair[side].found) for pair in pairs) for side in (0, 1)]
+            both = [pair for pair in pairs if pair[0].found and pair[1].found]
+            spent = [sum(pair[side].expansions for pair in both) for side in (0, 1)]
+            timed = [
+                sum(_proved(results(run, model, library, timed=True)[title]) for run in runs)
+                for model, library in ((True, True), (False, True), (False, False))
+            ]
+            yield title, *counts, f"{spent[0]:,} against {spent[1]:,}", *timed
+
+
+def conjecturer(folder: Path) -> Iterator[Row]:
+    yield "Open samples (%)", "First iteration", "Last three"
+
+    def share(rows: Sequence[dict[str, dict[str, int]]]) -> float:
+        samples = [row["samples"] for row in rows]
+        return 100 * sum(s["open"] for s in samples) / sum(sum(s.values()) for s in samples)
+
+    for theory in THEORIES:
+        metrics = [metrics_of(run) for run in _seeds(folder, theory)]
+        parts = (slice(1), slice(-3, None))
+        yield theory, *(_listed([share(rows[part]) for rows in metrics]) for part in parts)
+
+
+def ablations(folder: Path) -> Iterator[Row]:
+    titles = [t for theory in ABLATED_THEORIES for t in results(_seeds(folder, theory)[0])]
+    yield "Without", *titles, "CPU seconds"
+    for part in [*ABLATIONS, "paper"]:
+        runs = [folder / ablation_name(theory, part) for theory in ABLATED_THEORIES]
+        scores = [_proved(found) for run in runs for found in results(run).values()]
+        label = "all our additions" if part == "paper" else part
+        yield label, *scores, _listed([cost_of(run).cpu_seconds for run in runs])
+
+
+def paper_measure(folder: Path) -> Iterator[Row]:
+    metrics = {t: metrics_of(folder / ablation_name(t, "paper")) for t in ABLATED_THEORIES}
+    yield "Iteration", *(row["iteration"] for row in metrics[ABLATED_THEORIES[0]])
+    for theory, rows in metrics.items():
+        lengths = ("{mean:.2f} ({max})".format(**row["proof_length"]) for row in rows)
+        yield f"{theory}: mean steps (longest)", *lengths
+        yield f"{theory}: mean log-probability", *(f"{row['logprob']:.2f}" for row in rows)
+
+
+def library_size(folder: Path) -> Iterator[Row]:
+    """Most libraries stay below 200, so they are filled up with the run's smallest theorems."""
+    yield "Microseconds an expansion", "20 lemmas", "200 lemmas", "Ratio"
+    for theory in THEORIES:
+        run = _seeds(folder, theory)[0]
+        agent, proved = Agent.load(run), [each.problem for each in read_outcomes(run) if each.proof]
+        lemmas = [each.statement for each in sorted(agent.lemmas, key=lambda e: not e.is_offered)]
+        lemmas = list(dict.fromkeys(lemmas + sorted(proved, key=statement_size)))
+        offered = [(number, f"lemma_{number}", text) for number, text in enumerate(lemmas)]
+        false = rates.false_statements(agent.theory, DEFAULT_TASK_SIZE)
+        few, many = (
+            1e6 / rates.profile_search(rules, agent, false).expansions_a_second
+            for rules in (agent.theory.with_lemmas(offered[:count]) for count in (20, 200))
+        )
+        yield theory, f"{few:.0f}", f"{many:.0f}", f"{many / few:.1f}"
+
+
+def draw_curves(folder: Path, output: Path) -> None:
+    bands: dict[str, Band] = {}
+    for theory in THEORIES:
+        own = charts({theory: read_runs(_seeds(folder, theory))})
+        bands |= next(chart for chart in own if chart.x_label == "seconds").bands
+    figure = Figure(figsize=(8, 3.2), layout="constrained")
+    axes = figure.add_subplot(xlabel="seconds from random weights", ylabel="statements proved (%)")
+    draw(axes, bands, colours_for(bands))
+    axes.legend(frameon=False, ncols=2, loc="lower right")
+    figure.savefig(output, dpi=110, metadata={"Software": None})
+
+
+def main() -> None:
+    tables = (textbook, model_worth, conjecturer, ablations, paper_measure, library_size)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at a time, which share the cores")
+    parser.add_argument("--curves", type=Path, metavar="FILE.png")
+    options = parser.parse_args()
+    run_missing(options.folder, options.jobs)
+    use_threads(1)
+    for table in tables:
+        rows = table(options.folder)
+        print_table([str(cell) for cell in next(rows)], rows)
+    if options.curves:
+        draw_curves(options.folder, options.curves)
+
+
+if __name__ == "__main__":
+    main()
