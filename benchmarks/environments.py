@@ -1,11 +1,13 @@
 """Latency, memory and eviction of the proof environments. Times are medians."""
 
 import argparse
+import multiprocessing
 import random
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -79,11 +81,14 @@ def latency() -> None:
 def peano() -> None:
     problems = [problem("peano", number) for number in range(5000)]
     actions = [Action.run_tactic(tactic) for tactic in PROOFS["peano"]]
-    started = time.perf_counter()
-    for each in problems:
-        with ProofEnv(each) as env:
-            assert [env.step(action) for action in actions][-1].done
-    rate = len(problems) * len(actions) / (time.perf_counter() - started)
+
+    def prove_all() -> None:
+        for each in problems:
+            with ProofEnv(each) as env:
+                assert [env.step(action) for action in actions][-1].done
+
+    milliseconds = statistics.median(timed(prove_all) for _ in range(5))
+    rate = 1000 * len(problems) * len(actions) / milliseconds
     print(f"Peano: {rate:,.0f} steps a second, with opening and the kernel's check")
 
     statement = "[('a : nat) -> ('b : nat) -> (= (* 'a 'b) (* 'b 'a))]"
@@ -111,13 +116,20 @@ def long_files() -> None:
         print(f"{name}, 300 theorems, opened in this order: {opened}")
 
 
+def memory_levels(prover: str) -> list[str]:
+    levels = []
+    for number in range(1, 5001):
+        episode(prover, number)
+        if number % 1000 == 0:
+            levels.append(f"{megabytes():.0f}")
+    return levels
+
+
 def memory() -> None:
     for prover in STATEMENTS:
-        levels = []
-        for number in range(1, 5001):
-            episode(prover, number)
-            if number % 1000 == 0:
-                levels.append(f"{megabytes():.0f}")
+        # In a process of its own, which holds no other prover.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            levels = process.submit(memory_levels, prover).result()
         print(f"{prover}: MB in all after each 1,000 of 5,000 episodes: {', '.join(levels)}")
 
 
@@ -139,7 +151,10 @@ def main() -> None:
     parts = {each.__name__: each for each in (latency, peano, memory, long_files, pool)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"default: all of {', '.join(parts)}")
-    for name in parser.parse_args().parts or parts:
+    names = parser.parse_args().parts or parts
+    if unknown := [name for name in names if name not in parts]:
+        parser.error(f"there is no part `{unknown[0]}`")
+    for name in names:
         parts[name]()
 
 

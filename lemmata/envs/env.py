@@ -28,6 +28,7 @@ from lemmata.envs.stable import Stable
 _Result = TypeVar("_Result")
 _MAX_IDLE_PROVERS = 4
 _STARTING = Info(Progress.STARTING)
+_REWARDS, _RETRIEVAL = Rewards(), Retrieval()
 
 
 @cache
@@ -61,7 +62,7 @@ class Episode:
         self.problem = problem
         self._max_proof_depth, self._max_steps = max_proof_depth, max_steps
         self._timeout, self._open_timeout = timeout, open_timeout
-        self._rewards, self._retrieval = rewards or Rewards(), retrieval or Retrieval()
+        self._rewards, self._retrieval = rewards or _REWARDS, retrieval or _RETRIEVAL
         # The state at each depth, and the tactics that led from each to the next.
         self._states: list[State] = []
         self._steps: list[tuple[str, ...]] = []

@@ -15,6 +15,7 @@ from lemmata.logic.theory import Theory, suggestion
 
 StrPath = str | os.PathLike[str]
 _IMPORT = re.compile(r"^(?:(?:public |meta )*import .*|module\b|prelude\b)", re.MULTILINE)
+_NO_CHARACTER = re.compile("[\0-\x08\x0b\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PROJECT_FILES = {"lean": ("lakefile.toml", "lakefile.lean"), "coq": ("_CoqProject",)}
 
 
@@ -139,7 +140,7 @@ def project_folder(prover: str, project: StrPath) -> Path:
 
 def text_flaw(text: str) -> str | None:
     """Why no prover can be sent this text, if so."""
-    found = re.search("[\0-\x08\x0b\x0e-\x1f\ud800-\udfff\ufffe\uffff]", text)
+    found = _NO_CHARACTER.search(text)
     return found and f"holds U+{ord(found[0]):04X}, which is no character of a source file"
 
 

@@ -30,7 +30,8 @@ class Stable(Generic[Prover]):
 
     def __init__(self, make: Callable[[Problem], Prover], capacity: float, max_idle: float) -> None:
         self._make, self._capacity, self._max_idle = make, capacity, max_idle
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
         # Least recently used first.
         self._stalls: list[_Stall[Prover]] = []
         self._held: dict[object, _Stall[Prover]] = {}
@@ -42,7 +43,7 @@ class Stable(Generic[Prover]):
 
     def claim(self, holder: object, problem: Problem) -> tuple[Prover, bool]:
         """A prover, which is busy until `rest`; and whether it is as `holder` left it."""
-        with self._changed:
+        with self._lock:
             while self.abandoned:
                 self.release(self.abandoned.pop())
             stall = self._held.get(holder)
@@ -54,18 +55,19 @@ class Stable(Generic[Prover]):
                 self._held[holder] = stall
                 stall.holder, stall.last = holder, problem
             stall.is_busy = True
-            self._stalls.remove(stall)
-            self._stalls.append(stall)
+            if stall is not self._stalls[-1]:
+                self._stalls.remove(stall)
+                self._stalls.append(stall)
             return stall.prover, is_kept
 
     def rest(self, holder: object) -> None:
-        with self._changed:
+        with self._lock:
             if stall := self._held.get(holder):
                 stall.is_busy = False
                 self._changed.notify()
 
     def release(self, holder: object) -> None:
-        with self._changed:
+        with self._lock:
             if stall := self._held.pop(holder, None):
                 stall.holder, stall.is_busy = None, False
                 self._changed.notify()
@@ -75,7 +77,7 @@ class Stable(Generic[Prover]):
                     idle[0].prover.close()
 
     def close(self) -> None:
-        with self._changed:
+        with self._lock:
             stalls, self._stalls, self._held = self._stalls, [], {}
         for stall in stalls:
             stall.prover.close()

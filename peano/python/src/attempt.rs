@@ -18,6 +18,8 @@ type Declared = (String, bool, bool, String, Option<String>);
 pub struct Attempt {
     calculus: Arc<peano_search::Calculus>,
     attempt: peano_search::Attempt,
+    /// Entering the engine costs as much as a step, so the first goals are printed on the way.
+    first: Option<Goals>,
 }
 
 #[pymethods]
@@ -25,10 +27,11 @@ impl Attempt {
     #[new]
     fn new(py: Python<'_>, calculus: &Calculus, statement: &str) -> PyResult<Self> {
         let calculus = calculus.0.clone();
-        let attempt = enter(py, || {
-            peano_search::Attempt::new(calculus.clone(), statement).map_err(input_error)
-        })?;
-        Ok(Attempt { calculus, attempt })
+        enter(py, || {
+            let attempt =
+                peano_search::Attempt::new(calculus.clone(), statement).map_err(input_error)?;
+            Ok(Attempt { calculus, first: Some(attempt.goals()), attempt })
+        })
     }
 
     fn rewind(&mut self, depth: usize) {
@@ -36,11 +39,12 @@ impl Attempt {
     }
 
     fn run(&mut self, py: Python<'_>, steps: Vec<String>) -> PyResult<Goals> {
+        self.first = None;
         enter(py, || self.attempt.run(&steps).map(|()| self.attempt.goals()).map_err(input_error))
     }
 
-    fn goals(&self, py: Python<'_>) -> PyResult<Goals> {
-        enter(py, || Ok(self.attempt.goals()))
+    fn goals(&mut self, py: Python<'_>) -> PyResult<Goals> {
+        self.first.take().map_or_else(|| enter(py, || Ok(self.attempt.goals())), Ok)
     }
 
     fn moves(&mut self, py: Python<'_>) -> PyResult<Vec<(String, bool)>> {
