@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from lemmata._peano import InputError
 from lemmata.envs.backend import Backend, ProverLost, Rejected, factory_of
-from lemmata.envs.problem import FileTheorem, Problem, StrPath, text_flaw
+from lemmata.envs.problem import FileTheorem, Problem, StrPath, text_flaw, whole_file
 from lemmata.envs.records import Action, Info, Progress, State, Transition
 from lemmata.envs.settings import (
     DEFAULT_MEMORY_MB,
@@ -309,7 +309,7 @@ def list_theorems(
 ) -> list[FileTheorem]:
     """A file's theorems in order, each with its problem and its own proof."""
     require_seconds("timeout", timeout)
-    whole, ticket = Problem.whole_file(file, project, axioms), object()
+    whole, ticket = whole_file(file, project, axioms), object()
     stable = _shared_stable(DEFAULT_MEMORY_MB)
     prover, _ = stable.claim(ticket, whole)
     try:

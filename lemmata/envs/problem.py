@@ -75,33 +75,38 @@ class Problem:
         *,
         project: StrPath | None = None,
         axioms: Sequence[str] = (),
-    ) -> Self:
+    ) -> "Problem":
         """`file` is looked for in `project`, which defaults to the nearest one above the file."""
         require_text("the theorem's name", name)
-        return replace(cls.whole_file(file, project, axioms), name=name)
+        return replace(whole_file(file, project, axioms), name=name)
 
-    @classmethod
-    def whole_file(cls, file: StrPath, project: StrPath | None, axioms: Sequence[str]) -> Self:
-        path, provers = Path(file).expanduser(), provers_by_suffix()
-        if path.suffix not in provers:
-            raise InputError(f"{path} is for no known prover: it must end in {', '.join(provers)}")
-        prover = provers[path.suffix]
-        folder = None if project is None else project_folder(prover, project)
-        if folder is not None and ((folder / path).exists() or not path.exists()):
-            path = folder / path
-        if not path.is_file():
-            others = (each.name for each in path.parent.glob(f"*{path.suffix}"))
-            raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
-        path = path.resolve()
-        folder = folder or next((up for up in path.parents if _is_project(prover, up)), None)
-        return cls(
-            prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms)
-        )
 
-    @property
-    def family(self) -> object:
-        """Problems of one family can follow each other on a prover without restarting it."""
-        return self.prover, self.project, _imports(self.source) if self.prover == "lean" else ()
+def whole_file(file: StrPath, project: StrPath | None, axioms: Sequence[str]) -> Problem:
+    """A problem without a name, which stands for all the theorems of a file."""
+    path, provers = Path(file).expanduser(), provers_by_suffix()
+    if path.suffix not in provers:
+        raise InputError(f"{path} is for no known prover: it must end in {', '.join(provers)}")
+    prover = provers[path.suffix]
+    folder = None if project is None else project_folder(prover, project)
+    if folder is not None and ((folder / path).exists() or not path.exists()):
+        path = folder / path
+    if not path.is_file():
+        others = (each.name for each in path.parent.glob(f"*{path.suffix}"))
+        raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
+    path = path.resolve()
+    folder = folder or next((up for up in path.parents if _is_project(prover, up)), None)
+    return Problem(
+        prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms)
+    )
+
+
+def family(problem: Problem) -> object:
+    """Problems of one family can follow each other on a prover without restarting it."""
+    return (
+        problem.prover,
+        problem.project,
+        _imports(problem.source) if problem.prover == "lean" else (),
+    )
 
 
 class FileTheorem(NamedTuple):

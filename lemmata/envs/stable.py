@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from lemmata.envs.problem import Problem
+from lemmata.envs.problem import Problem, family
 
 
 class _Closable(Protocol):
@@ -84,7 +84,7 @@ class Stable(Generic[Prover]):
 
     def _choose(self, problem: Problem) -> _Stall[Prover] | None:
         idle = [each for each in reversed(self._stalls) if each.holder is None]
-        if akin := [each for each in idle if each.last.family == problem.family]:
+        if akin := [each for each in idle if family(each.last) == family(problem)]:
             return next((each for each in akin if each.last.source == problem.source), akin[0])
         if len(self._stalls) < self._capacity:
             self._stalls.append(_Stall(self._make(problem), problem))

@@ -48,6 +48,7 @@ class LeanProofConfig(BaseEnvConfig):  # type: ignore[misc]
     sandbox: bool | None = Field(None, description="Default: where bubblewrap works")
     axioms: list[str] = Field([], description="Allowed besides the standard three")
     temperature: float = Field(1.0, ge=0)
+    extra_body: dict[str, Any] = Field({}, description="More fields for each request")
     retries: int = Field(4, ge=0, description="Failed requests before a group is dropped")
     seed: int = Field(0, description="For the order of the problems")
     # Atropos's own defaults name a particular model, and report to wandb.
@@ -89,7 +90,7 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
             raise InputError(f"the tokenizer `{config.tokenizer_name}` has no chat template")
         # Atropos's own client retries nine times over, and takes a short reply for an error.
         endpoints = [_endpoint(server.config) for server in self.server.servers]
-        self.sampler = Sampler(endpoints, config.retries, config.temperature)
+        self.sampler = Sampler(endpoints, config.retries, config.temperature, config.extra_body)
         self.verifier = Verifier(
             jobs=config.jobs,
             timeout=config.proof_timeout,
@@ -114,7 +115,7 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
         usable = set(await asyncio.to_thread(self.verifier.usable, self.train + self.test))
         self.train = [each for each in self.train if each in usable]
         self.test = [each for each in self.test if each in usable]
-        _log.info("%d problems to train on, and %d held out", len(self.train), len(self.test))
+        _log.info("%d problems elaborate, of which %d are held out", len(usable), len(self.test))
 
     async def get_next_item(self) -> LeanProblem:
         if not self.train:
@@ -134,7 +135,8 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
         replies = await self.sampler.sample(messages, size, room, only_whole=True)
         if len(replies) < size:
             failure = self.sampler.last_failure
-            reason = f"{len(replies)} of {size} replies are whole; last server failure: {failure}"
+            cause = f"last server failure: {failure}" if failure else f"the limit is {room} tokens"
+            reason = f"{len(replies)} of {size} replies are whole; {cause}"
             return self._dropped(item, "incomplete", reason)
         completions = [self._encode(reply.text) + ending for reply in replies]
         if len(prompt) + max(map(len, completions)) > limit:

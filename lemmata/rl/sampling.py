@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import openai
@@ -27,9 +27,15 @@ class Reply(NamedTuple):
 
 
 class Sampler:
-    def __init__(self, endpoints: Sequence[Endpoint], retries: int, temperature: float) -> None:
+    def __init__(
+        self,
+        endpoints: Sequence[Endpoint],
+        retries: int,
+        temperature: float,
+        extra_body: Mapping[str, Any],
+    ) -> None:
         self._endpoints = itertools.cycle(endpoints)
-        self._retries, self._temperature = retries, temperature
+        self._retries, self._temperature, self._extra_body = retries, temperature, extra_body
         self._takes_n = True
         self.counts: Counter[str] = Counter()
         self.last_failure: str | None = None
@@ -53,6 +59,9 @@ class Sampler:
                     break
                 wait = min(_FIRST_WAIT_SECONDS * 2 ** (failures - 1), _LONGEST_WAIT_SECONDS)
                 await asyncio.sleep(wait * random.uniform(0.5, 1))
+        # Some servers decode greedily whatever the temperature, and then a group teaches nothing.
+        if repeats := len(replies) - len(set(replies)):
+            self.counts["repeated_replies"] += repeats
         return replies
 
     async def _request(self, messages: Sequence[Any], count: int, max_tokens: int) -> list[Reply]:
@@ -64,6 +73,7 @@ class Sampler:
                 n=count,
                 max_tokens=max_tokens,
                 temperature=self._temperature,
+                extra_body=self._extra_body,
             )
         except (openai.OpenAIError, ValueError) as error:
             # Some servers give one reply a request, and refuse to be asked for more.

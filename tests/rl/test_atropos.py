@@ -226,10 +226,11 @@ def test_evaluation_is_pass_at_k_on_the_held_out_split(model, files, command, tm
         is_known = "test_a" in request["messages"][0]["content"]
         return choices(GOOD if is_known else BAD, BAD, (GOOD, "length"), "")
 
-    model.answer = answer
-    summary = command("evaluate", *options(model, files), "--samples", 4, "--output", tmp_path)
+    model.answer, more = answer, ["--output", tmp_path, "--extra-body", '{"top_k": 5}']
+    summary = command("evaluate", *options(model, files), "--samples", 4, *more)
     assert [summary[f"pass@{k}"] for k in (1, 2, 4)] == pytest.approx([0.125, 0.25, 0.5])
     assert summary["problems"] == len(model.requests) == 2
+    assert summary["repeated_replies"] == 1 and model.requests[0]["top_k"] == 5
     assert {each["name"] for each in read(tmp_path / "samples.jsonl")} == {"test_a", "test_b"}
 
 
