@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -16,6 +17,8 @@ ROOT = Path(__file__).parent.parent
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 for name in ("DISTRIBUTED", "REDIS"):
     os.environ.pop(name, None)
+# A shell's background job ignores Ctrl-C, and so would every process that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ORDERS = Path(__file__).parent / "conformance" / "theories" / "orders.p"
 # A run that takes seconds, and still goes through every step.
@@ -23,11 +26,15 @@ TINY_RUN = [
     "iterations=2",
     "n_conjectures=24",
     "task_size=8",
+    "workers=1",
     "job.report=false",
     "agent.max_mcts_nodes=30",
     "agent.policy.n_embd=32",
     "agent.policy.train_iterations=8",
     "agent.policy.batch_size=512",
+    "agent.policy.precision=fp32",
+    # Threads that wait for each other crawl when tests share the cores.
+    "agent.policy.train_threads=1",
 ]
 same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
 

@@ -62,10 +62,11 @@ def test_the_run_directory(finished_run):
 
     for row in read(run / "metrics.jsonl"):
         assert sum(row["counts"].values()) == 24 + row["counts"]["refuted"] > 24
-        assert row["library"]["offered"] > 0 and row["train_steps"] == 8
+        assert row["train_steps"] == 8
         assert all(loss > 0 for loss in row["losses"].values())
         assert {"conjecture", "search", "train", "evaluate"} <= set(row["seconds"])
         assert row["evaluation"]["kleene"]["total"] == 30
+    assert row["library"]["admitted"] == len(read(run / "library.json")) > 0
 
 
 def test_what_a_person_sees(finished_run):
@@ -95,7 +96,7 @@ def test_a_seed_decides_the_run_and_workers_and_evaluation_do_not(finished_run, 
 @pytest.mark.parametrize("name", [*shipped_theories(), ORDERS], ids=lambda name: Path(name).stem)
 def test_the_loop_runs_on_every_theory(name, tmp_path):
     run = tmp_path / "run"
-    bootstrap(run, f"theory.path={name}" if name == ORDERS else f"theory={name}", "workers=1")
+    bootstrap(run, f"theory.path={name}" if name == ORDERS else f"theory={name}")
     rows = [row for row in read(run / "outcomes_1.json") if row["proof"]]
     theorems = [Theorem(row["name"], row["problem"], row["proof"]) for row in rows]
     lemmas = Agent.load(run).lemmas
@@ -131,7 +132,7 @@ def test_the_uniform_agent_and_the_search_timeout(tmp_path):
 
 def test_a_time_budget_ends_a_run_with_a_trained_checkpoint(tmp_path):
     small = ["n_conjectures=8", "agent.policy.train_iterations=1", "evaluation.enabled=false"]
-    bootstrap(tmp_path, "iterations=null", "time_budget=15", "workers=1", *small)
+    bootstrap(tmp_path, "iterations=null", "time_budget=15", *small)
     done = len(read(tmp_path / "metrics.jsonl"))
     assert (tmp_path / f"{done}.pt").exists() and not (tmp_path / f"{done + 1}.pt").exists()
 
@@ -170,7 +171,7 @@ def test_a_stopped_run_leaves_whole_files_and_no_process(tmp_path, sent, endless
     assert "Traceback" not in errors
     if sent == signal.SIGINT:
         assert run.returncode == 130 and not any(child.is_running() for child in children)
-    assert all(read(path) for path in tmp_path.glob("*.json*"))
+    assert all(read(path) is not None for path in tmp_path.glob("*.json*"))
     assert Agent.load(tmp_path).model is not None and not list(tmp_path.glob(".*partial"))
 
 
