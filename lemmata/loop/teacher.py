@@ -1,6 +1,5 @@
 """The teacher: conjecture, prove, rank, learn, and again."""
 
-import time
 from collections.abc import Sequence
 
 from lemmata.agent.training import mean_losses, pack
@@ -179,6 +178,8 @@ class Teacher:
         if is_last or self._is_evaluation_due():
             with clock.phase("evaluate") as deadline:
                 scores = self.last_scores = self._evaluate(deadline)
+            # The first is not counted: it is the slowest, and would crowd out the steepest ones.
+            memory.evaluating += memory.phase_seconds["evaluate"]
         metrics = memory.metrics | {
             "evaluation": scores,
             **({"first_evaluation": memory.first_scores} if finished == 0 else {}),
@@ -192,10 +193,7 @@ class Teacher:
     def _evaluate(self, deadline: float) -> dict[str, Score]:
         if not (self.config.evaluation.enabled and self.config.learns()):
             return {}
-        started = time.monotonic()
-        scores = self.searcher.evaluate(self.inputs.statement_sets, deadline)
-        self.memory.evaluating += time.monotonic() - started
-        return scores
+        return self.searcher.evaluate(self.inputs.statement_sets, deadline)
 
     def _is_evaluation_due(self) -> bool:
         settings, memory = self.config.evaluation, self.memory
