@@ -16,8 +16,23 @@ from lemmata.envs import Action, FileTheorem, ProofEnv, list_theorems
 from lemmata.envs.process import find_program
 
 FILES = {
-    "lean": ["Init/Data/Bool.lean", "Init/Data/Nat/Gcd.lean", "Init/Data/List/Perm.lean"],
-    "coq": ["Bool/Bool.v", "Lists/List.v", "Sorting/Permutation.v"],
+    "lean": [
+        "Init/Data/Bool.lean",
+        "Init/Data/Nat/Gcd.lean",
+        "Init/Data/List/Perm.lean",
+        "Init/Data/List/Count.lean",
+        "Init/Data/Int/Order.lean",
+        "Init/Data/List/Erase.lean",
+    ],
+    "coq": [
+        "Bool/Bool.v",
+        "Lists/List.v",
+        "Sorting/Permutation.v",
+        "Arith/PeanoNat.v",
+        "Sorting/Sorted.v",
+        "Reals/Rbasic_fun.v",
+        "Logic/Eqdep_dec.v",
+    ],
 }
 COMPILERS = {"lean": "lean", "coq": "coqc"}
 
