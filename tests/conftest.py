@@ -19,6 +19,8 @@ for name in ("DISTRIBUTED", "REDIS"):
     os.environ.pop(name, None)
 # A shell's background job ignores Ctrl-C, and so would every process that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Threads that wait for each other crawl when tests share the cores.
+torch.set_num_threads(1)
 
 ORDERS = Path(__file__).parent / "conformance" / "theories" / "orders.p"
 # A run that takes seconds, and still goes through every step.
@@ -33,7 +35,6 @@ TINY_RUN = [
     "agent.policy.train_iterations=8",
     "agent.policy.batch_size=512",
     "agent.policy.precision=fp32",
-    # Threads that wait for each other crawl when tests share the cores.
     "agent.policy.train_threads=1",
 ]
 same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")

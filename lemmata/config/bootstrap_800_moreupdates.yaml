@@ -7,4 +7,4 @@ n_conjectures: 800
 
 agent:
   policy:
-    train_iterations: 1200
+    train_iterations: 400

@@ -3,11 +3,9 @@ defaults:
   - bootstrap
   - _self_
 
-iterations: 11
-n_conjectures: 800
+iterations: 10
+n_conjectures: 500
 
 agent:
-  max_mcts_nodes: 200
   policy:
-    n_embd: 64
-    train_iterations: 130
+    train_iterations: 100
