@@ -23,9 +23,9 @@ import msgspec
 import psutil
 from measuring import run_measured
 
+from lemmata.cluster.cores import count_cores
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
-from lemmata.cluster.local import count_cores
 from lemmata.cluster.task import Reply, make_tasks
 from lemmata.logic.theory import Theory
 from lemmata.prover.conjecture import new_conjectures

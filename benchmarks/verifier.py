@@ -11,7 +11,7 @@ from environments import megabytes
 from library_replay import compile_cold
 from measuring import print_table
 
-from lemmata.envs.pool import count_cores
+from lemmata.cluster.cores import count_cores
 from lemmata.rl import LeanProblem, Verifier, load_problems
 
 # Each proof has a statement of its own, so that no cache answers for Lean.

@@ -13,7 +13,8 @@ import sys
 
 from lemmata._peano import InputError
 from lemmata.cli.options import whole_number
-from lemmata.cluster.local import count_cores, default_workers
+from lemmata.cluster.cores import count_cores
+from lemmata.cluster.local import default_workers
 
 _LEVELS = ("debug", "info", "warning", "error")
 

@@ -16,18 +16,13 @@ from multiprocessing.connection import Connection, wait
 
 import msgspec
 
+from lemmata.cluster.cores import count_cores
 from lemmata.cluster.task import Task, Weights
 from lemmata.cluster.transport import Answered, Lost
 
 _POLL_SECONDS = 0.25
 # Each process holds its own CUDA context, and a few keep a GPU busy.
 _WORKERS_PER_GPU = 4
-
-
-def count_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def default_workers(gpus: int) -> int:

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from numbers import Integral
 from typing import Self, TypeVar
 
 from lemmata._peano import EngineError, InputError
+from lemmata.cluster.cores import count_cores
 from lemmata.envs.backend import Backend, factory_of
 from lemmata.envs.env import Episode, require_action
 from lemmata.envs.problem import Problem
@@ -203,10 +203,6 @@ class ProofEnvPool:
             self._stable.close()
             raise
         return [results[place] for place in range(len(members))]
-
-
-def count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _maker(ray: bool, memory_mb: int) -> Callable[[Problem], Backend]:

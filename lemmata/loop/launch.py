@@ -10,7 +10,8 @@ from pathlib import Path
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.cluster.local import LocalTransport, count_cores, default_workers
+from lemmata.cluster.cores import count_cores
+from lemmata.cluster.local import LocalTransport, default_workers
 from lemmata.cluster.transport import Transport
 from lemmata.logic.theory import Theory
 from lemmata.loop import display

@@ -9,11 +9,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal, NamedTuple, Self
 
 from lemmata._peano import InputError
+from lemmata.cluster.cores import count_cores
 from lemmata.envs.backend import ProverLost, Rejected
 from lemmata.envs.lean.client import LeanClient, allowed_axioms
 from lemmata.envs.lean.text import as_theorem
 from lemmata.envs.lean.toolchain import toolchain
-from lemmata.envs.pool import count_cores
 from lemmata.envs.problem import Problem, StrPath, axiom_names, project_folder, text_flaw
 from lemmata.envs.process import Crashed
 from lemmata.envs.settings import (
