@@ -7,6 +7,7 @@ examples:
 """
 
 import argparse
+import os
 import sys
 import time
 from pathlib import Path
@@ -28,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     started = time.monotonic()
+    # Torch's threads wait for each other by spinning, thirty times longer than this by default.
+    # When another program takes a core, that can slow training tenfold. It is read on import.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     # Imported here so that --help does not wait for Hydra.
     from lemmata.loop.compose import compose_jobs, to_yaml
     from lemmata.loop.launch import launch, read_inputs
