@@ -1,5 +1,6 @@
 """The runs behind docs/learning.md, and running those that are not there yet."""
 
+import fnmatch
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,8 @@ from measuring import Cost, run_measured
 THEORIES = ("propositional-logic", "nat-mul", "groups", "groups-general", "lists")
 SEEDS = (0, 1, 2)
 ABLATED_THEORIES = ("propositional-logic", "nat-mul")
+# With ten minutes most variants prove everything, and nothing could be told apart.
+ABLATION_ITERATIONS = 5
 ABLATIONS = {
     "nothing": [],
     "hindsight": ["train_policy_on_hindsight_examples=false"],
@@ -38,26 +41,34 @@ def experiments() -> dict[str, list[str]]:
     own = [f"theory.path={HELD_OUT}", f"theory.statement_sets=[{HELD_OUT.with_suffix('.txt')}]"]
     runs["held-out"] = [*own, "time_budget=600"]
     for theory in ABLATED_THEORIES:
-        # With ten minutes most variants prove everything, and nothing could be told apart.
-        short = [f"theory={theory}", "iterations=5", "evaluation.enabled=false"]
+        short = [
+            f"theory={theory}",
+            f"iterations={ABLATION_ITERATIONS}",
+            "evaluation.enabled=false",
+        ]
         runs |= {ablation_name(theory, part): short + off for part, off in ABLATIONS.items()}
         additions = [key for part in _ADDITIONS for key in ABLATIONS[part]]
         runs[ablation_name(theory, "paper")] = short + additions
     return runs
 
 
-def run_missing(folder: Path, jobs: int) -> None:
-    def run(name: str, overrides: list[str]) -> None:
-        if (folder / name / "cost.json").exists():
-            return
+def is_done(run: Path) -> bool:
+    return (run / "cost.json").exists()
+
+
+def run_missing(folder: Path, pattern: str, jobs: int) -> None:
+    overrides = experiments()
+
+    def run(name: str) -> None:
         shutil.rmtree(folder / name, ignore_errors=True)
         sharing = ["workers=1", "agent.policy.train_threads=1"] if jobs > 1 else []
         place = [f"hydra.run.dir={folder / name}", "outcomes.cumulative=false", "job.report=false"]
-        cost = run_measured("bootstrap", *overrides, *sharing, *place)
+        cost = run_measured("bootstrap", *overrides[name], *sharing, *place)
         (folder / name / "cost.json").write_text(json.dumps(cost))
 
+    names = [name for name in fnmatch.filter(overrides, pattern) if not is_done(folder / name)]
     with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(run, *zip(*experiments().items(), strict=True)))
+        list(pool.map(run, names))
 
 
 def cost_of(run: Path) -> Cost:

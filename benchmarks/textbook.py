@@ -1,7 +1,10 @@
 """Makes the runs behind docs/learning.md that FOLDER lacks, and prints that page's tables.
 
-example:
-  python benchmarks/textbook.py outputs/textbook --curves docs/learning.png
+All of them take three and a half hours. The tables hold what FOLDER has the runs for.
+
+examples:
+  python benchmarks/textbook.py outputs/textbook --curves docs/curves
+  python benchmarks/textbook.py outputs/textbook --only 'lists-*'
 """
 
 import argparse
@@ -14,11 +17,13 @@ from pathlib import Path
 import rates
 from experiments import (
     ABLATED_THEORIES,
+    ABLATION_ITERATIONS,
     ABLATIONS,
     SEEDS,
     THEORIES,
     ablation_name,
     cost_of,
+    is_done,
     metrics_of,
     run_missing,
 )
@@ -27,13 +32,14 @@ from measuring import print_table
 
 from lemmata.agent.agent import Agent, use_threads
 from lemmata.logic.lemmas import offers
+from lemmata.logic.theory import Theory
 from lemmata.loop.history import read_outcomes
 from lemmata.loop.inputs import Inputs
 from lemmata.prover.critic import statement_size
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES
-from lemmata.report.curves import Band, charts
+from lemmata.report.curves import charts
 from lemmata.report.drawing import colours_for, draw
 from lemmata.report.runs import read_runs
 
@@ -66,14 +72,19 @@ def _seeds(folder: Path, theory: str) -> list[Path]:
     return [folder / f"{theory}-{seed}" for seed in SEEDS]
 
 
+def _theories(folder: Path) -> list[str]:
+    return [theory for theory in THEORIES if all(map(is_done, _seeds(folder, theory)))]
+
+
 def _listed(values: Sequence[float]) -> str:
     return ", ".join(f"{value:.0f}" for value in values)
 
 
 def textbook(folder: Path) -> Iterator[Row]:
     yield "Runs", "Set", "Of", "Proved", "Median", "Iterations", "CPU seconds", "Missed"
-    groups = {theory: _seeds(folder, theory) for theory in THEORIES}
-    groups |= {name: [folder / name] for name in ("nat-mul-longer", "held-out")}
+    groups = {theory: _seeds(folder, theory) for theory in _theories(folder)}
+    singles = ("nat-mul-longer", "held-out")
+    groups |= {name: [folder / name] for name in singles if is_done(folder / name)}
     for name, runs in groups.items():
         for title, first in results(runs[0]).items():
             each = [results(run)[title] for run in runs]
@@ -92,7 +103,7 @@ def model_worth(folder: Path) -> Iterator[Row]:
         *("Set", "Model", "Uniform", "Expansions on what both prove"),
         *("In equal time: model", "uniform", "uniform, no library"),
     )
-    for runs in (_seeds(folder, theory) for theory in THEORIES):
+    for runs in (_seeds(folder, theory) for theory in _theories(folder)):
         for title in results(runs[0]):
             pairs = [
                 (ours, results(run, model=False)[title][name])
@@ -116,26 +127,30 @@ def conjecturer(folder: Path) -> Iterator[Row]:
         samples = [row["samples"] for row in rows]
         return 100 * sum(s["open"] for s in samples) / sum(sum(s.values()) for s in samples)
 
-    for theory in THEORIES:
+    for theory in _theories(folder):
         metrics = [metrics_of(run) for run in _seeds(folder, theory)]
         parts = (slice(1), slice(-3, None))
         yield theory, *(_listed([share(rows[part]) for rows in metrics]) for part in parts)
 
 
 def ablations(folder: Path) -> Iterator[Row]:
-    titles = [t for theory in ABLATED_THEORIES for t in results(_seeds(folder, theory)[0])]
+    titles = [p.stem for theory in ABLATED_THEORIES for p in Theory.load(theory).statement_sets]
     yield "Without", *titles, "CPU seconds"
     for part in [*ABLATIONS, "paper"]:
         runs = [folder / ablation_name(theory, part) for theory in ABLATED_THEORIES]
+        if not all(map(is_done, runs)):
+            continue
         scores = [_proved(found) for run in runs for found in results(run).values()]
         label = "all our additions" if part == "paper" else part
         yield label, *scores, _listed([cost_of(run).cpu_seconds for run in runs])
 
 
 def paper_measure(folder: Path) -> Iterator[Row]:
-    metrics = {t: metrics_of(folder / ablation_name(t, "paper")) for t in ABLATED_THEORIES}
-    yield "Iteration", *(row["iteration"] for row in metrics[ABLATED_THEORIES[0]])
-    for theory, rows in metrics.items():
+    yield "Iteration", *range(ABLATION_ITERATIONS)
+    for theory in ABLATED_THEORIES:
+        if not is_done(run := folder / ablation_name(theory, "paper")):
+            continue
+        rows = metrics_of(run)
         lengths = ("{mean:.2f} ({max})".format(**row["proof_length"]) for row in rows)
         yield f"{theory}: mean steps (longest)", *lengths
         yield f"{theory}: mean log-probability", *(f"{row['logprob']:.2f}" for row in rows)
@@ -144,7 +159,7 @@ def paper_measure(folder: Path) -> Iterator[Row]:
 def library_size(folder: Path) -> Iterator[Row]:
     """Most libraries stay below 200, so they are filled up with the run's smallest theorems."""
     yield "Microseconds an expansion", "20 lemmas", "200 lemmas", "Ratio"
-    for theory in THEORIES:
+    for theory in _theories(folder):
         run = _seeds(folder, theory)[0]
         agent, proved = Agent.load(run), [each.problem for each in read_outcomes(run) if each.proof]
         lemmas = [each.statement for each in sorted(agent.lemmas, key=lambda e: not e.is_offered)]
@@ -159,15 +174,15 @@ def library_size(folder: Path) -> Iterator[Row]:
 
 
 def draw_curves(folder: Path, output: Path) -> None:
-    bands: dict[str, Band] = {}
-    for theory in THEORIES:
+    output.mkdir(exist_ok=True)
+    for theory in _theories(folder):
         own = charts({theory: read_runs(_seeds(folder, theory))})
-        bands |= next(chart for chart in own if chart.x_label == "seconds").bands
-    figure = Figure(figsize=(8, 3.2), layout="constrained")
-    axes = figure.add_subplot(xlabel="seconds from random weights", ylabel="statements proved (%)")
-    draw(axes, bands, colours_for(bands))
-    axes.legend(frameon=False, ncols=2, loc="lower right")
-    figure.savefig(output, dpi=110, metadata={"Software": None})
+        bands = next(chart for chart in own if chart.x_label == "seconds").bands
+        figure = Figure(figsize=(4, 2.4), layout="constrained")
+        axes = figure.add_subplot(xlabel="seconds", ylabel="statements proved (%)", title=theory)
+        draw(axes, bands, colours_for(bands))
+        axes.legend(frameon=False, loc="lower right")
+        figure.savefig(output / f"{theory}.png", dpi=100, metadata={"Software": None})
 
 
 def main() -> None:
@@ -176,10 +191,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--only", default="*", metavar="GLOB", help="the names of the runs to make")
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time, which share the cores")
-    parser.add_argument("--curves", type=Path, metavar="FILE.png")
+    parser.add_argument(
+        "--curves", type=Path, metavar="DIR", help="where to draw each theory's curve"
+    )
     options = parser.parse_args()
-    run_missing(options.folder, options.jobs)
+    run_missing(options.folder, options.only, options.jobs)
     use_threads(1)
     for table in tables:
         rows = table(options.folder)
