@@ -166,6 +166,13 @@ def test_a_state_with_too_many_moves_is_counted():
     assert 0 < result.capped <= result.expansions
 
 
+def test_the_cap_keeps_a_rewrite_that_closes_the_goal_by_growing_it():
+    statement = "[('a : G) -> ('b : G) -> (= (op id 'a) (op id 'b)) -> (= 'a (op id 'b))]"
+    settings = SearchSettings(expansions=4, max_moves=1)
+    [result] = search(Theory.load("groups"), [statement], settings, None)
+    assert result.found and result.capped
+
+
 def test_a_uniform_result_does_not_depend_on_its_company():
     theory, settings = Theory.load("nat-mul"), SearchSettings(expansions=200, seed=4)
     [alone] = search(theory, [FALSE], settings, None)

@@ -166,8 +166,9 @@ impl Mover {
 
     /// The move that `moves` gave with this recipe for the same state.
     pub fn remake(&mut self, context: &Context, goal: Term, recipe: Recipe) -> Move {
-        let mut moves = self.find(context, goal, |finder| finder.one_way(recipe));
-        self.realise(moves.list.swap_remove(recipe.ordinal as usize).step)
+        let moves = self.find(context, goal, |finder| finder.one_way(recipe));
+        let offer = moves.list.into_iter().find(|offer| offer.recipe.ordinal == recipe.ordinal);
+        self.realise(offer.expect("a recipe gives its move again").step)
     }
 
     pub fn realise(
@@ -237,7 +238,7 @@ impl<'a> Finder<'a> {
             APPLY => self.apply(self.rule(recipe.rule)),
             DERIVE => self.derive(self.rule(recipe.rule)),
             REWRITE_FACTS => self.rewrite_facts(),
-            _ => self.rewrite_again(),
+            _ => self.rewrite_again(recipe),
         }
     }
 

@@ -1,10 +1,12 @@
 //! Rewriting the goal at one position with an equation, in either direction.
 
 use peano_kernel::{Env, Equality, Node, Term};
-use peano_syntax::{Bindings, Equation, Path, Rewrite, Terms, replace_at, visit_arguments};
+use peano_syntax::{
+    Bindings, Equation, Path, Pattern, Rewrite, Terms, replace_at, visit_arguments,
+};
 use smallvec::smallvec;
 
-use super::{Finder, Kind, Move, REWRITE_FACTS, Recipe};
+use super::{Finder, Kind, MAX_OFFERS, Move, REWRITE_FACTS, Recipe};
 use crate::rule::{Direction, Rule};
 use crate::sketch::Sketch;
 
@@ -21,7 +23,13 @@ struct Place {
     is_site: bool,
 }
 
-impl Finder<'_> {
+/// An equation's instance that fits at the place that its recipe names.
+struct Fit<'a> {
+    recipe: Recipe,
+    instance: Bindings<'a>,
+}
+
+impl<'a> Finder<'a> {
     pub(super) fn rewrite_goal(&mut self) {
         if !self.calculus.rewrites {
             return;
@@ -32,26 +40,58 @@ impl Finder<'_> {
         let may_sweep = equations.clone().any(|(_, rule)| rule.telescope.inputs.is_empty());
         let own: Vec<_> =
             equations.flat_map(|(n, _)| [(n as u16, false), (n as u16, true)]).collect();
-        for (number, place) in places.iter().enumerate().filter(|(_, place)| place.is_site) {
+        let mut fits = Vec::with_capacity(64);
+        'places: for (number, place) in places.iter().enumerate().filter(|(_, place)| place.is_site)
+        {
             let Ok(ty) = self.env.infer(place.term) else { continue };
             let head = self.env.head(place.term);
             let sweeping = may_sweep.then(|| index.sweeping.at(head)).into_iter().flatten();
             for (rule, reversed) in own.iter().copied().chain(index.usual.at(head)).chain(sweeping)
             {
-                self.recipe = Recipe { rule, way: 2 * number as u16 + reversed as u16, ordinal: 0 };
-                self.rewrite_place(&places, ty);
+                let way = 2 * number as u16 + reversed as u16;
+                self.add_fits(&places, ty, Recipe { rule, way, ordinal: 0 }, &mut fits);
+                if fits.len() >= MAX_OFFERS {
+                    break 'places;
+                }
             }
-            if self.is_full() {
-                return;
-            }
+        }
+        if fits.len() > self.settings.max_moves {
+            self.keep_smallest(&places, &mut fits);
+        }
+        for fit in &fits {
+            self.rewrite_with(&places, fit);
         }
     }
 
-    pub(super) fn rewrite_again(&mut self) {
-        let places = self.places();
-        if let Ok(ty) = self.env.infer(places[self.recipe.way as usize / 2].term) {
-            self.rewrite_place(&places, ty);
+    pub(super) fn rewrite_again(&mut self, recipe: Recipe) {
+        let (places, mut fits) = (self.places(), Vec::new());
+        if let Ok(ty) = self.env.infer(places[recipe.way as usize / 2].term) {
+            self.add_fits(&places, ty, recipe, &mut fits);
+            self.rewrite_with(&places, &fits[recipe.ordinal as usize]);
         }
+    }
+
+    /// Drops the rewrites that the cap on moves would, before their results are built. It keeps
+    /// those whose size allows them to close the goal.
+    fn keep_smallest(&mut self, places: &[Place], fits: &mut Vec<Fit>) {
+        let (env, size) = (&*self.env, |term| self.env.size(term) as i64);
+        let growth = |Fit { recipe, instance }: &Fit| {
+            let (rule, direction) = self.direction(*recipe)?;
+            let new = filled_size(env, instance, rule.pattern(direction.sides.right))?;
+            Some(new as i64 - size(places[recipe.way as usize / 2].term))
+        };
+        let sides = self.calculus.equality().and_then(|e| Equation::of(env, e, self.goal));
+        let gap = sides.map(|Equation { left, right, .. }| (size(left) - size(right)).abs());
+        let may_close = |growth: i64| {
+            Some(growth.abs()) == gap
+                || self.facts.iter().any(|&(fact, _)| size(fact) == size(self.goal) + growth)
+        };
+        let ranks: Vec<_> = fits.iter().map(growth).zip(0..).collect();
+        let first_left_out = *ranks.clone().select_nth_unstable(self.settings.max_moves).1;
+        let mut stays =
+            ranks.into_iter().map(|rank| rank < first_left_out || rank.0.is_none_or(may_close));
+        fits.retain(|_| stays.next() == Some(true));
+        self.found.capped = true;
     }
 
     fn places(&mut self) -> Vec<Place> {
@@ -74,10 +114,16 @@ impl Finder<'_> {
         places
     }
 
-    /// The moves of the current recipe. `ty` is the type of the subterm at its place.
-    fn rewrite_place(&mut self, places: &[Place], ty: Term) {
-        let (rule, way) = (self.rule(self.recipe.rule), self.recipe.way as usize);
-        let Some(direction) = rule.directions.as_ref().map(|both| &both[way % 2]) else { return };
+    fn direction(&self, recipe: Recipe) -> Option<(&'a Rule, &'a Direction)> {
+        let rule = self.rule(recipe.rule);
+        Some((rule, &rule.directions.as_ref()?[recipe.way as usize % 2]))
+    }
+
+    /// Adds those of the recipe's rule and way. `ty` is the type of the subterm at its place.
+    fn add_fits(&mut self, places: &[Place], ty: Term, recipe: Recipe, fits: &mut Vec<Fit<'a>>) {
+        let (Some((rule, direction)), way) = (self.direction(recipe), recipe.way as usize) else {
+            return;
+        };
         let Some(bindings) = rule.match_left(self.env, direction, (places[way / 2].term, ty))
         else {
             return;
@@ -86,24 +132,22 @@ impl Finder<'_> {
             return;
         }
         if direction.is_determined && !rule.is_conditional {
-            return self.rewrite_with(places, rule, direction, &bindings);
+            return fits.push(Fit { recipe, instance: bindings });
         }
         let inputs = &rule.telescope.inputs;
         let conditions = (0..inputs.len()).filter(|&input| inputs[input].is_premise);
         let partial = self.satisfy_all(bindings, conditions);
-        for instance in self.range(partial, inputs.len()) {
-            self.rewrite_with(places, rule, direction, &instance);
-        }
+        let numbered = self.range(partial, inputs.len()).into_iter().zip(0..=u16::MAX);
+        fits.extend(
+            numbered
+                .map(|(instance, ordinal)| Fit { recipe: Recipe { ordinal, ..recipe }, instance }),
+        );
     }
 
-    fn rewrite_with(
-        &mut self,
-        places: &[Place],
-        rule: &Rule,
-        direction: &Direction,
-        instance: &Bindings,
-    ) {
-        let (number, reversed) = (self.recipe.way as usize / 2, self.recipe.way % 2 == 1);
+    fn rewrite_with(&mut self, places: &[Place], Fit { recipe, instance }: &Fit) {
+        let Some((rule, direction)) = self.direction(*recipe) else { return };
+        self.recipe = *recipe;
+        let (number, reversed) = (recipe.way as usize / 2, recipe.way % 2 == 1);
         let (subterm, right) = (places[number].term, rule.pattern(direction.sides.right));
         let new = match direction.is_first_order {
             true => self.sketches.fill(self.env, instance, right),
@@ -139,6 +183,19 @@ impl Finder<'_> {
         let body = replace_at(self.env, self.goal, &path, |env, binders| env.bound(binders));
         let motive = self.env.lam(ty, body);
         self.env.infer(motive).is_ok()
+    }
+}
+
+/// The size of `pattern` with its variables' values, if that takes no reduction to tell.
+fn filled_size(env: &Env, bindings: &Bindings, pattern: Pattern) -> Option<u32> {
+    let part = |term| filled_size(env, bindings, Pattern { term, ..pattern });
+    match env.node(pattern.term) {
+        _ if env.loose(pattern.term) == 0 => Some(env.size(pattern.term)),
+        Node::Bound(index) => Some(env.size(bindings.value(pattern.scope - 1 - index as usize)?)),
+        Node::App(function, argument) if !matches!(env.node(function), Node::Bound(_)) => {
+            Some(part(function)?.saturating_add(part(argument)?).saturating_add(1))
+        }
+        _ => None,
     }
 }
 
