@@ -15,7 +15,7 @@ from lemmata._peano import Critic, InputError, Searches
 from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.critic import in_chunks
-from lemmata.prover.results import Proof, SearchResult, proofs_of, with_proofs
+from lemmata.prover.results import Lesson, Proof, SearchResult, proofs_of, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
 if TYPE_CHECKING:
@@ -116,7 +116,8 @@ def scored(
     Minimising changes a proof's states, so they are judged anew. A step that search takes without
     asking the policy is certain, and a step that its state does not offer counts as one more move.
     """
-    steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
+    # Proofs share steps, and sorted states share the beginnings that the model reads only once.
+    steps = sorted({_step(lesson) for proof in proofs for lesson in proof.lessons})
     states = theory.calculus.encode_lessons(steps, settings.to_json())
     offered = [state for state in states if state is not None and state.target is not None]
     if judge is None:
@@ -132,9 +133,13 @@ def scored(
             logprobs.append(-math.log(state.move_count + 1))
         else:
             logprobs.append(next(policy))
-    each = iter(logprobs)
-    totals = [math.fsum(next(each) for _ in proof.lessons) for proof in proofs]
+    of_step = dict(zip(steps, logprobs, strict=True))
+    totals = [math.fsum(of_step[_step(lesson)] for lesson in proof.lessons) for proof in proofs]
     return [
         dataclasses.replace(proof, logprob=min(round(total, _LOGPROB_DIGITS), 0.0))
         for proof, total in zip(proofs, totals, strict=True)
     ]
+
+
+def _step(lesson: Lesson) -> tuple[str, str]:
+    return lesson.state, lesson.action or ""
