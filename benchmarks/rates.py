@@ -61,7 +61,7 @@ def profile_search(
     settings: SearchSettings = PLAIN,
     timer: Timer = time.process_time,
 ) -> SearchProfile:
-    """Of the second of two equal searches, since the first compiles kernels."""
+    """A search of the usual length comes first, since that compiles kernels."""
     submit, model = StateJudge.submit, Counter[str]()
 
     def timed(judge: StateJudge, arrays: dict[str, Any]) -> Promise:
@@ -71,7 +71,7 @@ def profile_search(
         model.update(tokens=len(arrays["paths"]), computed=len(arrays["tokens"]))
         return promise
 
-    search(theory, statements, settings, agent)
+    search(theory, statements, dataclasses.replace(settings, expansions=PLAIN.expansions), agent)
     with patch.object(StateJudge, "submit", timed):
         started = timer()
         expansions = sum(each.expansions for each in search(theory, statements, settings, agent))

@@ -71,12 +71,14 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
     first, uniform = (rates.profile_search(theory, each, hard) for each in (agent, None))
     rules, false = theory.with_lemmas(offers(taught.lemmas)), rates.false_statements(theory, 16)
     later, bare = rates.profile_search(rules, taught, false), rates.bare_tokens(agent)
+    alone = rates.profile_search(theory, taught, false)
     harvested, proofs = rates.hindsight(agent, rates.set_statements(theory))
     return {
         "Expansions a second, fresh model": beside(first.expansions_a_second, "model"),
         "Expansions a second, trained model and library": beside(
             later.expansions_a_second, "model"
         ),
+        "Expansions a second, trained model alone": beside(alone.expansions_a_second, "model"),
         "Tokens a second against a bare pass, fresh / trained": " / ".join(
             f"{each.tokens_a_model_second / bare:.0%}" for each in (first, later)
         ),

@@ -6,6 +6,9 @@ defaults:
 iterations: 10
 n_conjectures: 500
 
+library:
+  max_lemmas: 128
+
 agent:
   policy:
     train_iterations: 100
