@@ -60,6 +60,9 @@ class Calculus:
     def check_lemmas(self, lemmas: Sequence[tuple[str, str, str]]) -> str | None:
         """Why a name, statement and script, which may cite those before it, is no theorem."""
 
+    def notations(self, statements: Sequence[str]) -> list[str]:
+        """As a textbook writes them. A statement that does not parse stays as it is."""
+
     def encode_rules(self) -> list[tuple[int, Encoded]]:
         """The statement of each premise and lemma, with the number by which moves name it."""
 
@@ -152,7 +155,6 @@ class CheckedFile:
     def before(self, theorem: int) -> Calculus: ...
 
 def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
-def notations(statements: Sequence[str]) -> list[str]: ...
 def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:
     """Each theorem with its error if it has one, and the errors outside theorems."""
 

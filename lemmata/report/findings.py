@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lemmata._peano import notations
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import script_text
 from lemmata.loop.display import merit
@@ -26,7 +25,7 @@ class Listing(NamedTuple):
 
 def list_outcomes(runs: Sequence[Run]) -> Listing:
     """The theorems with the most steps for their size, and the shortest refuted conjectures."""
-    chosen: list[tuple[Run, StoredOutcome]] = []
+    chosen: list[tuple[Run, StoredOutcome, str]] = []
     theorems_left_out = refuted_left_out = 0
     for run in runs:
         proved = list(
@@ -35,10 +34,11 @@ def list_outcomes(runs: Sequence[Run]) -> Listing:
         refuted = [each for each in run.outcomes if each.counterexample]
         best = heapq.nlargest(MAX_THEOREMS // len(runs), proved, key=_merit)
         shortest = heapq.nsmallest(MAX_REFUTED // len(runs), refuted, key=lambda o: len(o.problem))
-        chosen += [(run, each) for each in best + shortest]
+        written = run.notations([each.problem for each in best + shortest])
+        chosen += [(run, *pair) for pair in zip(best + shortest, written, strict=True)]
         theorems_left_out += len(proved) - len(best)
         refuted_left_out += len(refuted) - len(shortest)
-    chosen.sort(key=lambda pair: -_merit(pair[1]))
+    chosen.sort(key=lambda row: -_merit(row[1]))
     rows = [
         {
             "run": run.name,
@@ -52,9 +52,7 @@ def list_outcomes(runs: Sequence[Run]) -> Listing:
             "difficulty": each.difficulty,
             "evidence": each.counterexample or script_text(each.proof or []),
         }
-        for (run, each), notation in zip(
-            chosen, notations([each.problem for _, each in chosen]), strict=True
-        )
+        for run, each, notation in chosen
     ]
     return Listing(rows, theorems_left_out, refuted_left_out)
 
@@ -80,7 +78,7 @@ def library_graph(run: Run) -> list[GraphRow]:
     row = {lemma.name: number for number, lemma in enumerate(lemmas)}
     return [
         GraphRow(lemma, text, script_text(lemma.script), [row[r] for r in lemma.rules if r in row])
-        for lemma, text in zip(lemmas, notations([e.statement for e in lemmas]), strict=True)
+        for lemma, text in zip(lemmas, run.notations([e.statement for e in lemmas]), strict=True)
     ]
 
 
@@ -102,7 +100,7 @@ def statement_sets(runs: Sequence[Run]) -> dict[str, list[SetRow]]:
     sets: dict[str, dict[tuple[str, str], SetRow]] = {}
     for number, run in enumerate(runs):
         for title, name, text, progress in _progress(run):
-            blank = SetRow(name, text, notations([text])[0], [None] * len(runs))
+            blank = SetRow(name, text, run.notations([text])[0], [None] * len(runs))
             sets.setdefault(title, {}).setdefault((name, text), blank).progress[number] = progress
     return {title: list(rows.values()) for title, rows in sets.items()}
 

@@ -11,6 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
+from lemmata.logic.theory import Theory
 from lemmata.loop.evaluation import Score
 from lemmata.loop.history import StoredOutcome, read_library, read_outcomes
 from lemmata.loop.inputs import Inputs
@@ -33,6 +34,7 @@ class Run:
     name: str
     config: dict[str, str]
     inputs: Inputs
+    theory: Theory
     metrics: list[Row]
     outcomes: list[StoredOutcome]
     lemmas: list[Lemma]
@@ -42,7 +44,11 @@ class Run:
         require_run(path)
         metrics = read_rows(path / "metrics.jsonl")
         config, inputs = _read_config(path / CONFIG_FILE), Inputs.read(path)
-        return cls(name, config, inputs, metrics, read_outcomes(path), read_library(path))
+        theory = Theory.from_record(inputs.theory)
+        return cls(name, config, inputs, theory, metrics, read_outcomes(path), read_library(path))
+
+    def notations(self, statements: Sequence[str]) -> list[str]:
+        return self.theory.calculus.notations(statements)
 
     def evaluations(self) -> list[Evaluation]:
         first = [Evaluation(0, 0.0, row.get("first_evaluation", {})) for row in self.metrics[:1]]

@@ -8,12 +8,16 @@ import pytest
 from conftest import bootstrap, lemmata, program, read
 from playwright.sync_api import sync_playwright
 
-from lemmata._peano import notations
+from lemmata import Theory
 from lemmata.report.findings import MAX_THEOREMS
 from lemmata.report.page import write_report
 
 pytestmark = pytest.mark.slow
 MARKUP = """</script><img src=x onerror="throw 1">&amp;'"""
+
+
+def notation(theory, statement):
+    return Theory.load(theory).calculus.notations([statement])[0]
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +83,7 @@ def test_searching_sorting_and_opening(run, show):
     assert len(column(page, 1)) == 1 and not page.is_visible("#outcomes pre")
     page.click("#outcomes summary")
     assert longest["proof"][0] in page.inner_text("#outcomes pre")
-    assert [page.inner_text("#outcomes .math")] == notations([longest["problem"]])
+    assert page.inner_text("#outcomes .math") == notation("propositional-logic", longest["problem"])
 
     refuted = next(o for o in outcomes if o["counterexample"])
     page.select_option("#status", "refuted")
@@ -162,7 +166,7 @@ def test_a_folder_that_is_no_run(tmp_path):
 def test_ordinary_notation():
     commutes = "[('a : nat) -> ('b : nat) -> (= (+ 'a 'b) (+ 'b 'a))]"
     nested = "(iff [('A : prop) -> 'A] (not [false -> false]))"
-    assert notations([commutes, nested]) == [
-        "∀ a b, a + b = b + a",
-        "iff((∀ A, A), not(false → false))",
-    ]
+    swaps = "[('A : prop) -> (and 'A false) -> (or (and false 'A) 'A)]"
+    assert notation("nat-mul", commutes) == "∀ a b, a + b = b + a"
+    assert notation("propositional-logic", nested) == "(∀ A, A) iff not(false → false)"
+    assert notation("propositional-logic", swaps) == "∀ A, (A and false) → ((false and A) or A)"

@@ -59,10 +59,3 @@ fn export(document: Document, to_lean: bool) -> PyResult<Declarations> {
 pub fn read_text(py: Python<'_>, path: PathBuf) -> PyResult<String> {
     enter(py, || peano_syntax::read_text(&path).map_err(input_error))
 }
-
-/// A statement that does not parse stays as it is.
-#[pyfunction]
-pub fn notations(py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<String>> {
-    let written = |text: String| peano_syntax::notation(&text).unwrap_or(text);
-    enter(py, || Ok(statements.into_iter().map(written).collect()))
-}

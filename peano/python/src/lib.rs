@@ -32,7 +32,6 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<searches::Searches>()?;
     module.add_class::<theory::Calculus>()?;
     module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;
-    module.add_function(wrap_pyfunction!(files::notations, module)?)?;
     module.add_function(wrap_pyfunction!(files::check_file, module)?)?;
     module.add_function(wrap_pyfunction!(files::export_file, module)?)?;
     module.add_function(wrap_pyfunction!(files::export_text, module)?)?;

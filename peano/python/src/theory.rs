@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use peano_syntax::{Document, Origin, Printer, Role, check_proof, parse_statement};
+use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
@@ -131,6 +131,14 @@ impl Calculus {
                     .err()
                     .map(|reason| format!("the lemma {name} does not check: {reason}"))
             }))
+        })
+    }
+
+    fn notations(&self, py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<String>> {
+        enter(py, || {
+            let env = self.0.workspace();
+            let written = |text: String| notation(&env, self.0.signature(), &text).unwrap_or(text);
+            Ok(statements.into_iter().map(written).collect())
         })
     }
 
