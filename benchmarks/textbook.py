@@ -140,7 +140,11 @@ def ablations(folder: Path) -> Iterator[Row]:
         runs = [folder / ablation_name(theory, part) for theory in ABLATED_THEORIES]
         if not all(map(is_done, runs)):
             continue
-        scores = [_proved(found) for run in runs for found in results(run).values()]
+        scores = [
+            f"{_proved(found)} ({sum(each.expansions for each in found.values()):,})"
+            for run in runs
+            for found in results(run).values()
+        ]
         label = "all our additions" if part == "paper" else part
         yield label, *scores, _listed([cost_of(run).cpu_seconds for run in runs])
 
@@ -200,8 +204,9 @@ def main() -> None:
     run_missing(options.folder, options.only, options.jobs)
     use_threads(1)
     for table in tables:
-        rows = table(options.folder)
-        print_table([str(cell) for cell in next(rows)], rows)
+        head, *body = table(options.folder)
+        if body:
+            print_table([str(cell) for cell in head], body)
     if options.curves:
         draw_curves(options.folder, options.curves)
 
