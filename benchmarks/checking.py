@@ -30,18 +30,17 @@ def found_theorems(theory: Theory, count: int) -> list[Theorem]:
 
 
 def main() -> None:
-    print("| Theory | Theorems | Seconds | Peak MB | Proofs a second, start-up apart |")
+    print("| Theory | Theorems | Seconds | Peak MB | Proofs a second |")
     print("|---|---|---|---|---|")
     for name in THEORIES:
         theory = Theory.load(name)
-        theorems, start_up = found_theorems(theory, max(COUNTS)), 0.0
+        theorems = found_theorems(theory, max(COUNTS))
         for count in COUNTS:
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "proofs.p")
                 path.write_text(peano_file(theory, theorems[:count]))
                 seconds, megabytes, _ = min(run_measured("check", str(path)) for _ in range(5))
-            start_up = start_up or seconds
-            rate = f"{count / (seconds - start_up):,.0f}" if count > 1 else ""
+            rate = f"{count / seconds:,.0f}"
             print(f"| {name} | {count:,} | {seconds:.2f} | {megabytes:.0f} | {rate} |", flush=True)
 
 
