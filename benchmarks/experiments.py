@@ -22,9 +22,8 @@ ABLATIONS = {
     "refutation": ["refutation.enabled=false"],
     "the further sources": [f"sources.{each}=false" for each in ("subgoals", "pairs", "retries")],
     "hints": ["agent.search.hint_share=0"],
-    "normal forms": ["sources.normal_forms=false"],
 }
-_ADDITIONS = ("the library", "refutation", "the further sources", "hints", "normal forms")
+_ADDITIONS = ("the library", "refutation", "the further sources", "hints")
 HELD_OUT = Path(__file__).parent / "held_out" / "boolean-algebra.p"
 
 

@@ -14,7 +14,6 @@ sources:
   subgoals: false
   pairs: false
   retries: false
-  normal_forms: false
 
 agent:
   max_mcts_nodes: 1000

@@ -53,8 +53,6 @@ class Theory:
         self.calculus = calculus
         self.statement_sets = tuple(statement_sets)
         self.lemmas: list[Offer] = []
-        # The same theory without lemmas.
-        self.base: Theory = self
 
     @classmethod
     def load(cls, theory: str | os.PathLike[str], premises: Sequence[str] | None = None) -> Self:
@@ -86,7 +84,7 @@ class Theory:
         if not lemmas:
             return self
         extended = Theory(self.name, _extended(self.calculus, tuple(lemmas)), self.statement_sets)
-        extended.lemmas, extended.base = [*self.lemmas, *lemmas], self.base
+        extended.lemmas = [*self.lemmas, *lemmas]
         return extended
 
     def record(self) -> TheoryRecord:

@@ -78,8 +78,6 @@ class SourcesConfig:
     subgoals: bool = True
     pairs: bool = True
     retries: bool = True
-    # Pose and teach the conjecturer only statements that the axioms do not simplify.
-    normal_forms: bool = True
     # With retries, a first search gets this share of `agent.max_mcts_nodes`.
     first_share: float = 0.2
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lemmata._peano import Critic, Encoded, EngineError
+from lemmata._peano import Encoded, EngineError
 from lemmata.agent.training import Example
 from lemmata.logic.theory import Theory
 from lemmata.loop import display
@@ -41,9 +41,6 @@ def select_examples(
             examples.readable.append({"type": "policy", "str": f"{lesson.state} ; {lesson.action}"})
 
     taught = [] if config.freeze_conjecturer else [o for o in outcomes if o.status != "error"]
-    if config.sources.normal_forms:
-        normal = in_chunks(Critic(theory.base.calculus).normal_forms, [o.problem for o in taught])
-        taught = [o for o, form in zip(taught, normal, strict=True) if o.problem == form]
     labelled = [(labels.index(outcome.difficulty), outcome.problem) for outcome in taught]
     limit = config.max_conjecture_tokens
     conjectures = in_chunks(

@@ -60,7 +60,6 @@ class _Poser:
         self._critic = Critic(learner.agent.theory.calculus)
         self._chosen: dict[str, str] = {}
         self._samples: list[str] = []
-        self._seen: set[str] = set()
         self._fates = dict.fromkeys(("repeated", "refuted", "trivial", "open"), 0)
         self._refuted: list[str] = []
 
@@ -132,21 +131,11 @@ class _Poser:
         yield from trivial[allowed:]
 
     def _judged(self, samples: Sequence[str]) -> list[tuple[str, str]]:
-        """Each new statement that the samples amount to, with its worth."""
-        threads, new = self._config.threads(), samples
-        if self._config.sources.normal_forms:
-            forms = dict.fromkeys(in_chunks(self._critic.normal_forms, samples, threads))
-            new = [
-                each
-                for each in forms
-                if each not in self._memory.settled and each not in self._seen
-            ]
-            self._seen.update(new)
-            self._fates["repeated"] += len(samples) - len(new)
-        worths = in_chunks(self._critic.worths, new, threads)
+        """Each with its worth."""
+        worths = in_chunks(self._critic.worths, samples, self._config.threads())
         for worth in worths:
             self._fates[worth] += 1
-        return list(zip(new, worths, strict=True))
+        return list(zip(samples, worths, strict=True))
 
     def _pairs(self) -> Iterator[str]:
         """The smallest pairs, taking turns with random ones so that hard ones block no others."""

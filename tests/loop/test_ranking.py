@@ -86,8 +86,7 @@ def test_hindsight_is_ranked_on_its_own_when_nothing_is_proved():
 
 def readable_examples(*overrides, keep=lambda result: True):
     theory = Theory.load("nat-add")
-    plain = ["agent.max_mcts_nodes=60", "sources.normal_forms=false"]
-    config = compose_config("bootstrap", [*plain, *overrides]).config
+    config = compose_config("bootstrap", ["agent.max_mcts_nodes=60", *overrides]).config
     conjectures = list(new_conjectures(theory, None, 60, seed=0))
     results = list(filter(keep, search(theory, conjectures, config.search_settings(0), None)))
     results.append(SearchResult("(= z (s (s (s (s z)))))", "error"))

@@ -113,9 +113,7 @@ def test_a_run_goes_on_when_nothing_is_proved_and_when_conjectures_run_short(tmp
     (tmp_path / "own.p").write_text(source)
     own = [f"theory.path={tmp_path}/own.p", "max_conjecture_tokens=1"]
     own += ["refutation.enabled=false", "sources.pairs=false", "sources.subgoals=false"]
-    finished = bootstrap(
-        tmp_path / "run", *own, "sources.retries=false", "sources.normal_forms=false"
-    )
+    finished = bootstrap(tmp_path / "run", *own, "sources.retries=false")
     first, second = read(tmp_path / "run" / "metrics.jsonl")
     assert first["counts"]["proved"] == second["counts"]["proved"] == 0
     assert first["hindsight"] == 1 and first["losses"]["policy"] > 0

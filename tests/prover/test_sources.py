@@ -54,8 +54,6 @@ def test_the_worth_of_a_sample():
         ZERO_ADD: "open",
     }
     assert critic_of("nat-add").worths(list(worths)) == list(worths.values())
-    padded = A.format("(= (+ z (+ 'a z)) (+ 'a z))")
-    assert critic_of("nat-add").normal_forms([padded, ADD_COMM]) == [ZERO_ADD, ADD_COMM]
 
 
 def test_failures_return_smallest_first_and_ever_later_until_the_library_changes():

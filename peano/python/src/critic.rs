@@ -50,10 +50,6 @@ impl Critic {
         self.each(py, statements, peano_search::Critic::counterexample)
     }
 
-    fn normal_forms(&self, py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<String>> {
-        self.each(py, statements, peano_search::Critic::normal_form)
-    }
-
     fn essences(&self, py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<Option<String>>> {
         self.each(py, statements, peano_search::Critic::essence)
     }

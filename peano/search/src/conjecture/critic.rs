@@ -104,16 +104,6 @@ impl Critic {
         })
     }
 
-    /// The statement with each part simplified by the rules that always simplify.
-    pub fn normal_form(&mut self, text: &str) -> Result<String, String> {
-        let ((_, claim), calculus) = (self.read(text)?, self.0.calculus.clone());
-        let (env, mut simplifier) = (&mut self.0.env, Simplifier::new(&calculus, false));
-        let simple = claim.map(|part| simplifier.simplify(env, part));
-        let statement = simple.close(env);
-        let is_changed = simple != claim && env.is_proposition(statement);
-        Ok(if is_changed { calculus.show(env, statement) } else { text.to_owned() })
-    }
-
     /// The statement simplified and generalised; `None` if that is refuted or follows at once.
     pub fn essence(&mut self, text: &str) -> Result<Option<String>, String> {
         let ((_, claim), calculus) = (self.read(text)?, self.0.calculus.clone());
