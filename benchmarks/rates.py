@@ -131,14 +131,14 @@ def hindsight(agent: Agent, statements: Sequence[str]) -> tuple[float, list[Proo
 def training(agent: Agent, proofs: Sequence[Proof], timer: Timer = time.process_time) -> float:
     """Examples a second. Each is a state with all its moves, and its value."""
     assert agent.model is not None
-    calculus, tokens, steps = agent.theory.calculus, 10_000, 8
+    engine, tokens, steps = agent.theory.engine, 10_000, 8
     lessons = [lesson for proof in proofs for lesson in proof.lessons]
-    encoded = calculus.encode_lessons([(e.state, e.action) for e in lessons], PLAIN.to_json())
+    encoded = engine.encode_lessons([(e.state, e.action) for e in lessons], PLAIN.to_json())
     examples = [Example(state, 1.0) for state in encoded if state]
     copies = 1 + 2 * tokens // sum(each.sequence.token_count for each in examples)
     trainer = Trainer(
         agent.model,
-        calculus,
+        engine,
         lr=1e-4,
         batch_tokens=tokens,
         replay_size=copies * len(examples),

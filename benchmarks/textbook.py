@@ -35,7 +35,7 @@ from lemmata.logic.lemmas import offers
 from lemmata.logic.theory import Theory
 from lemmata.loop.history import read_outcomes
 from lemmata.loop.inputs import Inputs
-from lemmata.prover.critic import statement_size
+from lemmata.prover.analysis import statement_size
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES

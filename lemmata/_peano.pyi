@@ -29,13 +29,13 @@ class Encoded:
         """The number of the move that a proof takes."""
 
 @final
-class Calculus:
+class Engine:
     """A theory with its premises. Without `premises`, all its rules are."""
 
     @staticmethod
-    def from_file(path: Path, premises: Sequence[str] | None) -> Calculus: ...
+    def from_file(path: Path, premises: Sequence[str] | None) -> Engine: ...
     @staticmethod
-    def from_source(name: str, source: str, premises: Sequence[str] | None) -> Calculus: ...
+    def from_source(name: str, source: str, premises: Sequence[str] | None) -> Engine: ...
     @property
     def source(self) -> str: ...
     @property
@@ -46,6 +46,7 @@ class Calculus:
     def trait_rows(self) -> int: ...
     @property
     def choices(self) -> int: ...
+    def has_tester(self) -> bool: ...
     def declares(self, name: str) -> bool: ...
     def assumptions(self) -> list[str]:
         """Its constants, definitions and axioms, each in canonical form."""
@@ -56,7 +57,7 @@ class Calculus:
     def check_proofs(self, proofs: Sequence[tuple[str, str]]) -> list[str | None]:
         """For each canonical statement and script, why that is no proof, or None if it is one."""
 
-    def with_lemmas(self, lemmas: Sequence[tuple[int, str, str]]) -> Calculus: ...
+    def with_lemmas(self, lemmas: Sequence[tuple[int, str, str]]) -> Engine: ...
     def check_lemmas(self, lemmas: Sequence[tuple[str, str, str]]) -> str | None:
         """Why a name, statement and script, which may cite those before it, is no theorem."""
 
@@ -77,26 +78,25 @@ class Calculus:
         """Each label and statement; None where the grammar cannot write it within `limit`."""
 
 @final
-class Critic:
-    """Judges statements by the theory's finite models, and by rewriting with its rules."""
+class Analyser:
+    """Tests statements, and rewrites them with the theory's rules."""
 
-    def __new__(cls, calculus: Calculus) -> Critic: ...
-    def count_models(self) -> int: ...
-    def worths(self, statements: Sequence[str]) -> list[Literal["refuted", "trivial", "open"]]: ...
+    def __new__(cls, engine: Engine, settings: str) -> Analyser: ...
+    def triage(self, statements: Sequence[str]) -> list[Literal["refuted", "trivial", "open"]]: ...
     def counterexamples(self, statements: Sequence[str]) -> list[str | None]: ...
     def appraisals(self, statements: Sequence[str]) -> str: ...
-    def essences(self, statements: Sequence[str]) -> list[str | None]:
+    def generalisations(self, statements: Sequence[str]) -> list[str | None]:
         """Each simplified and generalised; None if that is refuted or follows at once."""
 
     def pairs(self, statements: Sequence[str]) -> list[str]:
-        """Statements that relate subterms on which all models agree, smallest first."""
+        """Statements that relate subterms on which all tests agree, smallest first."""
 
 @final
 class Searches:
     """Searches that advance in lockstep."""
 
     def __new__(
-        cls, calculus: Calculus, statements: Sequence[str], settings: str, uniform: bool
+        cls, engine: Engine, statements: Sequence[str], settings: str, uniform: bool
     ) -> Searches: ...
     def is_done(self) -> bool: ...
     def advance(self, threads: int) -> dict[str, NDArray[Any]] | None:
@@ -110,9 +110,7 @@ class Searches:
 class Sampler:
     """Conjectures that are written together, one choice at a time."""
 
-    def __new__(
-        cls, calculus: Calculus, count: int, limit: int, label: int, seed: int
-    ) -> Sampler: ...
+    def __new__(cls, engine: Engine, count: int, limit: int, label: int, seed: int) -> Sampler: ...
     def is_done(self) -> bool: ...
     def pending(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The numbers of the unfinished conjectures, and the next token of each."""
@@ -126,7 +124,7 @@ _Goals: TypeAlias = list[tuple[list[tuple[str, str, str | None]], str]]
 class Attempt:
     """A proof that is built a step at a time."""
 
-    def __new__(cls, calculus: Calculus, statement: str) -> Attempt: ...
+    def __new__(cls, engine: Engine, statement: str, settings: str) -> Attempt: ...
     def rewind(self, depth: int) -> None: ...
     def run(self, steps: Sequence[str]) -> _Goals:
         """Takes all the steps, or none and raises `InputError`."""
@@ -151,7 +149,7 @@ class CheckedFile:
     def theorems(self) -> list[tuple[str, int, int, str, list[str], bool]]:
         """Each name, first and end byte in `source`, statement, steps, and whether they hold."""
 
-    def before(self, theorem: int) -> Calculus: ...
+    def before(self, theorem: int) -> Engine: ...
 
 def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
 def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:

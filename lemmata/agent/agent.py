@@ -56,7 +56,7 @@ class Agent:
 
     @classmethod
     def create(cls, theory: Theory, labels: Sequence[str], shape: Shape | None, seed: int) -> Self:
-        return cls(theory, labels, None if shape is None else Model(theory.calculus, shape, seed))
+        return cls(theory, labels, None if shape is None else Model(theory.engine, shape, seed))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -112,7 +112,7 @@ class Agent:
     def require_theory(self, theory: Theory) -> None:
         """Comments, annotations, theorems and premises may differ; what is assumed may not."""
         pairs = itertools.zip_longest(
-            self.theory.calculus.assumptions(), theory.calculus.assumptions(), fillvalue="nothing"
+            self.theory.engine.assumptions(), theory.engine.assumptions(), fillvalue="nothing"
         )
         for own, given in pairs:
             if own != given:
@@ -128,9 +128,9 @@ class Agent:
             return None
         precision = precision or best_precision()
         # Reading the rules costs as much as a short search.
-        key = (theory.calculus, precision, self.model, self.model.steps_trained)
+        key = (theory.engine, precision, self.model, self.model.steps_trained)
         if self._judge is None or self._judge[0] != key:
-            self._judge = (key, StateJudge(self.model, theory.calculus, precision))
+            self._judge = (key, StateJudge(self.model, theory.engine, precision))
         return self._judge[1]
 
     def choice_scorer(self, precision: str | None) -> ChoiceScorer | None:

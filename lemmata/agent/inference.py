@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from lemmata._peano import Calculus, Encoded, collate
+from lemmata._peano import Encoded, Engine, collate
 from lemmata.agent.batch import Batch, halves
 from lemmata.agent.model import Model, move_logprobs
 from lemmata.agent.transformer import PastTokens
@@ -45,7 +45,7 @@ Promise = Callable[[], Judgement]
 class StateJudge:
     """Policy and value. It keeps the rules' encodings, so new weights need a new judge."""
 
-    def __init__(self, model: Model, calculus: Calculus, precision: str) -> None:
+    def __init__(self, model: Model, engine: Engine, precision: str) -> None:
         self._model, self._device = for_inference(model, precision), device_of(model)
         self._max_tokens, self.engine_threads = math.inf, 1
         if self._device.type == "cuda":
@@ -53,7 +53,7 @@ class StateJudge:
             self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * model.shape.n_embd)
             self.engine_threads = _THREADS_FEEDING_A_GPU
         with torch.inference_mode():
-            self._rules = self._model.encode_rules(calculus.encode_rules())
+            self._rules = self._model.encode_rules(engine.encode_rules())
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
         return self.submit(arrays)()

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lemmata._peano import POINTER_SLOTS, Calculus, Encoded, collate
+from lemmata._peano import POINTER_SLOTS, Encoded, Engine, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.settings import Shape
 from lemmata.agent.transformer import Transformer
@@ -20,18 +20,18 @@ class Outputs(NamedTuple):
 
 
 class Model(nn.Module):
-    def __init__(self, calculus: Calculus, shape: Shape, seed: int) -> None:
+    def __init__(self, engine: Engine, shape: Shape, seed: int) -> None:
         super().__init__()
         self.shape = shape
         self.steps_trained = 0
         width, self.move_width = shape.n_embd, max(shape.n_embd // 2, 32)
-        self.transformer = Transformer(calculus.token_rows, shape.n_layer, shape.n_head, width)
+        self.transformer = Transformer(engine.token_rows, shape.n_layer, shape.n_head, width)
         self.pointer_slots = nn.Linear(width, POINTER_SLOTS * self.move_width, bias=False)
         self.rule = nn.Linear(width, 2 * self.move_width, bias=False)
-        self.traits = nn.EmbeddingBag(calculus.trait_rows, self.move_width, mode="sum")
+        self.traits = nn.EmbeddingBag(engine.trait_rows, self.move_width, mode="sum")
         self.move_head = nn.Linear(self.move_width, 1, bias=False)
         self.value_head = nn.Linear(width, 1)
-        self.choice_head = nn.Linear(width, calculus.choices, bias=False)
+        self.choice_head = nn.Linear(width, engine.choices, bias=False)
         self._initialise(torch.Generator().manual_seed(seed))
 
     def _initialise(self, generator: torch.Generator) -> None:

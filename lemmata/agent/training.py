@@ -12,7 +12,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lemmata._peano import Calculus, Encoded, collate
+from lemmata._peano import Encoded, Engine, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.inference import device_of
 from lemmata.agent.model import Model, move_logprobs
@@ -55,7 +55,7 @@ class Trainer:
     def __init__(
         self,
         model: Model,
-        calculus: Calculus,
+        engine: Engine,
         *,
         lr: float,
         batch_tokens: int,
@@ -64,7 +64,7 @@ class Trainer:
     ) -> None:
         self._model, self._precision = model, precision
         self._lr, self._batch_tokens = lr, batch_tokens
-        self._rules = dict(calculus.encode_rules())
+        self._rules = dict(engine.encode_rules())
         self._optimiser = torch.optim.AdamW(
             model.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -81,9 +81,9 @@ class Trainer:
         stored = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
         self._optimiser.load_state_dict(stored)
 
-    def learn_rules(self, calculus: Calculus) -> None:
+    def learn_rules(self, engine: Engine) -> None:
         """Examples name lemmas by number. Those that were retired are still known."""
-        self._rules.update(calculus.encode_rules())
+        self._rules.update(engine.encode_rules())
 
     def remember(self, examples: Iterable[Example]) -> None:
         """Adds to the replay buffer, which forgets its oldest examples."""

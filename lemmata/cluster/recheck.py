@@ -36,7 +36,7 @@ def _fault(theory: Theory, result: SearchResult) -> str | None:
     if not all(is_script(proof.script) for proof in proofs):
         return "a proof from the worker is no list of lines"
     claims = [(proof.statement, script_text(proof.script)) for proof in proofs]
-    refusal = next(filter(None, theory.calculus.check_proofs(claims)), None) if claims else None
+    refusal = next(filter(None, theory.engine.check_proofs(claims)), None) if claims else None
     return refusal and f"a proof from the worker does not check: {refusal}"
 
 

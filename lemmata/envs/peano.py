@@ -7,13 +7,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata._peano import Attempt, Calculus, CheckedFile, InputError
+from lemmata._peano import Attempt, CheckedFile, Engine, InputError
 from lemmata.envs.backend import Rejected
 from lemmata.envs.problem import FileTheorem, Problem, find_theorem
 from lemmata.envs.records import Goal, Goals, Hypothesis, Premise
 from lemmata.envs.retrieval import Candidate, Index
 from lemmata.envs.settings import Retrieval
 from lemmata.logic.theory import Theory
+from lemmata.prover.settings import Tuning
+
+# The moves on offer are those of a search with the default settings.
+_MOVES = Tuning().to_json()
 
 # These leave out what a script must spell out, and stand for the one move that fits.
 _SHORT_STEP = re.compile(r"(?:intro|apply\s+[^\s.]+)\s*\.")
@@ -36,17 +40,17 @@ class PeanoBackend:
     def open(self, problem: Problem, timeout: float) -> Goals:
         self._problem, self._index = problem, None
         if problem.file is None:
-            calculus, self._statement = theory_of(problem).calculus, problem.statement or ""
+            engine, self._statement = theory_of(problem).engine, problem.statement or ""
         else:
             outlines = _checked(problem.file, problem.source)[1]
             self._place = find_theorem(problem, [each.name for each in outlines])
-            calculus = _calculus_before(problem.file, problem.source, self._place)
+            engine = _engine_before(problem.file, problem.source, self._place)
             self._statement = outlines[self._place].statement
             if not self._statement:
                 raise InputError(
                     f"`{problem.name}` does not parse: see lemmata check {problem.file}"
                 )
-        self._calculus, self._attempt = calculus, Attempt(calculus, self._statement)
+        self._engine, self._attempt = engine, Attempt(engine, self._statement, _MOVES)
         return _goals(self._attempt.goals())
 
     def run(self, depth: int, tactics: Sequence[str], timeout: float) -> Goals:
@@ -84,7 +88,7 @@ class PeanoBackend:
         problem = self._problem
         if problem.file is None:
             names = (f"goal{number or ''}" for number in range(len(problem.source) + 1))
-            before, name = problem.source, next(n for n in names if not self._calculus.declares(n))
+            before, name = problem.source, next(n for n in names if not self._engine.declares(n))
         else:
             checked, outlines = _checked(problem.file, problem.source)
             name, kept = outlines[self._place].name, checked.source.encode()
@@ -139,7 +143,7 @@ def theory_of(problem: Problem) -> Theory:
             {"name": "theory", "source": problem.source, "premises": premises}
         )
     place = find_theorem(problem, [each.name for each in _checked(problem.file, problem.source)[1]])
-    return Theory(problem.file.stem, _calculus_before(problem.file, problem.source, place))
+    return Theory(problem.file.stem, _engine_before(problem.file, problem.source, place))
 
 
 @lru_cache(maxsize=8)
@@ -149,7 +153,7 @@ def _checked(file: Path, source: str) -> tuple[CheckedFile, list[_Outline]]:
 
 
 @lru_cache(maxsize=8)
-def _calculus_before(file: Path, source: str, place: int) -> Calculus:
+def _engine_before(file: Path, source: str, place: int) -> Engine:
     return _checked(file, source)[0].before(place)
 
 

@@ -28,7 +28,7 @@ def rank_moves(agent: Agent, env: ProofEnv) -> list[tuple[str, float]]:
         logits = np.zeros(len(moves))
         if judge is not None and len(moves) > 1:
             lesson = (_sequent(env.state.goals[0]), None)
-            (encoded,) = theory.calculus.encode_lessons([lesson], SearchSettings().to_json())
+            (encoded,) = theory.engine.encode_lessons([lesson], SearchSettings().to_json())
             if encoded is None or encoded.move_count != len(moves):
                 raise InputError("the agent needs a name of its own for every hypothesis")
             logits = judge(collate([encoded])).logits

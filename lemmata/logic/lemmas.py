@@ -50,7 +50,7 @@ def require_proofs(theory: Theory, lemmas: Sequence[Lemma]) -> None:
     """Search takes lemmas on trust, so those from a file must pass the kernel first."""
     if not all(is_script(lemma.script) for lemma in lemmas):
         raise InputError("a lemma's proof is no list of lines")
-    refusal = theory.calculus.check_lemmas(
+    refusal = theory.engine.check_lemmas(
         [(lemma.name, lemma.statement, script_text(lemma.script)) for lemma in lemmas]
     )
     if refusal is not None:
@@ -59,7 +59,7 @@ def require_proofs(theory: Theory, lemmas: Sequence[Lemma]) -> None:
 
 def usable_in(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
     """Those that rest on this theory's premises alone; none if it has taken one of their names."""
-    if any(theory.calculus.declares(lemma.name) for lemma in lemmas):
+    if any(theory.engine.declares(lemma.name) for lemma in lemmas):
         return []
     allowed, usable = {*theory.premises, "eval", "eq_refl", "rewrite"}, []
     for lemma in lemmas:

@@ -58,7 +58,7 @@ def peano_file(
         # Printed proofs call their variables by a letter and perhaps a number, and their terms
         # cannot mention these theorems, so only declared and reserved names can clash.
         name = stem = re.sub(r"[^A-Za-z0-9_]+", "_", theorem.name).strip("_") or "unnamed"
-        while name in taken or theory.calculus.declares(name):
+        while name in taken or theory.engine.declares(name):
             counts[stem] += 1
             name = f"{stem}_{counts[stem] + 1}"
         taken.add(name)

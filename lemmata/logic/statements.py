@@ -45,7 +45,7 @@ def read_lines(path: Path, theory: Theory) -> list[Statement | BadLine]:
                 f"{path}:{number}:1: the name `{name}` is on line {first_lines[name]} too"
             )
         try:
-            theory.calculus.read_statement(line, str(path), number, start)
+            theory.engine.read_statement(line, str(path), number, start)
         except InputError as error:
             errors.append(str(error))
         text = " ".join(code[start:].removesuffix(".").split())

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self, TypedDict
 
-from lemmata._peano import Calculus, InputError
+from lemmata._peano import Engine, InputError
 
 SHIPPED = Path(__file__).resolve().parent.parent / "theories"
 
@@ -36,21 +36,21 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
 
 # Workers get the same theory with every task, and finding its finite models takes a moment.
 @lru_cache(maxsize=8)
-def _calculus(name: str, source: str, premises: tuple[str, ...]) -> Calculus:
-    return Calculus.from_source(name, source, premises)
+def _engine(name: str, source: str, premises: tuple[str, ...]) -> Engine:
+    return Engine.from_source(name, source, premises)
 
 
 @lru_cache(maxsize=8)
-def _extended(calculus: Calculus, lemmas: tuple[Offer, ...]) -> Calculus:
-    return calculus.with_lemmas(lemmas)
+def _extended(engine: Engine, lemmas: tuple[Offer, ...]) -> Engine:
+    return engine.with_lemmas(lemmas)
 
 
 class Theory:
     """Checked declarations, and the rules among them that search may use."""
 
-    def __init__(self, name: str, calculus: Calculus, statement_sets: Sequence[Path] = ()) -> None:
+    def __init__(self, name: str, engine: Engine, statement_sets: Sequence[Path] = ()) -> None:
         self.name = name
-        self.calculus = calculus
+        self.engine = engine
         self.statement_sets = tuple(statement_sets)
         self.lemmas: list[Offer] = []
 
@@ -61,29 +61,29 @@ class Theory:
             raise InputError(f"premises must be a list of names, not the text {premises!r}")
         names = shipped_theories()
         if isinstance(theory, str) and theory in names:
-            calculus = Calculus.from_file(SHIPPED / f"{theory}.p", premises)
-            return cls(theory, calculus, sorted((SHIPPED / theory).glob("*.txt")))
+            engine = Engine.from_file(SHIPPED / f"{theory}.p", premises)
+            return cls(theory, engine, sorted((SHIPPED / theory).glob("*.txt")))
         path = Path(theory).expanduser()
         if isinstance(theory, str) and not path.suffix and not path.is_file():
             raise InputError(
                 f"unknown theory `{theory}`{suggestion(theory, names) or '.'} "
                 f"Give the path of a .p file, or one of: {', '.join(names)}"
             )
-        calculus = Calculus.from_file(path, premises)
-        if not calculus.assumptions():
+        engine = Engine.from_file(path, premises)
+        if not engine.assumptions():
             raise InputError(f"{path} declares nothing, so it is no theory")
-        return cls(path.stem, calculus)
+        return cls(path.stem, engine)
 
     @classmethod
     def from_record(cls, record: TheoryRecord) -> Self:
         name = record["name"]
-        return cls(name, _calculus(name, record["source"], tuple(record["premises"])))
+        return cls(name, _engine(name, record["source"], tuple(record["premises"])))
 
     def with_lemmas(self, lemmas: Sequence[Offer]) -> "Theory":
         """The same theory with these as rules too. The caller must have checked their proofs."""
         if not lemmas:
             return self
-        extended = Theory(self.name, _extended(self.calculus, tuple(lemmas)), self.statement_sets)
+        extended = Theory(self.name, _extended(self.engine, tuple(lemmas)), self.statement_sets)
         extended.lemmas = [*self.lemmas, *lemmas]
         return extended
 
@@ -93,15 +93,15 @@ class Theory:
     @property
     def source(self) -> str:
         """The theory as one Peano text, with its imports spliced in."""
-        return self.calculus.source
+        return self.engine.source
 
     @property
     def premises(self) -> list[str]:
-        return self.calculus.premises
+        return self.engine.premises
 
     def canonical(self, statement: str) -> str:
         """Checks a statement, and writes it so that statements equal up to renaming are equal."""
-        return self.calculus.read_statement(statement, "statement", 1, 0)
+        return self.engine.read_statement(statement, "statement", 1, 0)
 
     def __repr__(self) -> str:
         return f"Theory({self.name!r})"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lemmata._peano import Critic, EngineError, InputError
+from lemmata._peano import EngineError, InputError
 from lemmata.logic.scripts import script_text
 from lemmata.logic.theory import Theory
-from lemmata.prover.critic import in_chunks
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import Proof
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -18,9 +18,9 @@ _THEOREMS_ASSUMED = 50
 
 def require_consistency(rules: Theory, proofs: Sequence[Proof], threads: int) -> None:
     """`rules` is the theory with the lemmas that `proofs` may cite."""
-    critic, statements = Critic(rules.calculus), [proof.statement for proof in proofs]
-    if critic.count_models():
-        evidence = in_chunks(critic.counterexamples, statements, threads)
+    analyser, statements = Analyser(rules, _PROBE, threads), [proof.statement for proof in proofs]
+    if rules.engine.has_tester():
+        evidence = analyser.counterexamples(statements)
         for proof, counterexample in zip(proofs, evidence, strict=True):
             if counterexample is not None:
                 raise EngineError(

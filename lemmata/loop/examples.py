@@ -10,7 +10,7 @@ from lemmata.logic.theory import Theory
 from lemmata.loop import display
 from lemmata.loop.config import Config
 from lemmata.loop.outcomes import Outcome
-from lemmata.prover.critic import in_chunks
+from lemmata.prover.analysis import in_chunks
 from lemmata.prover.results import Lesson, SearchResult
 
 
@@ -43,9 +43,7 @@ def select_examples(
     taught = [] if config.freeze_conjecturer else [o for o in outcomes if o.status != "error"]
     labelled = [(labels.index(outcome.difficulty), outcome.problem) for outcome in taught]
     limit = config.max_conjecture_tokens
-    conjectures = in_chunks(
-        lambda chunk: theory.calculus.encode_conjectures(chunk, limit), labelled
-    )
+    conjectures = in_chunks(lambda chunk: theory.engine.encode_conjectures(chunk, limit), labelled)
     for outcome, conjecture in zip(taught, conjectures, strict=True):
         if conjecture is not None:
             examples.encoded.append(Example(conjecture))
@@ -57,7 +55,7 @@ def _encode(theory: Theory, lessons: Sequence[Lesson], settings: str) -> list[En
     """A worker may have sent a state that cannot be read. That one is left out."""
     try:
         steps = [(lesson.state, lesson.action) for lesson in lessons]
-        return theory.calculus.encode_lessons(steps, settings)
+        return theory.engine.encode_lessons(steps, settings)
     except EngineError as error:
         if len(lessons) > 1:
             return [state for lesson in lessons for state in _encode(theory, [lesson], settings)]

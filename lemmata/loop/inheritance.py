@@ -36,6 +36,6 @@ def inherit(config: Config, chosen: Collection[str]) -> Theory:
     theory = Theory.from_record(record)
     if theory.name in shipped_theories():
         shipped = Theory.load(theory.name)
-        if shipped.calculus.assumptions() == theory.calculus.assumptions():
+        if shipped.engine.assumptions() == theory.engine.assumptions():
             theory.statement_sets = shipped.statement_sets
     return theory

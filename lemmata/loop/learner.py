@@ -25,7 +25,7 @@ class Learner:
             everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
             self.trainer = Trainer(
                 agent.model,
-                agent.theory.with_lemmas(everything).calculus,
+                agent.theory.with_lemmas(everything).engine,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,
@@ -61,7 +61,7 @@ class Learner:
         lemmas = offers(self.agent.lemmas) if self._uses_library else []
         self.rules = self.agent.theory.with_lemmas(lemmas)
         if self.trainer is not None:
-            self.trainer.learn_rules(self.rules.calculus)
+            self.trainer.learn_rules(self.rules.engine)
 
     def optimiser_bytes(self) -> bytes:
         return b"" if self.trainer is None else self.trainer.optimiser_bytes()

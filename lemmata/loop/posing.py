@@ -10,15 +10,15 @@ from pathlib import Path
 
 import msgspec
 
-from lemmata._peano import Critic
 from lemmata.logic.files import write_atomically
 from lemmata.loop import display
 from lemmata.loop.config import Config
 from lemmata.loop.learner import Learner
 from lemmata.loop.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Problem
 from lemmata.loop.snapshots import Memory
+from lemmata.prover.analysis import Analyser, has_hypothesis
 from lemmata.prover.conjecture import SAMPLES_PER_CONJECTURE, sample_batches
-from lemmata.prover.critic import has_hypothesis, in_chunks
+from lemmata.prover.settings import Tuning
 
 # The most that each takes of `n_conjectures`. The model's other samples fill the rest.
 _SHARES = {RETRY: 0.2, SUBGOAL: 0.25, PAIR: 0.2}
@@ -57,7 +57,7 @@ class _Poser:
         )
         self._seed = config.phase_seed(memory.iteration, "conjecture")
         # Triviality is judged against the axioms, so that its share means the same all run long.
-        self._critic = Critic(learner.agent.theory.calculus)
+        self._analyser = Analyser(learner.agent.theory, Tuning(), config.threads())
         self._chosen: dict[str, str] = {}
         self._samples: list[str] = []
         self._fates = dict.fromkeys(("repeated", "refuted", "trivial", "open"), 0)
@@ -70,7 +70,7 @@ class _Poser:
             self._take(RETRY, due)
         if config.sources.subgoals:
             self._take(SUBGOAL, memory.agenda.suggestions())
-        has_pairs = config.sources.pairs and self._critic.count_models() > 0
+        has_pairs = config.sources.pairs and self._learner.rules.engine.has_tester()
         from_model = self._from_model()
         with display.bar("conjecturing", wanted) as bar:
             self._fill(from_model, wanted - has_pairs * int(_SHARES[PAIR] * wanted))
@@ -82,7 +82,7 @@ class _Poser:
             display.say(f"New statements ran short: {len(self._chosen)} of the {wanted} asked for.")
 
         refuted = self._refuted[: math.ceil(_REFUTED_SHARE * wanted)]
-        evidence = zip(refuted, self._critic.counterexamples(refuted), strict=True)
+        evidence = zip(refuted, self._analyser.counterexamples(refuted), strict=True)
         problems = [
             Problem(f"conjecture_{memory.iteration}_{number}", statement, source)
             for number, (statement, source) in enumerate(self._chosen.items())
@@ -132,23 +132,23 @@ class _Poser:
 
     def _judged(self, samples: Sequence[str]) -> list[tuple[str, str]]:
         """Each with its worth."""
-        worths = in_chunks(self._critic.worths, samples, self._config.threads())
+        worths = self._analyser.triage(samples)
         for worth in worths:
             self._fates[worth] += 1
         return list(zip(samples, worths, strict=True))
 
     def _pairs(self) -> Iterator[str]:
         """The smallest pairs, taking turns with random ones so that hard ones block no others."""
-        critic = Critic(self._learner.rules.calculus)
-        pairs = list(filter(self._is_news, critic.pairs(self._samples[:_SAMPLES_FOR_PAIRS])))
+        analyser = Analyser(self._learner.rules, Tuning())
+        pairs = list(filter(self._is_news, analyser.pairs(self._samples[:_SAMPLES_FOR_PAIRS])))
         groups = [
             [each for each in pairs if has_hypothesis(each) == kind] for kind in (False, True)
         ]
         groups.append(random.Random(self._seed).sample(pairs, len(pairs)))
         turns = itertools.zip_longest(*groups, fillvalue="")
         for turn in itertools.islice(turns, _PAIR_TURNS * self._config.n_conjectures):
-            essences = critic.essences([each for each in turn if each])
-            yield from filter(self._is_news, filter(None, essences))
+            generalisations = analyser.generalisations([each for each in turn if each])
+            yield from filter(self._is_news, filter(None, generalisations))
 
     def _is_news(self, statement: str) -> bool:
         return statement not in self._memory.settled and not self._waits(statement)

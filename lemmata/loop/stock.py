@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Sequence
 
-from lemmata._peano import Critic
 from lemmata.logic.lemmas import offers
 from lemmata.loop import display
 from lemmata.loop.config import Config
@@ -11,9 +10,10 @@ from lemmata.loop.consistency import require_consistency
 from lemmata.loop.learner import Learner
 from lemmata.loop.outcomes import FIXED, HINDSIGHT, Outcome
 from lemmata.loop.snapshots import Memory
-from lemmata.prover.critic import in_chunks
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.library import Library
 from lemmata.prover.results import SearchResult
+from lemmata.prover.settings import Tuning
 
 
 def take_stock(
@@ -47,7 +47,7 @@ def take_stock(
         library = Library(agent.theory, agent.lemmas, config.library)
         agenda.suggest(library.update(memory.iteration, proofs))
     agenda.tidy(memory.settled)
-    critic = Critic(agent.theory.with_lemmas(offers(agent.lemmas)).calculus)
-    agenda.restate(lambda statements: in_chunks(critic.essences, statements, config.threads()))
+    analyser = Analyser(agent.theory.with_lemmas(offers(agent.lemmas)), Tuning(), config.threads())
+    agenda.restate(analyser.generalisations)
     agenda.tidy(memory.settled)
     return new

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 
 import msgspec
 
-from lemmata.prover.critic import has_hypothesis, statement_size
+from lemmata.prover.analysis import has_hypothesis, statement_size
 
 # Of each kind, the smallest so many are kept.
 _CAPACITY = 400
@@ -35,10 +35,10 @@ class Agenda(msgspec.Struct):
         self.failed[statement] = Failure(earlier + 1, iteration, lemmas)
         self.suggested.pop(statement, None)
 
-    def restate(self, essences: Callable[[list[str]], list[str | None]]) -> None:
+    def restate(self, generalisations: Callable[[list[str]], list[str | None]]) -> None:
         """Puts each statement in the form that is left to prove, and drops it if none is."""
         statements = [*self.failed, *self.suggested]
-        forms = dict(zip(statements, essences(statements), strict=True))
+        forms = dict(zip(statements, generalisations(statements), strict=True))
         failed, suggested = self.failed, self.suggested
         self.failed, self.suggested = {}, {}
         for statement, failure in failed.items():

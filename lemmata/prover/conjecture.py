@@ -39,7 +39,7 @@ def sample(
     if agent is not None:
         agent.require_theory(theory)
         scorer = agent.choice_scorer(precision)
-    sampler = Sampler(theory.calculus, count, max_tokens, label, seed)
+    sampler = Sampler(theory.engine, count, max_tokens, label, seed)
     while not sampler.is_done():
         sampler.advance(None if scorer is None else scorer(*sampler.pending()))
     return sampler.statements()

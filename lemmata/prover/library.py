@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lemmata._peano import Critic
 from lemmata.logic.lemmas import Lemma, offers
 from lemmata.logic.theory import Theory
-from lemmata.prover.critic import Appraisal, appraise, has_hypothesis, in_chunks, statement_size
+from lemmata.prover.analysis import Analyser, Appraisal, has_hypothesis, statement_size
 from lemmata.prover.results import Proof, count_steps
+from lemmata.prover.settings import Tuning
 
 # What is left of a lemma's credit after an iteration.
 _DECAY = 0.8
@@ -48,7 +48,7 @@ class Library:
         for lemma in candidates:
             if len(admitted) == room:
                 break
-            if self._has_place(lemma, *appraise(rules, [lemma.statement])):
+            if self._has_place(lemma, *self._analyser(rules).appraisals([lemma.statement])):
                 admitted.append(self._admit(lemma))
                 rules = self._rules(self._offered())
         if admitted:
@@ -77,15 +77,17 @@ class Library:
             if statement_size(proof.statement) <= self._settings.max_size
             and proof.statement not in named
         ]
-        essences = in_chunks(Critic(rules.calculus).essences, [each.statement for each in lemmas])
-        pairs = [(lemma, each) for lemma, each in zip(lemmas, essences, strict=True) if each]
-        general = [lemma for lemma, essence in pairs if _is_reordering(lemma.statement, essence)]
+        generalisations = self._analyser(rules).generalisations([each.statement for each in lemmas])
+        pairs = [(lemma, each) for lemma, each in zip(lemmas, generalisations, strict=True) if each]
+        general = [
+            lemma for lemma, general_form in pairs if _is_reordering(lemma.statement, general_form)
+        ]
         return self._simplest_first(general), [
             each for lemma, each in pairs if not _is_reordering(lemma.statement, each)
         ]
 
     def _has_place(self, lemma: Lemma, appraisal: Appraisal) -> bool:
-        if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_sweeping:
+        if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_prolific:
             return False
         if appraisal.is_equation and not appraisal.hypotheses:
             return True
@@ -100,7 +102,7 @@ class Library:
             taken = {each.name for each in self._lemmas}
             names = (f"lemma_{number}" for number in itertools.count(len(self._lemmas) + 1))
             lemma.name = next(
-                n for n in names if n not in taken and not self._theory.calculus.declares(n)
+                n for n in names if n not in taken and not self._theory.engine.declares(n)
             )
             self._lemmas.append(lemma)
         lemma.is_offered, lemma.is_redundant = True, False
@@ -110,18 +112,25 @@ class Library:
         """Only simpler lemmas can replace one, or equals would retire each other in turn."""
         simpler: list[Lemma] = []
         for lemma in self._simplest_first(self._offered()):
-            if appraise(self._rules(simpler), [lemma.statement])[0].follows_at_once:
+            if (
+                self._analyser(self._rules(simpler))
+                .appraisals([lemma.statement])[0]
+                .follows_at_once
+            ):
                 lemma.is_offered, lemma.is_redundant = False, True
             else:
                 simpler.append(lemma)
 
     def _simplest_first(self, lemmas: Sequence[Lemma]) -> list[Lemma]:
-        appraisals = appraise(self._theory, [lemma.statement for lemma in lemmas])
+        appraisals = self._analyser(self._theory).appraisals([lemma.statement for lemma in lemmas])
         ranked = sorted(
             zip(lemmas, appraisals, strict=True),
             key=lambda pair: (*_complexity(pair[0].statement), not pair[1].is_oriented),
         )
         return [lemma for lemma, _ in ranked]
+
+    def _analyser(self, rules: Theory) -> Analyser:
+        return Analyser(rules, Tuning())
 
     def _offered(self) -> list[Lemma]:
         return [lemma for lemma in self._lemmas if lemma.is_offered]
@@ -136,6 +145,6 @@ def _complexity(statement: str) -> tuple[int, int]:
     return statement_size(statement), -statement.count(" : ")
 
 
-def _is_reordering(statement: str, essence: str) -> bool:
-    """An essence may differ from a general statement only in the order of its quantifiers."""
-    return _complexity(statement) == _complexity(essence)
+def _is_reordering(statement: str, general_form: str) -> bool:
+    """A generalisation may differ from a general statement only in the order of its quantifiers."""
+    return _complexity(statement) == _complexity(general_form)

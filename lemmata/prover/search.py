@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from lemmata._peano import Critic, InputError, Searches
+from lemmata._peano import InputError, Searches
 from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
-from lemmata.prover.critic import in_chunks
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import Lesson, Proof, SearchResult, proofs_of, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
@@ -65,7 +65,7 @@ def refutations(theory: Theory, statements: Sequence[str]) -> list[SearchResult 
     # Finding the models takes longer than proving one easy statement.
     if len(statements) == 1 and search(theory, statements, _GLANCE, None)[0].found:
         return [None]
-    evidence = in_chunks(Critic(theory.calculus).counterexamples, statements)
+    evidence = Analyser(theory, _GLANCE).counterexamples(statements)
     return [
         None if text is None else SearchResult(statement, "refuted", counterexample=text)
         for statement, text in zip(statements, evidence, strict=True)
@@ -84,7 +84,7 @@ def search(
     judge = None if agent is None else agent.judge(theory, settings.precision)
     size = math.ceil(len(statements) / settings.lanes) or 1
     lanes = [
-        Searches(theory.calculus, statements[at : at + size], settings.to_json(), judge is None)
+        Searches(theory.engine, statements[at : at + size], settings.to_json(), judge is None)
         for at in range(0, len(statements), size)
     ]
     _advance_in_turns(lanes, judge, deadline)
@@ -118,7 +118,7 @@ def scored(
     """
     # Proofs share steps, and sorted states share the beginnings that the model reads only once.
     steps = sorted({_step(lesson) for proof in proofs for lesson in proof.lessons})
-    states = theory.calculus.encode_lessons(steps, settings.to_json())
+    states = theory.engine.encode_lessons(steps, settings.to_json())
     offered = [state for state in states if state is not None and state.target is not None]
     if judge is None:
         policy = iter([-math.log(state.move_count) for state in offered])

@@ -28,6 +28,9 @@ class Tuning:
     max_lessons: int = 8
     max_subgoals: int = 3
 
+    def to_json(self) -> str:
+        return json.dumps(dataclasses.asdict(self))
+
 
 @dataclass
 class SearchSettings(Tuning):
@@ -46,6 +49,3 @@ class SearchSettings(Tuning):
         return dataclasses.replace(
             self, max_hindsight=0, max_lessons=0, max_subgoals=0, hint_share=0, prune=False
         )
-
-    def to_json(self) -> str:
-        return json.dumps(dataclasses.asdict(self))

@@ -48,7 +48,7 @@ class Run:
         return cls(name, config, inputs, theory, metrics, read_outcomes(path), read_library(path))
 
     def notations(self, statements: Sequence[str]) -> list[str]:
-        return self.theory.calculus.notations(statements)
+        return self.theory.engine.notations(statements)
 
     def evaluations(self) -> list[Evaluation]:
         first = [Evaluation(0, 0.0, row.get("first_evaluation", {})) for row in self.metrics[:1]]

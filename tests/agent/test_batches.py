@@ -22,7 +22,7 @@ def agent():
 
 
 def batches(judge, threads):
-    searches = Searches(THEORY.calculus, STATEMENTS, SearchSettings(expansions=60).to_json(), False)
+    searches = Searches(THEORY.engine, STATEMENTS, SearchSettings(expansions=60).to_json(), False)
     while (batch := searches.advance(threads)) is not None:
         yield batch
         searches.answer(*judge(batch))

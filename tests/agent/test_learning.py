@@ -19,7 +19,7 @@ LABELS = ["hard", "easy", "fail"]
 def trained(theory, examples, steps=120, precision="fp32"):
     agent = Agent.create(theory, LABELS, Shape(2, 2, 32), seed=0)
     trainer = Trainer(
-        agent.model, theory.calculus, lr=5e-3, batch_tokens=512, replay_size=99, precision=precision
+        agent.model, theory.engine, lr=5e-3, batch_tokens=512, replay_size=99, precision=precision
     )
     trainer.remember(examples)
     assert len(list(trainer.train(steps, seed=0))) == steps
@@ -28,7 +28,7 @@ def trained(theory, examples, steps=120, precision="fp32"):
 
 def lesson_examples(theory, lessons):
     steps = [(lesson.state, lesson.action) for lesson in lessons]
-    encoded = zip(theory.calculus.encode_lessons(steps, SETTINGS), lessons, strict=True)
+    encoded = zip(theory.engine.encode_lessons(steps, SETTINGS), lessons, strict=True)
     return [Example(state, lesson.value) for state, lesson in encoded if state]
 
 
@@ -78,7 +78,7 @@ def test_the_policy_learns_a_proof_and_search_follows_it():
 )
 def test_similar_moves_and_states_are_learnable_apart(name, lessons):
     theory = Theory.load(name)
-    states = theory.calculus.encode_lessons(lessons, SETTINGS)
+    states = theory.engine.encode_lessons(lessons, SETTINGS)
     agent = trained(theory, [Example(state, 1.0) for state in states], steps=200)
     assert min(target_probabilities(agent, states)) > 0.9
 
@@ -97,7 +97,7 @@ def test_the_value_separates_solved_states_from_dead_ones(theory_from, precision
     agent = trained(theory, examples, precision=precision)
 
     states = [(state, None) for state in ("x : d |- a", "x : h |- a", "x : d |- e", "x : g |- a")]
-    batch = collate(theory.calculus.encode_lessons(states, SETTINGS))
+    batch = collate(theory.engine.encode_lessons(states, SETTINGS))
     values = agent.judge(theory, precision)(batch).values
     assert min(values[:2]) > 0.8 and max(values[2:]) < 0.1
 
@@ -110,7 +110,7 @@ def test_samples_follow_their_difficulty_label():
         "fail": ["(= (s z) z)"],
     }
     labelled = [(LABELS.index(name), each) for name, group in taught.items() for each in group]
-    encoded = theory.calculus.encode_conjectures(labelled, 48)
+    encoded = theory.engine.encode_conjectures(labelled, 48)
     agent = trained(theory, [Example(each) for each in encoded], steps=200)
     for name, group in taught.items():
         samples = sample(theory, agent, 200, seed=1, label=LABELS.index(name))
@@ -122,7 +122,7 @@ def test_a_state_is_judged_alike_in_any_batch():
     theory = Theory.load("nat-add")
     judge = trained(theory, [], steps=0).judge(theory, "fp32")
     goals = [f"|- (= {'(s ' * depth}z{')' * depth} z)" for depth in (1, 300, 20, 2, 70, 400)]
-    states = theory.calculus.encode_lessons([(goal, None) for goal in goals], SETTINGS)
+    states = theory.engine.encode_lessons([(goal, None) for goal in goals], SETTINGS)
     together, alone = judge(collate(states)), [judge(collate([state])) for state in states]
     assert together.values == pytest.approx(np.concatenate([a.values for a in alone]), abs=1e-5)
     assert together.logits == pytest.approx(np.concatenate([a.logits for a in alone]), abs=1e-5)
@@ -133,7 +133,7 @@ def test_a_long_state_loses_old_context_and_never_the_goal():
     facts = ", ".join(f"h{n} : (= a {'(s ' * n}a{')' * n})" for n in range(1, 40))
     goal = "(= z " + "(s " * 500 + "z" + ")" * 501
     texts = [f"a : nat, {facts} |- (= z a)", f"a : nat, {facts} |- {goal}"]
-    short, long = theory.calculus.encode_lessons([(text, None) for text in texts], SETTINGS)
+    short, long = theory.engine.encode_lessons([(text, None) for text in texts], SETTINGS)
     assert 100 < short.token_count < 300
     assert long.token_count == 503
 

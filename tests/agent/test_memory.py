@@ -31,7 +31,7 @@ def states():
     settings = SearchSettings(expansions=50)
     results = search(THEORY, list(new_conjectures(THEORY, None, 8, seed=0)), settings, None)
     steps = [(lesson.state, lesson.action) for result in results for lesson in result.lessons]
-    states = list(filter(None, THEORY.calculus.encode_lessons(steps, settings.to_json())))
+    states = list(filter(None, THEORY.engine.encode_lessons(steps, settings.to_json())))
     assert sum(state.token_count for state in states) > 300
     return states
 
@@ -44,7 +44,7 @@ def test_a_search_batch_is_halved_and_gives_the_same_answer(states):
 
 def test_training_goes_on_in_parts(states):
     options = {"lr": 0.01, "batch_tokens": 4000, "replay_size": 1000, "precision": "fp32"}
-    trainer = Trainer(agent_with_room_for(100).model, THEORY.calculus, **options)
+    trainer = Trainer(agent_with_room_for(100).model, THEORY.engine, **options)
     trainer.remember(unpack(pack(Example(state, 1.0) for state in states)))
     first, *_, last = trainer.train(20, seed=0)
     assert last.value < first.value / 2

@@ -6,7 +6,7 @@ from conftest import ROOT, lemmata, program
 from provers import PROVERS, assert_accepted, compile_with, exported
 
 from lemmata import InputError, Theory, prove
-from lemmata._peano import Calculus
+from lemmata._peano import Engine
 from lemmata.logic.scripts import Theorem, peano_file
 from lemmata.prover.conjecture import new_conjectures
 from lemmata.prover.results import proofs_of
@@ -22,7 +22,7 @@ EQUALITY = "= : [('t : type) -> 't -> 't -> prop].\n"
 @each_prover
 @pytest.mark.parametrize("path", ACCEPTED, ids=lambda path: path.stem)
 def test_the_corpus(prover, path, tmp_path):
-    assert_accepted(prover, Calculus.from_file(path, None).source, tmp_path)
+    assert_accepted(prover, Engine.from_file(path, None).source, tmp_path)
 
 
 @each_prover

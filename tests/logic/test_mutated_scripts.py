@@ -60,7 +60,7 @@ def test_accepted_mutants_are_true(name):
         except (InputError, AssertionError, KeyError, AttributeError):
             continue
     ordered = sorted(mutants)
-    verdicts = zip(ordered, theory.calculus.check_proofs(ordered), strict=True)
+    verdicts = zip(ordered, theory.engine.check_proofs(ordered), strict=True)
     accepted = {statement for (statement, _), refusal in verdicts if refusal is None}
     false = {statement for statement in dict(ordered) if not is_true(name, statement)}
     assert not accepted & false

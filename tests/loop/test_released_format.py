@@ -35,7 +35,7 @@ def test_its_weights_and_replay_data_still_mean_the_same():
 
     stored = unpack((RELEASED / "state" / "replay_0.msgpack").read_bytes())
     steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
-    encoded = agent.theory.calculus.encode_lessons(steps, settings.to_json())
+    encoded = agent.theory.engine.encode_lessons(steps, settings.to_json())
     taught = {each.sequence.to_bytes() for each in stored}
     assert len(taught & {each.to_bytes() for each in encoded if each}) > 10
 

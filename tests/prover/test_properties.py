@@ -42,7 +42,7 @@ def test_every_sample_is_a_closed_well_typed_proposition(any_theory, make_agent,
 
 def test_samples_keep_to_the_length_limit_and_can_be_trained_on(any_theory):
     samples = sample(any_theory, erratic_agent(any_theory), 300, seed=3, max_tokens=12)
-    encoded = any_theory.calculus.encode_conjectures([(0, each) for each in samples], 12)
+    encoded = any_theory.engine.encode_conjectures([(0, each) for each in samples], 12)
     assert all(each is not None and each.token_count <= 12 for each in encoded)
 
 
@@ -50,10 +50,10 @@ def test_samples_keep_to_the_length_limit_and_can_be_trained_on(any_theory):
 def test_the_grammar_accepts_every_statement_of_the_sets(name):
     theory = Theory.load(name)
     statements = statement_sets(theory)
-    encoded = theory.calculus.encode_conjectures([(0, s) for s in statements], DEFAULT_MAX_TOKENS)
+    encoded = theory.engine.encode_conjectures([(0, s) for s in statements], DEFAULT_MAX_TOKENS)
     assert len(statements) >= 8
     assert [s for s, each in zip(statements, encoded, strict=True) if each is None] == []
-    assert None in theory.calculus.encode_conjectures([(0, s) for s in statements], 4)
+    assert None in theory.engine.encode_conjectures([(0, s) for s in statements], 4)
 
 
 @pytest.mark.parametrize("name", shipped_theories())
@@ -112,6 +112,6 @@ def test_the_moves_of_proofs_are_found_again_from_their_text(any_theory):
     lessons = [lesson for r in results for proof in proofs_of(r) for lesson in proof.lessons]
     lessons += [lesson for result in results for lesson in result.lessons if lesson.action]
     steps = [(lesson.state, lesson.action) for lesson in lessons]
-    states = list(filter(None, any_theory.calculus.encode_lessons(steps, settings.to_json())))
+    states = list(filter(None, any_theory.engine.encode_lessons(steps, settings.to_json())))
     # A few steps use a term that is no longer at hand once their proof is minimised.
     assert sum(state.target is not None for state in states) >= 0.9 * len(states) > 10

@@ -6,7 +6,7 @@ from conftest import TINY_RUN, lemmata
 from evaluator import MODELS, evaluate, is_true, parse
 
 from lemmata import Theory, prove
-from lemmata._peano import Critic, EngineError
+from lemmata._peano import EngineError
 from lemmata.logic.statements import read_statements
 from lemmata.logic.theory import shipped_theories
 from lemmata.loop.consistency import require_consistency
@@ -81,7 +81,7 @@ def test_a_theory_with_no_finite_model_refutes_nothing(theory_from):
     source = "n : type. z : n. s : [n -> n]. false : prop. no : [false -> ('p : prop) -> 'p]."
     source += "inj : [(= (s 'a) (s 'b)) -> (= 'a 'b)]. new : [(= (s 'a) z) -> false]."
     theory = theory_from(EQUALITY + source)
-    assert Critic(theory.calculus).count_models() == 0
+    assert not theory.engine.has_tester()
     assert prove(theory, "(= (s z) z)", nodes=50).status == "unknown"
 
 

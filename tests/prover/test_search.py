@@ -47,7 +47,7 @@ def test_an_induction_leaves_the_other_variables_general():
     step += "('c : list) -> (= (revacc (cons 'a 'b) 'c) (revacc (cons 'a 'b) 'c))]"
     base = "[('a : list) -> (= (revacc nil 'a) (revacc nil 'a))]"
     lesson = (f"|- {statement}", f"apply list_ind => {base}, {step}")
-    [state] = lists.calculus.encode_lessons([lesson], SearchSettings().to_json())
+    [state] = lists.engine.encode_lessons([lesson], SearchSettings().to_json())
     assert (state.move_count, state.target) == (3, 2)
 
 

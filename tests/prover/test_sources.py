@@ -3,9 +3,9 @@
 from evaluator import is_true
 
 from lemmata import Agent, Theory
-from lemmata._peano import Critic
 from lemmata.agent.settings import Shape
 from lemmata.prover.agenda import Agenda
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.conjecture import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -15,8 +15,8 @@ ZERO_ADD = A.format("(= (+ z 'a) 'a)")
 ADD_COMM = AB.format("(= (+ 'a 'b) (+ 'b 'a))")
 
 
-def critic_of(name):
-    return Critic(Theory.load(name).calculus)
+def analyser_of(name):
+    return Analyser(Theory.load(name), SearchSettings())
 
 
 def test_a_failed_search_suggests_the_lemma_that_it_was_missing():
@@ -32,28 +32,28 @@ def test_generalising():
     needless_hypothesis = AB.format("(= (s 'b) 'b) -> (= 'a (+ z 'a))")
     repeated_variable = A.format("(= (+ (s 'a) 'a) (s (+ 'a 'a)))")
     statements = [shared_context, common_subterm, needless_hypothesis, repeated_variable]
-    *essences, split = critic_of("nat-mul").essences(statements)
-    assert essences == [ZERO_ADD, ADD_COMM, ZERO_ADD]
+    *generalisations, split = analyser_of("nat-mul").generalisations(statements)
+    assert generalisations == [ZERO_ADD, ADD_COMM, ZERO_ADD]
     assert "'b" in split and is_true("nat-mul", split)
     false, at_once = A.format("(= 'a z)"), A.format("(= (+ 'a (s z)) (s 'a))")
-    assert critic_of("nat-mul").essences([false, at_once]) == [None, None]
+    assert analyser_of("nat-mul").generalisations([false, at_once]) == [None, None]
 
 
 def test_terms_that_agree_in_every_model_are_paired():
     theory = Theory.load("nat-mul")
-    pairs = Critic(theory.calculus).pairs(list(new_conjectures(theory, None, 1500, seed=0)))
+    pairs = analyser_of("nat-mul").pairs(list(new_conjectures(theory, None, 1500, seed=0)))
     assert ZERO_ADD in pairs and any("(* 'a 'b) (* 'b 'a)" in each for each in pairs)
     assert sum(is_true("nat-mul", each) for each in pairs[:50]) >= 48
 
 
-def test_the_worth_of_a_sample():
-    worths = {
+def test_the_triage_of_a_sample():
+    expected = {
         A.format("(= 'a z)"): "refuted",
         A.format("(= (+ 'a z) 'a)"): "trivial",
         AB.format("(= 'b z) -> (= (+ z 'a) 'a)"): "trivial",
         ZERO_ADD: "open",
     }
-    assert critic_of("nat-add").worths(list(worths)) == list(worths.values())
+    assert analyser_of("nat-add").triage(list(expected)) == list(expected.values())
 
 
 def test_failures_return_smallest_first_and_ever_later_until_the_library_changes():

@@ -17,7 +17,7 @@ MARKUP = """</script><img src=x onerror="throw 1">&amp;'"""
 
 
 def notation(theory, statement):
-    return Theory.load(theory).calculus.notations([statement])[0]
+    return Theory.load(theory).engine.notations([statement])[0]
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ use peano_search::Shown;
 use peano_syntax::{Document, Printer, Role};
 use pyo3::prelude::*;
 
-use crate::boundary::{enter, input_error};
-use crate::theory::Calculus;
+use crate::boundary::{enter, from_json, input_error};
+use crate::engine::Engine;
 
 type Goals = Vec<(Vec<Shown>, String)>;
 type Outline = (String, usize, usize, String, Vec<String>, bool);
@@ -25,11 +25,11 @@ pub struct Attempt {
 #[pymethods]
 impl Attempt {
     #[new]
-    fn new(py: Python<'_>, calculus: &Calculus, statement: &str) -> PyResult<Self> {
-        let calculus = calculus.0.clone();
+    fn new(py: Python<'_>, engine: &Engine, statement: &str, settings: &str) -> PyResult<Self> {
+        let (calculus, settings) = (engine.0.calculus.clone(), from_json(settings)?);
         enter(py, || {
             let attempt =
-                peano_search::Attempt::new(calculus.clone(), statement).map_err(input_error)?;
+                peano_search::Attempt::new(&engine.0, statement, settings).map_err(input_error)?;
             Ok(Attempt { calculus, first: Some(attempt.goals()), attempt })
         })
     }
@@ -103,11 +103,11 @@ impl CheckedFile {
         })
     }
 
-    fn before(&self, py: Python<'_>, theorem: usize) -> PyResult<Calculus> {
+    fn before(&self, py: Python<'_>, theorem: usize) -> PyResult<Engine> {
         enter(py, || {
             let place = self.0.places.get(theorem).ok_or_else(|| input_error("no such theorem"))?;
-            let calculus = peano_search::Calculus::new(place.theory_before(&self.0.theory), None);
-            Ok(Calculus(Arc::new(calculus.map_err(input_error)?)))
+            let engine = peano_search::Engine::new(place.theory_before(&self.0.theory), None);
+            engine.map(Engine).map_err(input_error)
         })
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! Records cross as JSON and tensors as numpy arrays.
 
+mod analyser;
 mod arrays;
 mod attempt;
 mod boundary;
-mod critic;
+mod engine;
 mod files;
 mod sampler;
 mod searches;
-mod theory;
 
 use pyo3::prelude::*;
 
@@ -27,10 +27,10 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<arrays::Encoded>()?;
     module.add_class::<attempt::Attempt>()?;
     module.add_class::<attempt::CheckedFile>()?;
-    module.add_class::<critic::Critic>()?;
+    module.add_class::<analyser::Analyser>()?;
     module.add_class::<sampler::Sampler>()?;
     module.add_class::<searches::Searches>()?;
-    module.add_class::<theory::Calculus>()?;
+    module.add_class::<engine::Engine>()?;
     module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;
     module.add_function(wrap_pyfunction!(files::check_file, module)?)?;
     module.add_function(wrap_pyfunction!(files::export_file, module)?)?;

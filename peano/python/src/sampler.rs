@@ -3,7 +3,7 @@ use peano_search::{TOKEN_COLUMNS, Token};
 use pyo3::prelude::*;
 
 use crate::boundary::{engine_error, enter};
-use crate::theory::Calculus;
+use crate::engine::Engine;
 
 type NumbersAndTokens<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray2<i64>>);
 
@@ -13,8 +13,8 @@ pub struct Sampler(peano_search::Sampler);
 #[pymethods]
 impl Sampler {
     #[new]
-    fn new(calculus: &Calculus, count: usize, limit: usize, label: usize, seed: u64) -> Self {
-        Sampler(peano_search::Sampler::new(calculus.0.clone(), count, limit, label, seed))
+    fn new(engine: &Engine, count: usize, limit: usize, label: usize, seed: u64) -> Self {
+        Sampler(engine.0.sampler(count, limit, label, seed))
     }
 
     fn is_done(&self) -> bool {

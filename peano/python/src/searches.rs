@@ -5,7 +5,7 @@ use pyo3::types::PyDict;
 
 use crate::arrays::to_dict;
 use crate::boundary::{engine_error, enter, from_json};
-use crate::theory::Calculus;
+use crate::engine::Engine;
 
 #[pyclass(module = "lemmata._peano")]
 pub struct Searches(Lockstep);
@@ -14,13 +14,13 @@ pub struct Searches(Lockstep);
 impl Searches {
     #[new]
     fn new(
-        calculus: &Calculus,
+        engine: &Engine,
         statements: Vec<String>,
         settings: &str,
         uniform: bool,
     ) -> PyResult<Self> {
-        let policy = if uniform { Policy::Uniform } else { Policy::Model };
-        Ok(Searches(Lockstep::new(calculus.0.clone(), &statements, from_json(settings)?, policy)))
+        let policy = if uniform { Policy::Uniform } else { Policy::Network };
+        Ok(Searches(Lockstep::new(engine.0.clone(), &statements, from_json(settings)?, policy)))
     }
 
     fn is_done(&self) -> bool {

@@ -1,9 +1,7 @@
 //! Valid proof terms, changed at random. Whatever the kernel still accepts must be true.
 
-use std::sync::Arc;
-
 use peano_kernel::{Env, Node, Term};
-use peano_search::{Calculus, Line, Lockstep, Policy, Sampler, Settings};
+use peano_search::{Engine, Line, Lockstep, Policy, Settings};
 use peano_syntax::{Document, Signature, Terms, check_proof};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -58,14 +56,15 @@ fn parts(env: &Env, term: Term, found: &mut Vec<Term>) {
     }
 }
 
-fn found_proofs(calculus: &Arc<Calculus>, env: &mut Env) -> Vec<(Term, Term)> {
-    let mut sampler = Sampler::new(calculus.clone(), 150, 30, 0, 0);
+fn found_proofs(engine: &Engine, env: &mut Env) -> Vec<(Term, Term)> {
+    let (calculus, mut sampler) = (&engine.calculus, engine.sampler(150, 30, 0, 0));
     while sampler.pending().next().is_some() {
         sampler.advance(None).unwrap();
     }
-    let settings = Settings { expansions: 40, max_hindsight: 4, ..Settings::default() };
+    let mut settings: Settings = serde_json::from_str(include_str!("settings.json")).unwrap();
+    (settings.tree.expansions, settings.max_hindsight) = (40, 4);
     let statements = sampler.statements();
-    let mut searches = Lockstep::new(calculus.clone(), &statements, settings, Policy::Uniform);
+    let mut searches = Lockstep::new(engine.clone(), &statements, settings, Policy::Uniform);
     while !searches.is_done() {
         searches.advance(1);
     }
@@ -83,9 +82,10 @@ fn found_proofs(calculus: &Arc<Calculus>, env: &mut Env) -> Vec<(Term, Term)> {
 fn accepted_mutants_are_true() {
     for source in [LOGIC, NUMBERS] {
         let theory = Document::from_text("theory", source).into_theory().unwrap();
-        let calculus = Arc::new(Calculus::new(theory, None).unwrap());
+        let engine = Engine::new(theory, None).unwrap();
+        let calculus = &engine.calculus;
         let (mut env, mut rng) = (calculus.workspace(), Pcg64Mcg::seed_from_u64(0));
-        let proofs = found_proofs(&calculus, &mut env);
+        let proofs = found_proofs(&engine, &mut env);
         let (mut new_theorems, mut false_claims) = (0, 0);
         for _ in 0..40_000 {
             let &(statement, proof) = proofs.choose(&mut rng).unwrap();

@@ -1,13 +1,13 @@
 //! A conjecture being written: which choices may come next, and how likely each is at the outset.
 
 use super::grammar::{Former, Grammar, PROP, Production, SortId};
-use crate::encode::{Echo, Place, Segment, Token, VARIABLES, Vocabulary};
+use crate::encode::{Occurrence, Place, Segment, Token, VARIABLES, Vocabulary};
 
 /// The last variable is new each time and cannot be used again, so variables never run out.
 pub const THROWAWAY: usize = VARIABLES - 1;
 
 /// The chance of a variable or a constant, by depth. Without a prior that grows with depth, a
-/// random model writes nothing but statements of the greatest length.
+/// random network writes nothing but statements of the greatest length.
 const LEAF_CHANCE: [f32; 5] = [0.25, 0.5, 0.75, 0.85, 0.95];
 const CONSTANT_WEIGHT: f32 = 0.5;
 /// The odds of one more hypothesis, where propositions have variables and where they have none.
@@ -56,14 +56,14 @@ impl Draft {
         self.holes.is_empty()
     }
 
-    /// What the model reads before the next choice: the last choice, or at first the label.
+    /// What the network reads before the next choice: the last choice, or at first the label.
     pub fn token(&self, label: usize) -> Token {
         let symbol =
             self.choices.last().map_or(Vocabulary::label(label), |&last| Vocabulary::choice(last));
         let (depth, argument) =
             self.holes.last().map_or((0, 0), |hole| (hole.depth, hole.argument));
         let place = Place { segment: Segment::Conjecture, depth, argument };
-        Vocabulary::token(symbol, self.choices.len(), place, Echo::New)
+        Vocabulary::token(symbol, self.choices.len(), place, Occurrence::New)
     }
 
     /// The log-prior of each choice, up to a constant; minus infinity where it is not allowed.

@@ -103,6 +103,12 @@ impl Grammar {
         grammar
     }
 
+    /// Those that statements quantify over.
+    pub fn variable_sorts(&self) -> Vec<Term> {
+        let sorts = self.sorts.iter().zip(&self.has_variables);
+        sorts.filter(|(_, has)| **has).map(|(&sort, _)| sort).collect()
+    }
+
     pub fn choices(&self) -> usize {
         VARIABLES + self.productions.len()
     }

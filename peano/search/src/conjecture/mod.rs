@@ -1,18 +1,16 @@
-//! Conjectures as sequences of typed choices, in prefix order. Whatever is chosen among the allowed
-//! choices, the result is a closed, well-typed proposition within the length limit.
+//! Where conjectures come from: a grammar of typed choices, failed searches, and terms that agree.
 //!
-//! Also the conjectures that come from failed searches and from finite models.
+//! Whatever is chosen among the grammar's allowed choices, the result is a closed, well-typed
+//! proposition within the length limit.
 
-mod critic;
 mod draft;
-mod generalise;
 mod grammar;
 mod pairs;
 mod sampler;
 mod spelling;
 mod subgoals;
 
-pub use critic::{Appraisal, Critic, Worth};
 pub use grammar::Grammar;
-pub use sampler::Sampler;
+pub use pairs::pairs;
+pub use sampler::{Sampler, encode_conjecture};
 pub use subgoals::stuck_subgoals;

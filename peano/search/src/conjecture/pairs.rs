@@ -1,14 +1,13 @@
-//! Pairs of terms that agree in every model, as conjectures.
+//! Pairs of terms that agree in every test, as conjectures. This is QuickSpec's method, on the
+//! subterms of sampled statements in place of all terms up to a size.
 
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Equation, Terms, visit_arguments};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grammar::{Former, PROP};
-use crate::calculus::Calculus;
-use crate::claim::Claim;
-use crate::models::{QUICK, Verdict};
-use crate::simplify::Simplifier;
+use super::grammar::{Former, Grammar, PROP};
+use crate::oracle::{Effort, Simplifier, TestResult, Testers};
+use crate::theory::{Calculus, Claim};
 
 /// Of each sort. Terms are taken in every naming by these, so that they can meet.
 const VARIABLES: usize = 3;
@@ -19,22 +18,28 @@ const MAX_TERMS: usize = 12_000;
 
 /// Statements that relate subterms of `claims`, smallest first. Both sides are simplified, so none
 /// follows by rewriting alone.
-pub fn pairs(calculus: &Calculus, env: &mut Env, claims: &[Claim]) -> Vec<Term> {
-    let grammar = &calculus.grammar;
-    let with_variables = grammar.sorts.iter().zip(&grammar.has_variables).filter(|(_, has)| **has);
-    let mut sorts: Vec<Term> = with_variables.map(|(&sort, _)| sort).collect();
+pub fn pairs(
+    calculus: &Calculus,
+    testers: &Testers,
+    grammar: &Grammar,
+    env: &mut Env,
+    claims: &[Claim],
+) -> Vec<Term> {
+    let mut sorts = grammar.variable_sorts();
     let numbered = sorts.iter().flat_map(|&sort| [sort; VARIABLES]).zip(1..);
     let variables: Vec<Term> = numbered.map(|(sort, number)| env.local(number, sort)).collect();
     sorts.extend((!grammar.has_variables[PROP]).then_some(Env::PROP));
-    let relations: Vec<_> =
-        sorts.iter().map(|&sort| reflexive_relations(calculus, env, sort)).collect();
+    let relations: Vec<_> = sorts
+        .iter()
+        .map(|&sort| reflexive_relations(calculus, testers, grammar, env, sort))
+        .collect();
 
     let (mut first_of_value, mut statements, mut seen) =
         (FxHashMap::default(), Vec::new(), FxHashSet::default());
     for (number, term) in terms(calculus, env, claims, &sorts, &variables).into_iter().enumerate() {
         let Ok(ty) = env.infer(term) else { continue };
         let Some(sort) = sorts.iter().position(|&sort| sort == ty) else { continue };
-        let Some(value) = calculus.models().fingerprint(env, &variables, term, ty) else {
+        let Some(value) = testers.fingerprint(env, &variables, term, ty) else {
             continue;
         };
         let smallest = *first_of_value.entry(value).or_insert(term);
@@ -121,11 +126,17 @@ fn rename(
 }
 
 /// Equality if there is one; otherwise whatever holds between each member of `sort` and itself.
-fn reflexive_relations(calculus: &Calculus, env: &mut Env, sort: Term) -> Vec<Former> {
+fn reflexive_relations(
+    calculus: &Calculus,
+    testers: &Testers,
+    grammar: &Grammar,
+    env: &mut Env,
+    sort: Term,
+) -> Vec<Former> {
     if let Some(equality) = calculus.equality().filter(|_| sort != Env::PROP) {
         return vec![Former::Apply(env.app(equality.eq, sort))];
     }
-    let (grammar, member) = (&calculus.grammar, env.local(1, sort));
+    let member = env.local(1, sort);
     let binary = grammar.productions.iter().filter(|production| {
         production.result == PROP
             && production.parts.iter().map(|&part| grammar.sorts[part]).eq([sort; 2])
@@ -133,8 +144,8 @@ fn reflexive_relations(calculus: &Calculus, env: &mut Env, sort: Term) -> Vec<Fo
     let is_reflexive = |former: &Former| {
         let goal = relate(env, *former, [member; 2]);
         let Ok(goal) = env.normalise(goal) else { return false };
-        let verdict = calculus.models().judge(env, &Claim { hypotheses: Vec::new(), goal }, QUICK);
-        matches!(verdict, Verdict::Survives)
+        testers.test(env, &Claim { hypotheses: Vec::new(), goal }, Effort::Quick)
+            == TestResult::Passed
     };
     binary.map(|production| production.former).filter(is_reflexive).collect()
 }

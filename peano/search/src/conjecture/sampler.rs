@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use peano_kernel::{Env, Term};
 use peano_syntax::Printer;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::draft::Draft;
-use crate::calculus::Calculus;
+use super::grammar::Grammar;
+use super::spelling::{build, spell};
 use crate::encode::{Encoded, Token};
+use crate::theory::Calculus;
 
 pub struct Sampler {
     calculus: Arc<Calculus>,
+    grammar: Arc<Grammar>,
     label: usize,
     drafts: Vec<Draft>,
     rng: Pcg64Mcg,
@@ -19,15 +23,16 @@ pub struct Sampler {
 
 impl Sampler {
     /// `count` conjectures of at most `limit` choices each, prompted with the difficulty `label`.
-    pub fn new(
+    pub(crate) fn new(
         calculus: Arc<Calculus>,
+        grammar: Arc<Grammar>,
         count: usize,
         limit: usize,
         label: usize,
         seed: u64,
     ) -> Self {
-        let drafts = vec![Draft::new(&calculus.grammar, limit); count];
-        Sampler { calculus, label, drafts, rng: Pcg64Mcg::seed_from_u64(seed) }
+        let drafts = vec![Draft::new(&grammar, limit); count];
+        Sampler { calculus, grammar, label, drafts, rng: Pcg64Mcg::seed_from_u64(seed) }
     }
 
     /// The next token of each unfinished conjecture, with that conjecture's number.
@@ -39,11 +44,11 @@ impl Sampler {
     /// Makes one choice in each unfinished conjecture. `logits` has a row for each of them, and is
     /// added to the grammar's priors.
     pub fn advance(&mut self, logits: Option<&[f32]>) -> Result<(), String> {
-        let grammar = &self.calculus.grammar;
+        let grammar = &*self.grammar;
         let expected = self.pending().count() * grammar.choices();
         if logits.is_some_and(|all| all.len() != expected || !all.iter().all(|x| x.is_finite())) {
             return Err(
-                "the model's logits are not finite, or do not fit the conjectures".to_owned()
+                "the network's logits are not finite, or do not fit the conjectures".to_owned()
             );
         }
         let mut rows = logits.unwrap_or_default().chunks(grammar.choices());
@@ -68,50 +73,32 @@ impl Sampler {
         let mut env = self.calculus.workspace();
         let finished = self.drafts.iter().filter(|draft| draft.is_complete());
         let print = |draft: &Draft| {
-            let statement = self.calculus.grammar.build(&mut env, &draft.choices);
+            let statement = build(&self.grammar, &mut env, &draft.choices);
             Printer::new(&env, self.calculus.signature()).show(statement)
         };
         finished.map(print).collect()
     }
 }
 
-impl Calculus {
-    /// How many logits the model gives for each choice of a conjecture.
-    pub fn choices(&self) -> usize {
-        self.grammar.choices()
-    }
-
-    /// Each statement as the sampler would write it after its label; `None` if it never could.
-    pub fn encode_conjectures(
-        &self,
-        labelled: &[(usize, String)],
-        limit: usize,
-    ) -> Result<Vec<Option<Encoded>>, String> {
-        let mut env = self.workspace();
-        let encode = |(label, text): &(usize, String)| {
-            let statement = self.statement(&mut env, text).map_err(|error| error.to_string())?;
-            let choices = self.grammar.spell(&mut env, statement);
-            let encoded = choices.as_ref().and_then(|choices| self.replay(choices, *label, limit));
-            let is_exact = |_: &Encoded| {
-                choices.is_some_and(|c| self.grammar.build(&mut env, &c) == statement)
-            };
-            Ok(encoded.filter(is_exact))
-        };
-        labelled.iter().map(encode).collect()
-    }
-
-    fn replay(&self, choices: &[usize], label: usize, limit: usize) -> Option<Encoded> {
-        let (mut draft, mut encoded) = (Draft::new(&self.grammar, limit), Encoded::default());
-        for &choice in choices {
-            let priors = draft.priors(&self.grammar);
-            if !priors[choice].is_finite() {
-                return None;
-            }
-            encoded.tokens.push(draft.token(label));
-            encoded.choices.push(choice as u32);
-            encoded.priors.extend(priors);
-            draft.choose(&self.grammar, choice);
+/// The statement as the sampler would write it after `label`; `None` if it never could.
+pub fn encode_conjecture(
+    grammar: &Grammar,
+    env: &mut Env,
+    statement: Term,
+    label: usize,
+    limit: usize,
+) -> Option<Encoded> {
+    let choices = spell(grammar, env, statement)?;
+    let (mut draft, mut encoded) = (Draft::new(grammar, limit), Encoded::default());
+    for &choice in &choices {
+        let priors = draft.priors(grammar);
+        if !priors[choice].is_finite() {
+            return None;
         }
-        draft.is_complete().then_some(encoded)
+        encoded.tokens.push(draft.token(label));
+        encoded.choices.push(choice as u32);
+        encoded.priors.extend(priors);
+        draft.choose(grammar, choice);
     }
+    (draft.is_complete() && build(grammar, env, &choices) == statement).then_some(encoded)
 }

@@ -23,37 +23,34 @@ struct Speller<'a> {
     locals_made: u32,
 }
 
-impl Grammar {
-    /// The statement that the choices of a complete draft spell, without unused quantifiers.
-    pub fn build(&self, env: &mut Env, choices: &[usize]) -> Term {
-        let (variables, outermost) = (Vec::new(), Vec::new());
-        let mut builder =
-            Builder { grammar: self, env, choices: choices.iter(), variables, outermost };
-        let body = builder.build(PROP);
-        let Builder { env, outermost, .. } = builder;
-        outermost.into_iter().rev().fold(body, |body, variable| env.forall(variable, body))
-    }
+/// The statement that the choices of a complete draft spell, without unused quantifiers.
+pub fn build(grammar: &Grammar, env: &mut Env, choices: &[usize]) -> Term {
+    let (variables, outermost) = (Vec::new(), Vec::new());
+    let mut builder = Builder { grammar, env, choices: choices.iter(), variables, outermost };
+    let body = builder.build(PROP);
+    let Builder { env, outermost, .. } = builder;
+    outermost.into_iter().rev().fold(body, |body, variable| env.forall(variable, body))
+}
 
-    /// The choices that spell `statement`, if there are productions for all its parts.
-    pub fn spell(&self, env: &mut Env, statement: Term) -> Option<Vec<usize>> {
-        let (mut leading, mut term) = (Vec::new(), statement);
-        // Quantifiers go without saying as long as their variables first occur in their order.
-        while let Node::Pi(domain, rest) = env.node(term)
-            && env.has_bound(rest, 0)
-        {
-            leading.push(env.local(leading.len() as u32, domain));
-            let (body, mut occurring) = (env.instantiate(rest, leading[leading.len() - 1]), vec![]);
-            env.collect_locals(body, &mut occurring);
-            if occurring != leading {
-                break;
-            }
-            term = body;
+/// The choices that spell `statement`, if there are productions for all its parts.
+pub fn spell(grammar: &Grammar, env: &mut Env, statement: Term) -> Option<Vec<usize>> {
+    let (mut leading, mut term) = (Vec::new(), statement);
+    // Quantifiers go without saying as long as their variables first occur in their order.
+    while let Node::Pi(domain, rest) = env.node(term)
+        && env.has_bound(rest, 0)
+    {
+        leading.push(env.local(leading.len() as u32, domain));
+        let (body, mut occurring) = (env.instantiate(rest, leading[leading.len() - 1]), vec![]);
+        env.collect_locals(body, &mut occurring);
+        if occurring != leading {
+            break;
         }
-        let (choices, variables, locals_made) = (Vec::new(), Vec::new(), leading.len() as u32);
-        let mut speller = Speller { grammar: self, env, choices, variables, locals_made };
-        speller.spell(term, PROP)?;
-        (speller.variables.len() <= THROWAWAY).then_some(speller.choices)
+        term = body;
     }
+    let (choices, variables, locals_made) = (Vec::new(), Vec::new(), leading.len() as u32);
+    let mut speller = Speller { grammar, env, choices, variables, locals_made };
+    speller.spell(term, PROP)?;
+    (speller.variables.len() <= THROWAWAY).then_some(speller.choices)
 }
 
 impl Builder<'_> {

@@ -4,9 +4,9 @@ use peano_kernel::Node;
 use peano_syntax::Terms;
 use rustc_hash::FxHashSet;
 
-use super::generalise::generalise;
-use crate::claim::Claim;
-use crate::simplify::Simplifier;
+use super::grammar::Grammar;
+use crate::oracle::{Simplifier, Testers, generalise};
+use crate::theory::Claim;
 use crate::tree::{Graph, ROOT, Status};
 
 /// For each conjecture that is wanted: how many subgoals are simplified, and how many generalised.
@@ -14,7 +14,12 @@ const SIMPLIFIED: usize = 30;
 const GENERALISED: usize = 3;
 const MAX_SIZE: u32 = 100;
 
-pub fn stuck_subgoals(graph: &mut Graph, wanted: usize) -> Vec<String> {
+pub fn stuck_subgoals(
+    graph: &mut Graph,
+    testers: &Testers,
+    grammar: &Grammar,
+    wanted: usize,
+) -> Vec<String> {
     let env = &graph.mover.env;
     let mut stuck: Vec<_> = (0..graph.nodes.len()).filter(|_| wanted > 0).collect();
     stuck.retain(|&id| {
@@ -39,7 +44,7 @@ pub fn stuck_subgoals(graph: &mut Graph, wanted: usize) -> Vec<String> {
         let claim = Claim { goal: simplifier.simplify(&mut mover.env, claim.goal), ..claim };
         if seen.insert(claim.goal)
             && !Simplifier::joins(&calculus, &mut mover.env, &claim)
-            && !calculus.models().refutes(&mover.env, &claim)
+            && !testers.refute(&mover.env, &claim)
         {
             simplified.push(claim);
         }
@@ -47,9 +52,11 @@ pub fn stuck_subgoals(graph: &mut Graph, wanted: usize) -> Vec<String> {
     simplified.sort_by_key(|claim| mover.env.size(claim.goal));
     simplified.truncate(wanted.saturating_mul(GENERALISED));
 
-    let mut found = vec![graph.nodes[ROOT].goal];
+    let (mut found, sorts) = (vec![graph.nodes[ROOT].goal], grammar.variable_sorts());
     for claim in simplified {
-        let Some(general) = generalise(&calculus, &mut mover.env, claim) else { continue };
+        let Some(general) = generalise(&calculus, testers, &sorts, &mut mover.env, claim) else {
+            continue;
+        };
         let statement = general.close(&mut mover.env);
         if !found.contains(&statement)
             && mover.env.size(statement) <= MAX_SIZE

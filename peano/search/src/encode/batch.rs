@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::moves::POINTER_SLOTS;
 use super::vocabulary::Token;
 
+/// The roles in which a move points at a token. Later arguments share the last.
+pub const POINTER_SLOTS: usize = 6;
+/// How many earlier sequences are compared with a new one.
 const RECENT: usize = 32;
 
-/// One sequence, with the moves or the next choices that the model is asked to score.
+/// One sequence, with the moves or the next choices that the network is asked to score.
 /// Run directories store these, so the order of the fields is part of their format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Encoded {
@@ -34,7 +36,7 @@ impl Encoded {
     }
 }
 
-/// The arrays that cross to the model.
+/// The arrays that cross to the network.
 #[derive(Debug, Default)]
 pub struct Batch {
     pub tokens: Vec<Token>,
@@ -62,7 +64,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The model is causal, so what a sequence begins with alike with a recent one is read once.
+    /// The network is causal, so what a sequence begins with alike with a recent one is read once.
     pub fn push<'a>(&mut self, sequences: impl IntoIterator<Item = &'a Encoded>) {
         let mut earlier: Vec<(&[Token], usize)> = Vec::new();
         for sequence in sequences {

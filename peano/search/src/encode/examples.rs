@@ -1,59 +1,39 @@
 //! Encoding what is kept as text: the rules, and the states and moves of training examples.
 
-use std::sync::Arc;
-
 use peano_syntax::Sequent;
 
 use super::batch::Encoded;
+use super::features::encode_state;
 use super::tokens::Reading;
-use crate::calculus::Calculus;
-use crate::moves::{Kind, Mover, Offer};
-use crate::rule::Source;
-use crate::settings::MoveSettings;
-use crate::sketch::Sketch;
-use crate::state::{Context, Entry};
+use super::vocabulary::Vocabulary;
+use crate::moves::{Effect, Mover, Offer, kind_of_verb};
+use crate::theory::{Calculus, Context, Entry, Lazy, Provenance};
 
-impl Calculus {
-    pub fn token_rows(&self) -> usize {
-        self.vocabulary.token_rows()
-    }
-
-    /// The statement of each rule on offer, with its number.
-    pub fn encode_rules(&self) -> Vec<(u32, Encoded)> {
-        let numbered = self.rules.iter().filter_map(|rule| {
-            let (Source::Premise(number) | Source::Lemma(number)) = rule.source else {
-                return None;
-            };
-            let reading = Reading::of_rule(self, &self.env, rule.telescope.after(0).term);
-            Some((number, Encoded { tokens: reading.tokens, ..Encoded::default() }))
-        });
-        numbered.collect()
-    }
-
-    /// Each state with its moves, and with the one that its action names as the target.
-    ///
-    /// Gives `None` for a state that search settles without the model: it has one move, or a move
-    /// that closes it. An action that is not on offer leaves the target unset.
-    pub fn encode_lessons(
-        self: &Arc<Self>,
-        lessons: &[(String, Option<String>)],
-        settings: MoveSettings,
-    ) -> Result<Vec<Option<Encoded>>, String> {
-        let mut mover = Mover::new(self.clone(), settings);
-        lessons
-            .iter()
-            .map(|(state, action)| encode_lesson(&mut mover, state, action.as_deref()))
-            .collect()
-    }
+/// The statement of each rule on offer, with its number.
+pub fn encode_rules(calculus: &Calculus, vocabulary: &Vocabulary) -> Vec<(u32, Encoded)> {
+    let numbered = calculus.rules.iter().filter_map(|rule| {
+        let (Provenance::Premise(number) | Provenance::Lemma(number)) = rule.provenance else {
+            return None;
+        };
+        let statement = rule.telescope.after(0).term;
+        let reading = Reading::of_rule(calculus, vocabulary, &calculus.env, statement);
+        Some((number, Encoded { tokens: reading.tokens, ..Encoded::default() }))
+    });
+    numbered.collect()
 }
 
-fn encode_lesson(
+/// A state with its moves, and with the one that `action` names as the target.
+///
+/// Gives `None` for a state that search settles without the network: it has one move, or a move
+/// that closes it. An action that is not on offer leaves the target unset.
+pub fn encode_lesson(
+    vocabulary: &Vocabulary,
     mover: &mut Mover,
     state: &str,
     action: Option<&str>,
 ) -> Result<Option<Encoded>, String> {
-    let written = action.unwrap_or_default();
-    let results = written.splitn(4, ' ').nth(3).unwrap_or_default();
+    let mut words = action.unwrap_or_default().splitn(4, ' ');
+    let (kind, results) = (words.next().and_then(kind_of_verb), words.nth(2).unwrap_or_default());
     let Sequent { context, goal, listed } =
         Sequent::parse(&mut mover.env, mover.calculus.signature(), state, results)
             .map_err(|e| e.to_string())?;
@@ -64,13 +44,14 @@ fn encode_lesson(
     if moves.len() < 2 || moves.iter().any(|offer| offer.step.closes) {
         return Ok(None);
     }
-    let listed: Vec<Sketch> = listed.into_iter().map(Sketch::Real).collect();
-    let is_named = |Offer { step, .. }: &Offer| match written.split(' ').next() {
-        Some("intro") => step.kind == Kind::Intro,
-        Some("show" | "construct") => step.kind.is_forward() && step.results[..] == listed,
-        Some("apply" | "suffices") => !step.kind.is_forward() && step.results[..] == listed,
-        _ => false,
+    let listed: Vec<Lazy> = listed.into_iter().map(Lazy::Interned).collect();
+    let is_named = |Offer { step, .. }: &Offer| match kind.map(|kind| kind.effect) {
+        Some(Effect::Introduce) => step.effect() == Effect::Introduce,
+        Some(effect) => {
+            step.effect().is_forward() == effect.is_forward() && step.results[..] == listed
+        }
+        None => false,
     };
     let target = moves.iter().position(is_named);
-    Ok(Some(Encoded { target, ..Encoded::state(mover, &context, goal, &moves) }))
+    Ok(Some(Encoded { target, ..encode_state(vocabulary, mover, &context, goal, &moves) }))
 }

@@ -1,11 +1,14 @@
-//! States, moves, rules and conjectures as the integers that the model reads.
+//! States, moves, rules and conjectures as the integers that the network reads.
 
 mod batch;
 mod examples;
-mod moves;
+mod features;
 mod tokens;
 mod vocabulary;
 
-pub use batch::{Batch, Encoded};
-pub use moves::POINTER_SLOTS;
-pub use vocabulary::{Echo, LABELS, Place, Segment, TOKEN_COLUMNS, Token, VARIABLES, Vocabulary};
+pub use batch::{Batch, Encoded, POINTER_SLOTS};
+pub use examples::{encode_lesson, encode_rules};
+pub use features::{encode_state, trait_rows};
+pub use vocabulary::{
+    LABELS, Occurrence, Place, Segment, TOKEN_COLUMNS, Token, VARIABLES, Vocabulary,
+};

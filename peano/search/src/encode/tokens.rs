@@ -1,21 +1,21 @@
 //! Terms as token sequences.
 //!
 //! The notation is postfix: a subterm's last token is its own head, comes after all its parts, and
-//! belongs to no other subterm. A causal model's vector there can stand for the subterm.
+//! belongs to no other subterm. A causal network's vector there can stand for the subterm.
 
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::Terms;
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::{Echo, Place, Segment, Symbol, Token, Vocabulary};
-use crate::calculus::Calculus;
-use crate::state::{Context, Entry};
+use super::vocabulary::{Occurrence, Place, Segment, Symbol, Token, Vocabulary};
+use crate::theory::{Calculus, Context, Entry};
 
 /// Older context is left out beyond this many kernel nodes, which is about twice the tokens.
 const MAX_STATE_SIZE: u32 = 400;
 
 pub struct Reading<'a> {
     pub calculus: &'a Calculus,
+    pub vocabulary: &'a Vocabulary,
     pub env: &'a Env,
     variables: Vec<Term>,
     /// The symbol of each enclosing binder's variable, innermost last.
@@ -25,18 +25,29 @@ pub struct Reading<'a> {
     /// The subterm that each token ends.
     pub subterms: Vec<Term>,
     /// For each closed subterm, its last token and how it has occurred.
-    pub last_seen: FxHashMap<Term, (usize, Echo)>,
+    pub last_seen: FxHashMap<Term, (usize, Occurrence)>,
     pub goal_start: usize,
 }
 
 impl<'a> Reading<'a> {
-    pub fn of_rule(calculus: &'a Calculus, env: &'a Env, statement: Term) -> Self {
-        let mut reading = Reading::new(calculus, env, Vec::new());
+    pub fn of_rule(
+        calculus: &'a Calculus,
+        vocabulary: &'a Vocabulary,
+        env: &'a Env,
+        statement: Term,
+    ) -> Self {
+        let mut reading = Reading::new(calculus, vocabulary, env, Vec::new());
         reading.read_whole(statement, Segment::Rule);
         reading
     }
 
-    pub fn of_state(calculus: &'a Calculus, env: &'a Env, context: &Context, goal: Term) -> Self {
+    pub fn of_state(
+        calculus: &'a Calculus,
+        vocabulary: &'a Vocabulary,
+        env: &'a Env,
+        context: &Context,
+        goal: Term,
+    ) -> Self {
         let (mut variables, mut parts) = (Vec::new(), Vec::new());
         for &entry in &context.entries {
             match entry {
@@ -50,7 +61,7 @@ impl<'a> Reading<'a> {
             size = size.saturating_add(env.size(part));
             size > MAX_STATE_SIZE
         });
-        let mut reading = Reading::new(calculus, env, variables);
+        let mut reading = Reading::new(calculus, vocabulary, env, variables);
         for &(part, segment) in &parts[too_old.map_or(0, |last| last + 1)..] {
             reading.read_whole(part, segment);
         }
@@ -63,7 +74,7 @@ impl<'a> Reading<'a> {
     pub fn head_symbol(&self, term: Term) -> usize {
         let head = self.env.head(term);
         match self.env.node(head) {
-            Node::Const(_) => self.calculus.vocabulary.constant(head),
+            Node::Const(_) => self.vocabulary.constant(head),
             Node::Local(..) => (self.variables.iter().position(|&variable| variable == head))
                 .map_or(Symbol::Other as usize, Vocabulary::variable),
             Node::Bound(index) => self.binders[self.binders.len() - 1 - index as usize],
@@ -74,9 +85,15 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn new(calculus: &'a Calculus, env: &'a Env, variables: Vec<Term>) -> Self {
+    fn new(
+        calculus: &'a Calculus,
+        vocabulary: &'a Vocabulary,
+        env: &'a Env,
+        variables: Vec<Term>,
+    ) -> Self {
         Reading {
             calculus,
+            vocabulary,
             env,
             variables,
             binders: Vec::new(),
@@ -120,17 +137,17 @@ impl<'a> Reading<'a> {
         }
         let position = self.tokens.len();
         let occurrence = match place.segment {
-            Segment::Fact if place.depth == 0 => Echo::Fact,
-            Segment::Goal => Echo::InGoal,
-            _ => Echo::Subterm,
+            Segment::Fact if place.depth == 0 => Occurrence::Fact,
+            Segment::Goal => Occurrence::InGoal,
+            _ => Occurrence::Subterm,
         };
-        let mut echo = Echo::New;
+        let mut earlier = Occurrence::New;
         if self.env.loose(term) == 0 {
-            let seen = self.last_seen.entry(term).or_insert((position, Echo::New));
-            echo = seen.1;
-            *seen = (position, echo.max(occurrence));
+            let seen = self.last_seen.entry(term).or_insert((position, Occurrence::New));
+            earlier = seen.1;
+            *seen = (position, earlier.max(occurrence));
         }
-        self.tokens.push(Vocabulary::token(symbol, position, place, echo));
+        self.tokens.push(Vocabulary::token(symbol, position, place, earlier));
         self.subterms.push(term);
     }
 }

@@ -1,16 +1,16 @@
-//! The rows of the model's embedding table. Checkpoints depend on this layout.
+//! The rows of the network's embedding table. Checkpoints depend on this layout.
 
 use peano_kernel::Term;
 use peano_syntax::Signature;
 use rustc_hash::FxHashMap;
 
-/// A token is a row each for its symbol, its position, its place in its term, and its echo. The
-/// model adds them up.
+/// A token is a row each for its symbol, its position, its place in its term, and how it has
+/// occurred before. The network adds them up.
 pub const TOKEN_COLUMNS: usize = 4;
 pub type Token = [i64; TOKEN_COLUMNS];
 
 pub const VARIABLES: usize = 16;
-/// How many difficulty labels a model can tell apart.
+/// How many difficulty labels a network can tell apart.
 pub const LABELS: usize = 16;
 const BOUND_VARIABLES: usize = 8;
 const POSITIONS: usize = 256;
@@ -46,9 +46,9 @@ pub struct Place {
 }
 
 /// How a subterm has occurred earlier in its sequence. Deciding that two terms are equal is cheap
-/// here and costly for a small model.
+/// here and costly for a small network.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Echo {
+pub enum Occurrence {
     New,
     Subterm,
     /// Elsewhere in the goal, when it is in the goal itself.
@@ -57,15 +57,16 @@ pub enum Echo {
 }
 
 const FIRST_PLACE: usize = POSITIONS;
-const FIRST_ECHO: usize = FIRST_PLACE + (Segment::Conjecture as usize + 1) * DEPTHS * ARGUMENTS;
-const FIRST_SYMBOL: usize = FIRST_ECHO + Echo::Fact as usize + 1;
+const FIRST_OCCURRENCE: usize =
+    FIRST_PLACE + (Segment::Conjecture as usize + 1) * DEPTHS * ARGUMENTS;
+const FIRST_SYMBOL: usize = FIRST_OCCURRENCE + Occurrence::Fact as usize + 1;
 
 const FIRST_VARIABLE: usize = Symbol::Other as usize + 1;
 const FIRST_BOUND: usize = FIRST_VARIABLE + VARIABLES;
 const FIRST_LABEL: usize = FIRST_BOUND + BOUND_VARIABLES;
 const FIRST_CHOICE: usize = FIRST_LABEL + LABELS;
 
-/// Numbers the symbols. Proofs get none, so a theory can gain lemmas and keep its model.
+/// Numbers the symbols. Proofs get none, so a theory can gain lemmas and keep its network.
 #[derive(Clone)]
 pub struct Vocabulary {
     constants: FxHashMap<Term, usize>,
@@ -105,14 +106,14 @@ impl Vocabulary {
         FIRST_CHOICE + number
     }
 
-    pub fn token(symbol: usize, position: usize, place: Place, echo: Echo) -> Token {
+    pub fn token(symbol: usize, position: usize, place: Place, earlier: Occurrence) -> Token {
         let depth = place.segment as usize * DEPTHS + place.depth.min(DEPTHS - 1);
         let place = depth * ARGUMENTS + place.argument.min(ARGUMENTS - 1);
         [
             FIRST_SYMBOL + symbol,
             position.min(POSITIONS - 1),
             FIRST_PLACE + place,
-            FIRST_ECHO + echo as usize,
+            FIRST_OCCURRENCE + earlier as usize,
         ]
         .map(|row| row as i64)
     }

@@ -3,73 +3,41 @@
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Terms, visit_arguments};
 
-use crate::state::assumption;
+use crate::moves::{Effect, Step, intro_step};
+use crate::theory::{Entry, assumption};
 
-/// Each `proof` may use the assumptions of known facts.
-#[derive(Clone, Copy, Debug)]
-pub enum Step {
-    Known {
-        proof: Term,
-    },
-    Intro {
-        local: Term,
-    },
-    /// `proof` uses the assumption of each child's goal.
-    Apply {
-        rule: Term,
-        proof: Term,
-    },
-    /// `transport` takes a proof of the child's goal to one of this goal.
-    Rewrite {
-        rule: Term,
-        transport: Term,
-    },
-    Show {
-        rule: Term,
-        fact: Term,
-        proof: Term,
-    },
-    Construct {
-        rule: Term,
-        object: Term,
-    },
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// The goal closes by itself, with this proof.
+    Known(Term),
+    Step(Step),
 }
 
-impl Step {
+impl Reason {
+    /// That of a step that does work.
     pub fn rule(self) -> Option<Term> {
         match self {
-            Step::Known { .. } | Step::Intro { .. } => None,
-            Step::Apply { rule, .. }
-            | Step::Rewrite { rule, .. }
-            | Step::Show { rule, .. }
-            | Step::Construct { rule, .. } => Some(rule),
+            Reason::Step(step) if step.kind.effect != Effect::Introduce => Some(step.rule),
+            _ => None,
         }
     }
 
     fn term(self) -> Term {
-        match self {
-            Step::Known { proof } | Step::Apply { proof, .. } | Step::Show { proof, .. } => proof,
-            Step::Intro { local } => local,
-            Step::Rewrite { transport, .. } => transport,
-            Step::Construct { object, .. } => object,
-        }
+        let (Reason::Known(term) | Reason::Step(Step { term, .. })) = self;
+        term
     }
 
-    /// What the step brings into its children's context.
-    pub fn adds(self, env: &mut Env) -> Option<Term> {
-        match self {
-            Step::Intro { local } => Some(local),
-            Step::Show { fact, .. } => Some(assumption(env, fact)),
-            Step::Construct { object, .. } => Some(object),
-            _ => None,
-        }
+    /// What it brings into its children's context.
+    fn adds(self) -> Option<Term> {
+        let Reason::Step(step) = self else { return None };
+        step.addition.map(Entry::term)
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Derivation {
     pub goal: Term,
-    pub step: Step,
+    pub reason: Reason,
     pub children: Vec<Derivation>,
     /// The variables and assumptions that it needs from its context.
     pub needs: Vec<Term>,
@@ -78,14 +46,22 @@ pub struct Derivation {
 }
 
 impl Derivation {
+    pub fn known(env: &mut Env, goal: Term, proof: Term) -> Self {
+        Derivation::minimised(env, goal, Reason::Known(proof), Vec::new())
+    }
+
     /// The derivation by `step`; or, if a part of it proves the same goal without what the steps
     /// above that part add, the part alone. That drops unused facts and needless case splits.
     pub fn new(env: &mut Env, goal: Term, step: Step, children: Vec<Derivation>) -> Self {
-        let (added, mut needs) = (step.adds(env), Vec::new());
+        Derivation::minimised(env, goal, Reason::Step(step), children)
+    }
+
+    fn minimised(env: &mut Env, goal: Term, reason: Reason, children: Vec<Derivation>) -> Self {
+        let (added, mut needs) = (reason.adds(), Vec::new());
         env.collect_locals(goal, &mut needs);
         let mut used = Vec::new();
-        env.collect_locals(step.term(), &mut used);
-        if let Step::Apply { .. } = step {
+        env.collect_locals(reason.term(), &mut used);
+        if matches!(reason, Reason::Step(step) if step.kind.effect == Effect::Split) {
             used.retain(|&local| children.iter().all(|child| assumption(env, child.goal) != local));
         }
         for &local in used.iter().chain(children.iter().flat_map(|child| &child.needs)) {
@@ -94,14 +70,14 @@ impl Derivation {
             }
         }
         let work =
-            step.rule().is_some() as u32 + children.iter().map(|child| child.work).sum::<u32>();
-        let whole = Derivation { goal, step, children, needs, work };
+            reason.rule().is_some() as u32 + children.iter().map(|child| child.work).sum::<u32>();
+        let whole = Derivation { goal, reason, children, needs, work };
         whole.shortcut(env, goal, &mut Vec::new()).cloned().unwrap_or(whole)
     }
 
-    fn shortcut(&self, env: &mut Env, goal: Term, added: &mut Vec<Term>) -> Option<&Derivation> {
+    fn shortcut(&self, env: &Env, goal: Term, added: &mut Vec<Term>) -> Option<&Derivation> {
         let outer = added.len();
-        added.extend(self.step.adds(env));
+        added.extend(self.reason.adds());
         let parts = self.children.iter().filter_map(|child| {
             let stands_alone =
                 child.goal == goal && !added.iter().any(|&term| child.uses(env, term));
@@ -117,15 +93,15 @@ impl Derivation {
         if matches!(env.node(term), Node::Local(..)) {
             return self.needs.contains(&term);
         }
-        self.any_step(&mut |step| {
+        self.any_reason(&mut |reason| {
             let mut found = false;
-            visit_arguments(env, step.term(), &mut |part, _| found |= part == term);
+            visit_arguments(env, reason.term(), &mut |part, _| found |= part == term);
             found
         })
     }
 
-    pub fn any_step(&self, test: &mut impl FnMut(Step) -> bool) -> bool {
-        test(self.step) || self.children.iter().any(|child| child.any_step(test))
+    pub fn any_reason(&self, test: &mut impl FnMut(Reason) -> bool) -> bool {
+        test(self.reason) || self.children.iter().any(|child| child.any_reason(test))
     }
 
     /// The same proof, of its goal quantified over just what it needs: the variables in order of
@@ -140,9 +116,14 @@ impl Derivation {
         for term in claims.chain([self.goal]).chain(variables).chain(hypotheses.iter().copied()) {
             env.collect_locals(term, &mut inputs);
         }
-        inputs.into_iter().rev().fold(self, |body, local| {
-            let goal = env.forall(local, body.goal);
-            Derivation::new(env, goal, Step::Intro { local }, vec![body])
+        self.closed_over(env, &inputs)
+    }
+
+    /// The same proof, of its goal quantified over these locals.
+    pub fn closed_over(self, env: &mut Env, inputs: &[Term]) -> Derivation {
+        inputs.iter().rev().fold(self, |body, &local| {
+            let (goal, step) = (env.forall(local, body.goal), intro_step(env, local));
+            Derivation::new(env, goal, step, vec![body])
         })
     }
 
@@ -153,14 +134,16 @@ impl Derivation {
             let body = env.abstract_over(user, assumed);
             env.instantiate(body, proof)
         };
-        match self.step {
-            Step::Known { proof } => proof,
-            Step::Intro { local } => env.lambda(local, proofs[0]),
-            Step::Apply { proof, .. } => (self.children.iter().zip(proofs))
-                .fold(proof, |user, (child, proof)| discharge(env, user, child.goal, proof)),
-            Step::Rewrite { transport, .. } => env.app(transport, proofs[0]),
-            Step::Show { fact, proof, .. } => discharge(env, proofs[0], fact, proof),
-            Step::Construct { .. } => proofs[0],
+        let Reason::Step(Step { kind, term, addition, .. }) = self.reason else {
+            return self.reason.term();
+        };
+        match (kind.effect, addition) {
+            (Effect::Introduce, _) => env.lambda(term, proofs[0]),
+            (Effect::Replace, _) => env.app(term, proofs[0]),
+            (Effect::Split, _) => (self.children.iter().zip(proofs))
+                .fold(term, |user, (child, proof)| discharge(env, user, child.goal, proof)),
+            (_, Some(Entry::Fact { claim, .. })) => discharge(env, proofs[0], claim, term),
+            _ => proofs[0],
         }
     }
 }

@@ -1,11 +1,9 @@
 //! Reading the shortest proofs out of a search graph.
 
-use peano_kernel::{Env, Term};
-use peano_syntax::hoist;
+use peano_kernel::Env;
 
-use super::derivation::{Derivation, Step};
-use crate::calculus::Calculus;
-use crate::moves::{Kind, Move, rewrite_of};
+use super::derivation::Derivation;
+use crate::moves::Effect;
 use crate::tree::{Graph, NodeId, Status};
 
 #[derive(Clone, Copy)]
@@ -31,7 +29,7 @@ impl Solutions {
                 let edges = &graph.nodes[id].edges;
                 let by_move = edges.iter().enumerate().filter(|(_, edge)| graph.solves(edge));
                 let by_move = by_move.filter_map(|(index, edge)| {
-                    let own = (edge.step.kind != Kind::Intro) as u32;
+                    let own = (edge.step.effect() != Effect::Introduce) as u32;
                     let add =
                         |work: u32, child: NodeId| Some(work.saturating_add(best[child]?.work));
                     Some(Solution { edge: Some(index), work: edge.children().try_fold(own, add)? })
@@ -56,34 +54,12 @@ impl Solutions {
         let (node, calculus) = (&graph.nodes[id], &graph.mover.calculus);
         let Some(edge) = self.0[id]?.edge else {
             let proof = graph.context(id).known(calculus, env, node.goal)?;
-            return Some(Derivation::new(env, node.goal, Step::Known { proof }, Vec::new()));
+            return Some(Derivation::known(env, node.goal, proof));
         };
         let edge = &node.edges[edge];
         let children = edge.children().map(|child| self.derivation(graph, env, child));
         let children = children.collect::<Option<_>>()?;
-        let step = Step::of(calculus, env, node.goal, &edge.step)?;
+        let step = edge.step.justified(calculus, env, node.goal)?;
         Some(Derivation::new(env, node.goal, step, children))
-    }
-}
-
-impl Step {
-    /// A move of `goal`, with the proof that justifies it.
-    pub fn of(calculus: &Calculus, env: &mut Env, goal: Term, taken: &Move) -> Option<Step> {
-        let (rule, proof) = (taken.rule, env.apps(taken.rule, &taken.arguments));
-        Some(match taken.kind {
-            Kind::Intro => Step::Intro { local: rule },
-            Kind::Apply { variable: 0 } => Step::Apply { rule, proof },
-            Kind::Apply { variable } => {
-                let (_, restore) = hoist(env, goal, variable as usize)?;
-                Step::Apply { rule, proof: env.app(restore, proof) }
-            }
-            Kind::Rewrite { .. } => {
-                let equality = calculus.equality()?;
-                let rewrite = rewrite_of(env, equality, goal, taken)?;
-                Step::Rewrite { rule, transport: rewrite.carry_out(env, equality, goal).ok()?.1 }
-            }
-            Kind::Show => Step::Show { rule, fact: taken.results[0], proof },
-            Kind::Construct => Step::Construct { rule, object: taken.results[0] },
-        })
     }
 }

@@ -4,10 +4,32 @@ use peano_kernel::{Env, Term};
 use peano_syntax::{Printer, Terms};
 use serde::Serialize;
 
-use super::derivation::{Derivation, Step};
-use super::{Lesson, Proof};
-use crate::calculus::Calculus;
-use crate::state::{Entry, assumption};
+use super::derivation::{Derivation, Reason};
+use crate::moves::{Effect, Step, Wording};
+use crate::theory::{Calculus, Entry};
+
+/// What one state teaches: the move to take, if one is known, and how promising the state is.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lesson {
+    pub state: String,
+    pub action: Option<String>,
+    pub value: f32,
+}
+
+/// A theorem whose term has passed the kernel, and whose printed script has been checked again.
+#[derive(Clone, Debug, Serialize)]
+pub struct Proof {
+    pub statement: String,
+    pub script: Vec<Line>,
+    /// One for each step.
+    pub actions: Vec<String>,
+    /// One for each step.
+    pub lessons: Vec<Lesson>,
+    /// The most steps from the statement to a closed goal.
+    pub depth: u32,
+    /// The theory's rules that it uses, in order of first use.
+    pub rules: Vec<String>,
+}
 
 /// A line of a script, or the lines between the braces that the lines around it hold.
 #[derive(Clone, Debug, Serialize)]
@@ -58,7 +80,7 @@ impl<'a> Writer<'a> {
         };
         proof.script = writer.clone().steps(env, derivation, discount, 0, &mut proof);
         // An empty script is valid, but readers take an empty proof for none.
-        if let Step::Known { proof: known } = derivation.step
+        if let Reason::Known(known) = derivation.reason
             && let Some(rule) = calculus.signature().declaration_of(env.head(known))
             && calculus.signature().is_visible(rule)
         {
@@ -76,16 +98,8 @@ impl<'a> Writer<'a> {
             return self.entries[place].clone();
         }
         let ty = env.infer(term).unwrap_or(term);
-        let mut printer = self.printer(env);
-        let ty = printer.show(ty);
-        let (name, value) = match entry {
-            Entry::Variable(_) => (printer.name_variable(term), String::new()),
-            Entry::Fact { .. } => (printer.name_numbered(term, "h"), String::new()),
-            Entry::Object(_) => {
-                (printer.name_numbered(term, "x"), format!(" = {}", printer.show(term)))
-            }
-        };
-        self.entries.push(format!("{name} : {ty}{value}"));
+        let (name, declared) = declare(&mut self.printer(env), entry, ty);
+        self.entries.push(declared);
         self.names.push((term, name));
         self.entries[self.entries.len() - 1].clone()
     }
@@ -104,14 +118,15 @@ impl<'a> Writer<'a> {
         subgoals: &[Term],
         value: f32,
     ) -> Lesson {
-        let results = match &step {
-            Step::Show { fact: result, .. } | Step::Construct { object: result, .. } => &[*result],
+        let results = match step.addition.filter(|_| step.kind.effect.is_forward()) {
+            Some(Entry::Fact { claim: result, .. } | Entry::Object(result)) => &[result],
             _ => subgoals,
         };
         let results: Vec<String> = results.iter().map(|&result| self.show(env, result)).collect();
-        let action = step.verb().map(|verb| match step.rule() {
-            Some(rule) => format!("{verb} {} => {}", self.show(env, rule), results.join(", ")),
-            None => verb.to_owned(),
+        let verb = step.kind.verb;
+        let action = Some(match step.kind.effect {
+            Effect::Introduce => verb.to_owned(),
+            _ => format!("{verb} {} => {}", self.show(env, step.rule), results.join(", ")),
         });
         let action = action.map(|action| action.trim_end().to_owned());
         Lesson { state: self.state(env, goal), action, value }
@@ -126,14 +141,14 @@ impl<'a> Writer<'a> {
         proof: &mut Proof,
     ) -> Vec<Line> {
         let mut lines = Vec::new();
-        while let Some(verb) = at.step.verb() {
+        while let Reason::Step(step) = at.reason {
             depth += 1;
             proof.depth = proof.depth.max(depth);
-            self.note(env, at, discount, proof);
-            let line = self.line(env, at, verb);
+            self.note(env, at, step, discount, proof);
+            let line = self.line(env, at, step);
             lines.push(Line::Text(format!("{line}.")));
             proof.actions.push(line);
-            if let Step::Apply { .. } = at.step {
+            if step.kind.effect == Effect::Split {
                 for child in &at.children {
                     lines.push(Line::Text(format!("goal {} {{", self.show(env, child.goal))));
                     lines.push(Line::Block(self.clone().steps(env, child, discount, depth, proof)));
@@ -147,12 +162,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Records a step's lesson and rule.
-    fn note(&self, env: &Env, at: &Derivation, discount: f32, proof: &mut Proof) {
+    fn note(&self, env: &Env, at: &Derivation, step: Step, discount: f32, proof: &mut Proof) {
         let subgoals: Vec<Term> = at.children.iter().map(|child| child.goal).collect();
         let value = discount.powi(at.work as i32);
-        proof.lessons.push(self.lesson(env, at.goal, at.step, &subgoals, value));
+        proof.lessons.push(self.lesson(env, at.goal, step, &subgoals, value));
         if let Some(rule) =
-            at.step.rule().and_then(|rule| self.calculus.signature().declaration_of(rule))
+            at.reason.rule().and_then(|rule| self.calculus.signature().declaration_of(rule))
             && !proof.rules.contains(&rule.name)
         {
             proof.rules.push(rule.name.clone());
@@ -160,23 +175,19 @@ impl<'a> Writer<'a> {
     }
 
     /// The step without its period. What it adds joins the context.
-    fn line(&mut self, env: &mut Env, at: &Derivation, verb: &str) -> String {
-        let by = at.step.rule().map(|rule| self.show(env, rule)).unwrap_or_default();
-        let entry = at.step.adds(env).map(|added| {
-            let entry = Entry::of(env, added);
-            self.add(env, entry)
-        });
-        match (at.step, entry) {
-            (Step::Intro { .. }, Some(entry)) => format!("{verb} {entry}"),
-            (Step::Show { fact, .. }, _) if !is_cited(env, at, fact) => {
-                format!("{verb} {} by {by}", self.show(env, fact))
-            }
-            (_, Some(entry)) => format!("{verb} {entry} by {by}"),
-            (Step::Rewrite { .. }, _) => {
-                format!("{verb} {} by {by}", self.show(env, at.children[0].goal))
-            }
-            _ => format!("{verb} {by}"),
-        }
+    fn line(&mut self, env: &mut Env, at: &Derivation, step: Step) -> String {
+        let result = match step.addition {
+            Some(Entry::Fact { claim, .. }) if step.kind.effect.is_forward() => Some(claim),
+            Some(Entry::Object(object)) => Some(object),
+            _ => at.children.first().map(|child| child.goal),
+        };
+        let rule = self.show(env, step.rule);
+        let addition = step.addition.map(|entry| self.add(env, entry)).unwrap_or_default();
+        let result = result.map(|result| self.show(env, result)).unwrap_or_default();
+        let is_cited = step
+            .addition
+            .is_some_and(|added| at.any_reason(&mut |reason| reason.rule() == Some(added.term())));
+        (step.kind.line)(&Wording { rule: &rule, result: &result, addition: &addition, is_cited })
     }
 
     fn show(&self, env: &Env, term: Term) -> String {
@@ -188,21 +199,16 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether a later step uses the fact as its rule, so that it needs a name.
-fn is_cited(env: &mut Env, at: &Derivation, fact: Term) -> bool {
-    let assumed = assumption(env, fact);
-    at.any_step(&mut |step| step.rule() == Some(assumed))
-}
-
-impl Step {
-    fn verb(self) -> Option<&'static str> {
-        match self {
-            Step::Known { .. } => None,
-            Step::Intro { .. } => Some("intro"),
-            Step::Apply { .. } => Some("apply"),
-            Step::Rewrite { .. } => Some("suffices"),
-            Step::Show { .. } => Some("show"),
-            Step::Construct { .. } => Some("construct"),
+/// Names `entry`, of type `ty`. Gives the name, and `name : type` or `name : type = value`.
+pub fn declare(printer: &mut Printer, entry: Entry, ty: Term) -> (String, String) {
+    let (term, ty) = (entry.term(), printer.show(ty));
+    let (name, value) = match entry {
+        Entry::Variable(_) => (printer.name_variable(term), String::new()),
+        Entry::Fact { .. } => (printer.name_numbered(term, "h"), String::new()),
+        Entry::Object(_) => {
+            (printer.name_numbered(term, "x"), format!(" = {}", printer.show(term)))
         }
-    }
+    };
+    let declared = format!("{name} : {ty}{value}");
+    (name, declared)
 }

@@ -1,14 +1,15 @@
 //! The graph itself: shared states, their moves, and which are solved.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use peano_kernel::Term;
+use peano_kernel::{Env, Term};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use crate::claim::Claim;
-use crate::moves::{Kind, Move, Mover, Offer, Recipe};
-use crate::state::{Context, Entry, assumption};
+use crate::moves::{Move, Mover, Offer, Recipe};
+use crate::oracle::Testers;
+use crate::theory::{Claim, Context, Entry};
 
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
@@ -17,11 +18,11 @@ pub const ROOT: NodeId = 0;
 pub enum Status {
     /// Its moves are not enumerated yet.
     Fresh,
-    /// It waits for the model.
+    /// It waits for the network.
     Pending,
     Open,
     Solved,
-    /// Every move fails, or a model refutes it.
+    /// Every move fails, or a tester refutes it.
     Dead,
     /// Every move fails or was cut as a cycle, so it may be provable all the same.
     Stuck,
@@ -30,14 +31,18 @@ pub enum Status {
 /// A move that has not been taken.
 #[derive(Clone, Copy)]
 pub struct Untried {
-    pub recipe: Recipe,
+    recipe: [u16; 3],
     /// The leading bits of an `f32`.
     prior: u16,
 }
 
 impl Untried {
     pub fn new(recipe: Recipe, prior: f32) -> Self {
-        Untried { recipe, prior: (prior.to_bits() >> 15) as u16 }
+        Untried { recipe: recipe.packed(), prior: 0 }.with_prior(prior)
+    }
+
+    pub fn with_prior(self, prior: f32) -> Self {
+        Untried { prior: (prior.to_bits() >> 15) as u16, ..self }
     }
 
     pub fn prior(self) -> f32 {
@@ -50,7 +55,7 @@ pub struct Edge {
     pub step: Move,
     pub prior: f32,
     pub visits: u32,
-    /// Descents through it that wait for the model. Each counts as a loss until then.
+    /// Descents through it that wait for the network. Each is a virtual loss until then.
     pub in_flight: u32,
     /// It once led back to a state above it.
     pub cut: bool,
@@ -67,7 +72,7 @@ pub struct Node {
     pub is_refuted: bool,
     /// Each as a node and the index of its edge. The first is where this state was found.
     pub parents: SmallVec<[(u32, u32); 1]>,
-    /// The model's value; none for a state with one move.
+    /// The network's value; none for a state with one move.
     pub estimate: Option<f32>,
     pub value: f32,
     pub visits: u32,
@@ -91,14 +96,14 @@ pub struct Graph {
     pub expansions: u32,
     /// How many expansions left moves out.
     pub capped: u32,
-    /// Subgoals that a model refutes are dead at once.
-    prunes: bool,
+    /// Subgoals that they refute are dead at once.
+    testers: Option<Arc<Testers>>,
 }
 
 impl Graph {
-    pub fn new(mover: Mover, goal: Term, prunes: bool) -> Self {
+    pub fn new(mover: Mover, goal: Term, testers: Option<Arc<Testers>>) -> Self {
         let mut graph = Graph {
-            prunes,
+            testers,
             mover,
             nodes: Vec::new(),
             contexts: vec![Context::default()],
@@ -113,6 +118,14 @@ impl Graph {
 
     pub fn context(&self, node: NodeId) -> &Context {
         &self.contexts[self.nodes[node].context]
+    }
+
+    /// Lends `work` the graph together with its environment, in which it may make new terms.
+    pub fn with_env<T>(&mut self, work: impl FnOnce(&Graph, &mut Env) -> T) -> T {
+        let mut env = std::mem::take(&mut self.mover.env);
+        let result = work(self, &mut env);
+        self.mover.env = env;
+        result
     }
 
     /// The state and the move by which `node` was first reached.
@@ -130,7 +143,7 @@ impl Graph {
         let closing = moves.list.iter().position(|offer| offer.step.closes);
         if let Some(only) = closing.or((moves.list.len() == 1).then_some(0)) {
             node.status = Status::Open;
-            let step = self.mover.realise(moves.list.swap_remove(only).step);
+            let step = self.mover.intern(moves.list.swap_remove(only).step);
             self.link(id, step, 1.0);
             return Vec::new();
         }
@@ -148,33 +161,25 @@ impl Graph {
     pub fn try_next(&mut self, id: NodeId) -> Option<usize> {
         let node = &mut self.nodes[id];
         let next = node.untried.pop()?;
-        let step = self.mover.remake(&self.contexts[node.context], node.goal, next.recipe);
+        let step = self.mover.remake(
+            &self.contexts[node.context],
+            node.goal,
+            Recipe::unpacked(next.recipe),
+        );
         Some(self.link(id, step, next.prior()))
     }
 
     fn link(&mut self, id: NodeId, step: Move, prior: f32) -> usize {
         let Node { context, goal, .. } = self.nodes[id];
         let edge = self.nodes[id].edges.len();
-        let Move { kind, rule, ref results, .. } = step;
-        let env = &mut self.mover.env;
-        let (added, goals) = match kind {
-            Kind::Intro => (Some(Entry::of(env, rule)), results.clone()),
-            Kind::Apply { .. } | Kind::Rewrite { .. } => (None, results.clone()),
-            Kind::Construct => (Some(Entry::Object(results[0])), smallvec![goal]),
-            Kind::Show => {
-                let proof = assumption(env, results[0]);
-                (Some(Entry::Fact { claim: results[0], proof }), smallvec![goal])
-            }
-        };
+        let added = step.addition(&mut self.mover.env);
+        let goals = if step.effect().is_forward() { smallvec![goal] } else { step.results.clone() };
         let context = added.map_or(context, |entry| self.extend(context, entry));
         let mut children = SmallVec::new();
-        // Only a rule applied backwards can lead from a true state to a false one.
-        let is_symmetry = self.mover.calculus.equality().is_some_and(|e| e.symm == rule);
-        let is_induction = matches!(self.mover.env.node(goal), peano_kernel::Node::Pi(..));
-        let is_risky = matches!(kind, Kind::Apply { .. }) && !is_symmetry && !is_induction;
+        let is_safe = (step.kind.is_safe)(&self.mover.calculus, &step);
         for goal in goals {
             let child = self.node(context, goal);
-            if self.prunes && is_risky && self.nodes[child].parents.is_empty() {
+            if !is_safe && self.nodes[child].parents.is_empty() {
                 self.prune(child);
             }
             self.nodes[child].parents.push((id as u32, edge as u32));
@@ -191,9 +196,10 @@ impl Graph {
     }
 
     fn prune(&mut self, id: NodeId) {
-        let claim = Claim::of_state(self.context(id), self.nodes[id].goal);
-        let Mover { calculus, env, .. } = &self.mover;
-        if self.nodes[id].status == Status::Fresh && calculus.models().refutes(env, &claim) {
+        if let (Some(testers), Status::Fresh) = (&self.testers, self.nodes[id].status)
+            && testers
+                .refute(&self.mover.env, &Claim::of_state(self.context(id), self.nodes[id].goal))
+        {
             (self.nodes[id].status, self.nodes[id].is_refuted) = (Status::Dead, true);
         }
     }

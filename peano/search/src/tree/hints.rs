@@ -7,9 +7,8 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use crate::moves::{Kind, Mover, Offer};
-use crate::rule::Source;
-use crate::sketch::Sketch;
+use crate::moves::{Mover, Offer};
+use crate::theory::Provenance;
 
 const MAX_HINTS: usize = 4;
 /// Simplifications mostly commute, so following one order far is better than trying all.
@@ -24,16 +23,12 @@ pub fn evenly(offers: &[Offer]) -> Hints {
 }
 
 /// The rewrites that always simplify, then those that do here or use a hypothesis.
-pub fn simplifying(Mover { env, sketches, .. }: &Mover, offers: &[Offer]) -> Hints {
+pub fn simplifying(Mover { env, scratch, .. }: &Mover, offers: &[Offer]) -> Hints {
     let rank = |(place, offer): (usize, &Offer)| {
-        let (Kind::Rewrite { subterm, .. }, Some((new, always))) =
-            (offer.step.kind, offer.replacement)
-        else {
-            return None;
-        };
-        let here = || always.or_else(|| sketches.compare(env, Sketch::Real(subterm), new));
-        (offer.source == Source::Hypothesis || here().is_some_and(Ordering::is_gt)).then(|| {
-            (always != Some(Ordering::Greater), sketches.size(env, offer.step.results[0]), place)
+        let always = offer.replacement?.always;
+        let simplifies = || offer.order(env, scratch).is_some_and(Ordering::is_gt);
+        (offer.provenance == Provenance::Hypothesis || simplifies()).then(|| {
+            (always != Some(Ordering::Greater), scratch.size(env, offer.step.results[0]), place)
         })
     };
     let mut ranks: Vec<_> = offers.iter().enumerate().filter_map(rank).collect();

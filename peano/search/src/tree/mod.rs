@@ -5,4 +5,4 @@ mod hints;
 mod search;
 
 pub use graph::{Graph, NodeId, ROOT, Status};
-pub use search::Search;
+pub use search::{Search, TreeSettings};

@@ -1,21 +1,38 @@
 //! Choosing which state to expand next, and backing values up.
 //!
-//! A node's value is recomputed from its children's rather than averaged over playouts, which
-//! keeps it right when states are shared.
+//! Moves are chosen by PUCT (Rosin, "Multi-armed bandits with episode context", 2011), in the form
+//! of AlphaZero: the move with the greatest Q + c P sqrt(N) / (1 + n). As in HyperTree Proof Search
+//! (Lample et al., 2022), a move is worth the product of its subgoals' values. A node's value is
+//! recomputed from its children's rather than averaged over playouts, which keeps it right when
+//! states are shared.
 
-use peano_kernel::Term;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
+use serde::Deserialize;
 
-use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status, Untried};
+use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status};
 use super::hints::{self, Hints};
-use crate::encode::Encoded;
-use crate::moves::{Kind, Mover, Offer};
-use crate::settings::Settings;
+use crate::moves::{Effect, Offer};
 
 /// The value of every state under the uniform policy.
 const UNIFORM_VALUE: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct TreeSettings {
+    pub expansions: u32,
+    pub seed: u64,
+    /// The weight of the prior against the value when a move is chosen: the c of PUCT.
+    pub exploration: f32,
+    /// The share of each prior that is uniform, so that no move is ruled out for good.
+    pub uniform_share: f32,
+    /// The share of each prior that goes to simplifying rewrites, where there are any.
+    pub hint_share: f32,
+    /// What each step but `intro` multiplies a value by.
+    pub discount: f32,
+}
+
+type Ask<'a> = &'a mut dyn FnMut(&Graph, NodeId, &[Offer]);
 
 /// A state that waits for its priors and value, and the edges that led to it.
 pub struct Leaf {
@@ -26,23 +43,16 @@ pub struct Leaf {
 
 pub struct Search {
     pub graph: Graph,
-    pub settings: Settings,
+    pub settings: TreeSettings,
     pub rng: Pcg64Mcg,
     pub leaves: Vec<Leaf>,
     descents: u64,
 }
 
 impl Search {
-    /// `goal` must be in normal form.
-    pub fn new(mover: Mover, goal: Term, settings: Settings) -> Self {
+    pub fn new(graph: Graph, settings: TreeSettings) -> Self {
         let rng = Pcg64Mcg::seed_from_u64(settings.seed);
-        Search {
-            graph: Graph::new(mover, goal, settings.prune),
-            settings,
-            rng,
-            leaves: Vec::new(),
-            descents: 0,
-        }
+        Search { graph, settings, rng, leaves: Vec::new(), descents: 0 }
     }
 
     pub fn root_status(&self) -> Status {
@@ -55,9 +65,17 @@ impl Search {
     }
 
     /// Descends until `count` leaves wait, or until going on needs the answer for one of them.
-    /// The leaves are encoded into `batch`, if there is one.
-    pub fn gather(&mut self, count: usize, mut batch: Option<&mut Vec<Encoded>>) {
-        while self.leaves.len() < count && !self.is_over() && self.descend(batch.as_deref_mut()) {}
+    /// `ask` is shown each new leaf with its moves.
+    pub fn gather(&mut self, count: usize, mut ask: impl FnMut(&Graph, NodeId, &[Offer])) {
+        while self.leaves.len() < count && !self.is_over() && self.descend(Some(&mut ask)) {}
+    }
+
+    /// Expands one more leaf, under the uniform policy.
+    pub fn advance_uniformly(&mut self) {
+        while self.leaves.is_empty() && !self.is_over() && self.descend(None) {}
+        if let Some(leaf) = self.leaves.pop() {
+            self.open(leaf, UNIFORM_VALUE);
+        }
     }
 
     /// Answers the oldest waiting leaves, each with its moves' logits and its value.
@@ -70,19 +88,13 @@ impl Search {
             let hinted = if leaf.hints.is_empty() { 0.0 } else { self.settings.hint_share };
             for (each, logit) in untried.iter_mut().zip(logits) {
                 let prior = share * each.prior() + (1.0 - share) * (logit - largest).exp() / total;
-                *each = Untried::new(each.recipe, (1.0 - hinted) * prior);
+                *each = each.with_prior((1.0 - hinted) * prior);
             }
             for &(place, weight) in &leaf.hints {
                 let each = &mut untried[place];
-                *each = Untried::new(each.recipe, each.prior() + hinted * weight);
+                *each = each.with_prior(each.prior() + hinted * weight);
             }
             self.open(leaf, value);
-        }
-    }
-
-    pub fn answer_uniformly(&mut self) {
-        while let Some(leaf) = self.leaves.pop() {
-            self.open(leaf, UNIFORM_VALUE);
         }
     }
 
@@ -99,7 +111,7 @@ impl Search {
     }
 
     /// One walk from the root. Says whether it changed anything.
-    fn descend(&mut self, batch: Option<&mut Vec<Encoded>>) -> bool {
+    fn descend(&mut self, ask: Option<Ask>) -> bool {
         self.descents += 1;
         let (mut path, mut id) = (Vec::<(NodeId, usize)>::new(), ROOT);
         loop {
@@ -109,8 +121,10 @@ impl Search {
                 Status::Fresh => {
                     let offers = self.graph.expand(id);
                     if self.graph.nodes[id].status == Status::Pending {
-                        let hints =
-                            batch.map_or_else(Hints::new, |batch| self.ask(id, &offers, batch));
+                        let hints = ask.map_or_else(Hints::new, |ask| {
+                            ask(&self.graph, id, &offers);
+                            self.hints(id, &offers)
+                        });
                         for &(node, edge) in &path {
                             self.graph.nodes[node].edges[edge].in_flight += 1;
                         }
@@ -133,13 +147,11 @@ impl Search {
         }
     }
 
-    fn ask(&self, id: NodeId, offers: &[Offer], batch: &mut Vec<Encoded>) -> Hints {
-        let (mover, goal) = (&self.graph.mover, self.graph.nodes[id].goal);
-        batch.push(Encoded::state(mover, self.graph.context(id), goal, offers));
-        match offers[0].step.kind {
+    fn hints(&self, id: NodeId, offers: &[Offer]) -> Hints {
+        match offers[0].step.effect() {
             _ if self.settings.hint_share == 0.0 => Hints::new(),
-            Kind::Intro if id == ROOT => hints::evenly(offers),
-            _ => hints::simplifying(mover, offers),
+            Effect::Introduce if id == ROOT => hints::evenly(offers),
+            _ => hints::simplifying(&self.graph.mover, offers),
         }
     }
 
@@ -160,7 +172,7 @@ impl Search {
             self.graph.nodes[id].edges[chosen].cut = true;
             return None;
         }
-        self.worth(&nodes[id], edge)?;
+        self.q_value(&nodes[id], edge)?;
         // Subgoals take turns, since one that cannot be proved makes the others pointless.
         let unsolved = edge.children().filter(|&child| nodes[child].status != Status::Solved);
         let turn = |&child: &NodeId| (nodes[child].status == Status::Pending, nodes[child].visits);
@@ -173,9 +185,9 @@ impl Search {
         let exploration = self.settings.exploration * (tries as f32 + 1.0).sqrt();
         let mut best: Option<(usize, f32)> = None;
         for (index, edge) in node.edges.iter().enumerate() {
-            let Some(worth) = self.worth(node, edge) else { continue };
+            let Some(q) = self.q_value(node, edge) else { continue };
             let tries = (edge.visits + edge.in_flight) as f32 + 1.0;
-            let score = (worth * (edge.visits as f32 + 1.0) + exploration * edge.prior) / tries;
+            let score = (q * (edge.visits as f32 + 1.0) + exploration * edge.prior) / tries;
             if best.is_none_or(|(_, highest)| score > highest) {
                 best = Some((index, score));
             }
@@ -187,27 +199,27 @@ impl Search {
         }
     }
 
-    /// What is not yet evaluated is taken to be as good as the node, one step further on.
+    /// What is not yet evaluated is taken to be as good as the node, one step further on: the
+    /// first-play urgency.
     fn guess(&self, node: &Node) -> f32 {
         let is_known = node.estimate.is_some() || node.visits > 0;
         self.settings.discount * if is_known { node.value } else { UNIFORM_VALUE }
     }
 
-    /// The value of taking `edge`, or `None` if that is hopeless.
-    fn worth(&self, node: &Node, edge: &Edge) -> Option<f32> {
-        let mut worth = if edge.step.kind == Kind::Intro { 1.0 } else { self.settings.discount };
+    /// The Q of PUCT: the value of taking `edge`, or `None` if that is hopeless.
+    fn q_value(&self, node: &Node, edge: &Edge) -> Option<f32> {
+        let is_free = edge.step.effect() == Effect::Introduce;
+        let mut q = if is_free { 1.0 } else { self.settings.discount };
         let mut is_guess = false;
         for child in edge.children().map(|child| &self.graph.nodes[child]) {
             match child.status {
                 Status::Solved => {}
                 Status::Dead | Status::Stuck => return None,
-                Status::Open if child.estimate.is_some() || child.visits > 0 => {
-                    worth *= child.value
-                }
+                Status::Open if child.estimate.is_some() || child.visits > 0 => q *= child.value,
                 _ => is_guess = true,
             }
         }
-        (!edge.cut).then(|| if is_guess { worth.min(self.guess(node)) } else { worth })
+        (!edge.cut).then(|| if is_guess { q.min(self.guess(node)) } else { q })
     }
 
     fn back_up(&mut self, path: &[(NodeId, usize)]) {
@@ -216,8 +228,8 @@ impl Search {
             let node = &self.graph.nodes[id];
             let (mut total, mut weight) = node.estimate.map_or((0.0, 0.0), |value| (value, 1.0));
             for edge in node.edges.iter().filter(|edge| edge.visits > 0) {
-                if let Some(worth) = self.worth(node, edge) {
-                    total += worth * edge.visits as f32;
+                if let Some(q) = self.q_value(node, edge) {
+                    total += q * edge.visits as f32;
                     weight += edge.visits as f32;
                 }
             }

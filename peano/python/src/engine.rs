@@ -1,0 +1,180 @@
+use std::path::PathBuf;
+
+use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
+use pyo3::prelude::*;
+
+use crate::arrays::Encoded;
+use crate::boundary::{engine_error, enter, from_json, input_error};
+use crate::files::whole_theory;
+
+#[pyclass(frozen, module = "lemmata._peano")]
+pub struct Engine(pub peano_search::Engine);
+
+impl Engine {
+    fn new(document: Document, premises: Option<Vec<String>>) -> PyResult<Self> {
+        let theory = whole_theory(document)?;
+        peano_search::Engine::new(theory, premises.as_deref()).map(Engine).map_err(input_error)
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[staticmethod]
+    fn from_file(py: Python<'_>, path: PathBuf, premises: Option<Vec<String>>) -> PyResult<Self> {
+        enter(py, || Self::new(Document::from_file(&path).map_err(input_error)?, premises))
+    }
+
+    #[staticmethod]
+    fn from_source(
+        py: Python<'_>,
+        name: &str,
+        source: &str,
+        premises: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        enter(py, || Self::new(Document::from_text(name, source), premises))
+    }
+
+    fn with_lemmas(&self, py: Python<'_>, lemmas: Vec<(u32, String, String)>) -> PyResult<Self> {
+        enter(py, || self.0.with_lemmas(&lemmas).map(Engine).map_err(input_error))
+    }
+
+    #[getter]
+    fn source(&self) -> &str {
+        self.0.calculus.source()
+    }
+
+    #[getter]
+    fn premises(&self) -> Vec<String> {
+        self.0.calculus.premises().to_vec()
+    }
+
+    #[getter]
+    fn token_rows(&self) -> usize {
+        self.0.token_rows()
+    }
+
+    #[getter]
+    fn trait_rows(&self) -> usize {
+        self.0.trait_rows()
+    }
+
+    #[getter]
+    fn choices(&self) -> usize {
+        self.0.choices()
+    }
+
+    fn has_tester(&self, py: Python<'_>) -> PyResult<bool> {
+        enter(py, || Ok(self.0.has_tester()))
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        self.0.calculus.signature().get(name).is_some()
+    }
+
+    fn assumptions(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        enter(py, || Ok(self.0.calculus.signature().assumptions(&mut self.0.calculus.workspace())))
+    }
+
+    fn read_statement(
+        &self,
+        py: Python<'_>,
+        text: &str,
+        file: &str,
+        line: usize,
+        start: usize,
+    ) -> PyResult<String> {
+        enter(py, || {
+            let (mut env, signature) = (self.0.calculus.workspace(), self.0.calculus.signature());
+            let start = text.char_indices().nth(start).map_or(text.len(), |(byte, _)| byte);
+            let statement =
+                parse_statement(&mut env, signature, Origin { file, line }, text, start);
+            Ok(Printer::new(&env, signature).show(statement.map_err(input_error)?))
+        })
+    }
+
+    fn check_proofs(
+        &self,
+        py: Python<'_>,
+        proofs: Vec<(String, String)>,
+    ) -> PyResult<Vec<Option<String>>> {
+        enter(py, || {
+            let mut env = self.0.calculus.workspace();
+            let signature = self.0.calculus.signature();
+            let mut check = |text: &str, script: &str| {
+                let statement =
+                    self.0.calculus.statement(&mut env, text).map_err(|e| e.to_string())?;
+                if Printer::new(&env, signature).show(statement) != text {
+                    return Err(format!("{text} is not in canonical form"));
+                }
+                check_proof(&mut env, signature, statement, script).map_err(|e| e.to_string())
+            };
+            Ok(proofs.iter().map(|(text, script)| check(text, script).err()).collect())
+        })
+    }
+
+    fn check_lemmas(
+        &self,
+        py: Python<'_>,
+        lemmas: Vec<(String, String, String)>,
+    ) -> PyResult<Option<String>> {
+        enter(py, || {
+            let (mut env, mut signature) =
+                (self.0.calculus.workspace(), self.0.calculus.signature().clone());
+            let mut admit = |name: &str, text: &str, script: &str| {
+                let statement =
+                    self.0.calculus.statement(&mut env, text).map_err(|e| e.to_string())?;
+                let theorem = check_proof(&mut env, &signature, statement, script)
+                    .map_err(|e| e.to_string())?;
+                let constant = env.admit(theorem).map_err(|error| format!("{error:?}"))?;
+                signature
+                    .add_unwritten(&mut env, name, constant, Role::Proved)
+                    .map_err(|e| format!("{e:?}"))
+            };
+            Ok(lemmas.iter().find_map(|(name, text, script)| {
+                admit(name, text, script)
+                    .err()
+                    .map(|reason| format!("the lemma {name} does not check: {reason}"))
+            }))
+        })
+    }
+
+    fn notations(&self, py: Python<'_>, statements: Vec<String>) -> PyResult<Vec<String>> {
+        enter(py, || {
+            let env = self.0.calculus.workspace();
+            let written =
+                |text: String| notation(&env, self.0.calculus.signature(), &text).unwrap_or(text);
+            Ok(statements.into_iter().map(written).collect())
+        })
+    }
+
+    fn encode_rules(&self, py: Python<'_>) -> PyResult<Vec<(u32, Encoded)>> {
+        enter(py, || {
+            Ok(self.0.encode_rules().into_iter().map(|(n, rule)| (n, Encoded(rule))).collect())
+        })
+    }
+
+    fn encode_lessons(
+        &self,
+        py: Python<'_>,
+        lessons: Vec<(String, Option<String>)>,
+        settings: &str,
+    ) -> PyResult<Vec<Option<Encoded>>> {
+        let settings = from_json(settings)?;
+        enter(py, || wrap(self.0.encode_lessons(&lessons, settings)))
+    }
+
+    fn encode_conjectures(
+        &self,
+        py: Python<'_>,
+        labelled: Vec<(usize, String)>,
+        limit: usize,
+    ) -> PyResult<Vec<Option<Encoded>>> {
+        enter(py, || wrap(self.0.encode_conjectures(&labelled, limit)))
+    }
+}
+
+fn wrap(
+    encoded: Result<Vec<Option<peano_search::Encoded>>, String>,
+) -> PyResult<Vec<Option<Encoded>>> {
+    Ok(encoded.map_err(engine_error)?.into_iter().map(|one| one.map(Encoded)).collect())
+}

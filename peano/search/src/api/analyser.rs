@@ -1,0 +1,131 @@
+//! What can be said of a statement without a search: whether it is false, trivial, or new.
+
+use peano_kernel::{Node, Term};
+use peano_syntax::{Equation, Terms, Usage};
+use serde::Serialize;
+
+use super::engine::Engine;
+use crate::conjecture::pairs;
+use crate::moves::{MoveSettings, Mover};
+use crate::oracle::{Effort, Simplifier, TestResult, generalise};
+use crate::theory::{Claim, Provenance, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Triage {
+    Refuted,
+    /// One move proves it, its hypotheses never hold together, or it does not need them all.
+    Trivial,
+    Open,
+}
+
+/// How a theorem would serve as a lemma.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Appraisal {
+    pub hypotheses: usize,
+    pub is_equation: bool,
+    /// It is an equation that simplifies in the same direction in all its instances.
+    pub is_oriented: bool,
+    /// One move proves it, or its sides meet under ordered rewriting.
+    pub follows_at_once: bool,
+    /// The rules simplify a part of it, in a way that they always do.
+    pub is_reducible: bool,
+    /// Applied backwards it would fit any goal, or leave parameters open.
+    pub is_prolific: bool,
+}
+
+pub struct Analyser<'a> {
+    engine: &'a Engine,
+    mover: Mover,
+}
+
+impl<'a> Analyser<'a> {
+    pub fn new(engine: &'a Engine, settings: MoveSettings) -> Self {
+        Analyser { engine, mover: Mover::new(engine.calculus.clone(), settings) }
+    }
+
+    pub fn triage(&mut self, text: &str) -> Result<Triage, String> {
+        let (statement, claim) = self.read(text)?;
+        let (testers, env) = (&self.engine.testers, &self.mover.env);
+        let holds_without = |place| testers.test(env, &claim.without(place), Effort::Quick).holds();
+        let is_padded = match testers.test(env, &claim, Effort::Thorough) {
+            TestResult::Failed => return Ok(Triage::Refuted),
+            // With an atom as its goal, it says that the hypotheses contradict each other.
+            TestResult::Vacuous if env.size(claim.goal) > 1 => true,
+            _ => (0..claim.hypotheses.len()).any(holds_without),
+        };
+        let is_trivial = is_padded || self.mover.is_immediate(statement);
+        Ok(if is_trivial { Triage::Trivial } else { Triage::Open })
+    }
+
+    pub fn counterexample(&mut self, text: &str) -> Result<Option<String>, String> {
+        let (_, claim) = self.read(text)?;
+        Ok(self.engine.testers.counterexample(&self.mover.env, &claim))
+    }
+
+    pub fn appraise(&mut self, text: &str) -> Result<Appraisal, String> {
+        let ((statement, claim), calculus) = (self.read(text)?, self.mover.calculus.clone());
+        let follows_at_once = Simplifier::joins(&calculus, &mut self.mover.env, &claim)
+            || self.mover.is_immediate(statement);
+        let (env, mut simplifier) = (&mut self.mover.env, Simplifier::new(&calculus, false));
+        let rule = Rule::new(
+            env,
+            calculus.equality(),
+            (statement, statement),
+            Provenance::Hypothesis,
+            &Usage::default(),
+        );
+        let is_oriented = rule.directions.is_some_and(|[forwards, _]| forwards.order.is_some());
+        let (variables, mut in_goal) = (claim.variables(env).len(), Vec::new());
+        env.collect_locals(claim.goal, &mut in_goal);
+        let sides =
+            calculus.equality().and_then(|equality| Equation::of(env, equality, claim.goal));
+        let is_variable = |term| matches!(env.node(env.head(term)), Node::Local(..));
+        let fits_anything =
+            sides.map_or(is_variable(claim.goal), |s| is_variable(s.left) && is_variable(s.right));
+        Ok(Appraisal {
+            hypotheses: claim.hypotheses.len(),
+            is_equation: sides.is_some(),
+            is_oriented,
+            follows_at_once,
+            is_prolific: fits_anything || in_goal.len() < variables,
+            is_reducible: claim.parts().any(|part| simplifier.simplify(env, part) != part),
+        })
+    }
+
+    /// The statement simplified and generalised; `None` if that is refuted or follows at once.
+    pub fn generalisation(&mut self, text: &str) -> Result<Option<String>, String> {
+        let ((_, claim), calculus) = (self.read(text)?, self.mover.calculus.clone());
+        let (env, mut simplifier) = (&mut self.mover.env, Simplifier::new(&calculus, false));
+        let claim = claim.without_definitions(env, calculus.equality());
+        let simple = claim.map(|part| simplifier.simplify(env, part));
+        if Simplifier::joins(&calculus, env, &simple) {
+            return Ok(None);
+        }
+        let (testers, sorts) = (&self.engine.testers, self.engine.grammar.variable_sorts());
+        let Some(general) = generalise(&calculus, testers, &sorts, env, simple) else {
+            return Ok(None);
+        };
+        let statement = general.close(env);
+        let is_new = env.is_proposition(statement)
+            && !Simplifier::joins(&calculus, env, &general)
+            && !self.mover.is_immediate(statement);
+        Ok(is_new.then(|| calculus.show(&self.mover.env, statement)))
+    }
+
+    /// Statements that relate subterms of `texts` on which all tests agree, smallest first.
+    pub fn pairs(&mut self, texts: &[String]) -> Result<Vec<String>, String> {
+        let claims = texts.iter().map(|text| Ok(self.read(text)?.1));
+        let claims = claims.collect::<Result<Vec<_>, String>>()?;
+        let Mover { calculus, env, .. } = &mut self.mover;
+        let statements = pairs(calculus, &self.engine.testers, &self.engine.grammar, env, &claims);
+        Ok(statements.into_iter().map(|statement| calculus.show(env, statement)).collect())
+    }
+
+    fn read(&mut self, text: &str) -> Result<(Term, Claim), String> {
+        let Mover { calculus, env, .. } = &mut self.mover;
+        let statement = calculus.statement(env, text).map_err(|error| error.to_string())?;
+        let statement = env.normalise(statement).expect("parsing has normalised it once");
+        Ok((statement, Claim::open(env, statement)))
+    }
+}

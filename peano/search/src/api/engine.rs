@@ -1,0 +1,91 @@
+//! All that is prepared once for a theory.
+
+use std::sync::Arc;
+
+use peano_syntax::Theory;
+
+use crate::conjecture::{Grammar, Sampler, encode_conjecture};
+use crate::encode::{Encoded, Vocabulary, encode_lesson, encode_rules, trait_rows};
+use crate::moves::{MoveSettings, Mover};
+use crate::oracle::Testers;
+use crate::theory::Calculus;
+
+/// Immutable, cheap to clone, and shared by all searches.
+#[derive(Clone)]
+pub struct Engine {
+    pub calculus: Arc<Calculus>,
+    pub(crate) testers: Arc<Testers>,
+    pub(crate) grammar: Arc<Grammar>,
+    pub(crate) vocabulary: Arc<Vocabulary>,
+}
+
+impl Engine {
+    /// Without `premises`, search may use all the theory's rules and those of equality.
+    pub fn new(theory: Theory, premises: Option<&[String]>) -> Result<Self, String> {
+        let mut calculus = Calculus::new(theory, premises)?;
+        let grammar = Arc::new(Grammar::new(&mut calculus.env, &calculus.signature));
+        let vocabulary = Arc::new(Vocabulary::new(&calculus.signature, grammar.choices()));
+        let calculus = Arc::new(calculus);
+        let testers = Arc::new(Testers::new(calculus.clone()));
+        Ok(Engine { calculus, testers, grammar, vocabulary })
+    }
+
+    /// See [`Calculus::with_lemmas`].
+    pub fn with_lemmas(&self, lemmas: &[(u32, String, String)]) -> Result<Self, String> {
+        Ok(Engine { calculus: Arc::new(self.calculus.with_lemmas(lemmas)?), ..self.clone() })
+    }
+
+    pub fn has_tester(&self) -> bool {
+        !self.testers.is_empty()
+    }
+
+    /// `count` conjectures of at most `limit` choices each, prompted with the difficulty `label`.
+    pub fn sampler(&self, count: usize, limit: usize, label: usize, seed: u64) -> Sampler {
+        Sampler::new(self.calculus.clone(), self.grammar.clone(), count, limit, label, seed)
+    }
+
+    pub fn token_rows(&self) -> usize {
+        self.vocabulary.token_rows()
+    }
+
+    pub fn trait_rows(&self) -> usize {
+        trait_rows(&self.vocabulary)
+    }
+
+    /// How many logits the network gives for each choice of a conjecture.
+    pub fn choices(&self) -> usize {
+        self.grammar.choices()
+    }
+
+    /// The statement of each rule on offer, with its number.
+    pub fn encode_rules(&self) -> Vec<(u32, Encoded)> {
+        encode_rules(&self.calculus, &self.vocabulary)
+    }
+
+    /// Each state and action; `None` where search settles the state without the network.
+    pub fn encode_lessons(
+        &self,
+        lessons: &[(String, Option<String>)],
+        settings: MoveSettings,
+    ) -> Result<Vec<Option<Encoded>>, String> {
+        let mut mover = Mover::new(self.calculus.clone(), settings);
+        let encode = |(state, action): &(String, Option<String>)| {
+            encode_lesson(&self.vocabulary, &mut mover, state, action.as_deref())
+        };
+        lessons.iter().map(encode).collect()
+    }
+
+    /// Each label and statement; `None` where the grammar cannot write it within `limit`.
+    pub fn encode_conjectures(
+        &self,
+        labelled: &[(usize, String)],
+        limit: usize,
+    ) -> Result<Vec<Option<Encoded>>, String> {
+        let mut env = self.calculus.workspace();
+        let encode = |(label, text): &(usize, String)| {
+            let statement = self.calculus.statement(&mut env, text).map_err(|e| e.to_string())?;
+            Ok(encode_conjecture(&self.grammar, &mut env, statement, *label, limit))
+        };
+        labelled.iter().map(encode).collect()
+    }
+}

@@ -1,0 +1,224 @@
+//! Advancing many searches together, so that the network sees their leaves as one batch.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use peano_kernel::Term;
+
+use super::engine::Engine;
+use super::report::Report;
+use super::settings::Settings;
+use crate::encode::{Batch, Encoded, encode_state};
+use crate::moves::Mover;
+use crate::tree::{Graph, Search};
+
+/// Enough for recursion over the deepest term that the kernel allows. Untouched pages cost nothing.
+pub const STACK_BYTES: usize = 512 << 20;
+/// A uniform search hands control back this often, so that its caller can be interrupted.
+const SLICE: Duration = Duration::from_millis(50);
+/// A search picks the further leaves of a batch before it knows the values of the earlier ones,
+/// which wastes expansions while it is small. So it gets one more leaf for every so many.
+const EXPANSIONS_PER_LEAF: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    Uniform,
+    Network,
+}
+
+struct Running {
+    search: Search,
+    statement: Term,
+    seconds: f64,
+    /// Its leaves that are to join the next batch.
+    states: Vec<Encoded>,
+    /// Its tokens in the batch that is out.
+    tokens: usize,
+}
+
+enum Slot {
+    Waiting(String),
+    Running(Box<Running>),
+    Done(Box<Report>),
+}
+
+pub struct Lockstep {
+    engine: Engine,
+    settings: Settings,
+    policy: Policy,
+    statements: Vec<String>,
+    slots: Vec<Slot>,
+    batch_left: Instant,
+}
+
+impl Lockstep {
+    pub fn new(engine: Engine, statements: &[String], settings: Settings, policy: Policy) -> Self {
+        let slots = statements.iter().cloned().map(Slot::Waiting).collect();
+        let statements = statements.to_vec();
+        Lockstep { engine, settings, policy, statements, slots, batch_left: Instant::now() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.slots.iter().all(|slot| matches!(slot, Slot::Done(_)))
+    }
+
+    /// Searches on. A batch that it gives must be answered before the next call. It is the same
+    /// for any number of `threads`.
+    pub fn advance(&mut self, threads: usize) -> Option<Batch> {
+        let (engine, settings, started) = (&self.engine, &self.settings, Instant::now());
+        if self.policy == Policy::Uniform {
+            // Uniform searches gain nothing from company, and one graph at a time needs less memory.
+            for slot in self.slots.iter_mut().take_while(|_| started.elapsed() < SLICE) {
+                slot.advance(engine, settings, |running| {
+                    running.run_until(settings, started + SLICE)
+                });
+            }
+            return None;
+        }
+        for_each(&mut self.slots, threads, |slot| {
+            slot.advance(engine, settings, |running| running.gather(engine, settings))
+        });
+        let mut batch = Batch::default();
+        for slot in &mut self.slots {
+            if let Slot::Running(running) = slot {
+                let before = batch.tokens.len();
+                batch.push(&std::mem::take(&mut running.states));
+                running.tokens = batch.tokens.len() - before;
+            }
+        }
+        self.batch_left = Instant::now();
+        (!batch.lengths.is_empty()).then_some(batch)
+    }
+
+    /// Takes a logit for each move of the last batch, and a value for each of its states.
+    pub fn answer(&mut self, mut logits: &[f32], values: &[f32]) -> Result<(), String> {
+        let seconds = self.batch_left.elapsed().as_secs_f64() / self.settings.lanes as f64;
+        let running = self.slots.iter_mut().filter_map(|slot| match slot {
+            Slot::Running(running) => Some(running),
+            _ => None,
+        });
+        let mut running: Vec<_> = running.collect();
+        let counts: Vec<usize> = running.iter().flat_map(|running| running.move_counts()).collect();
+        if (counts.iter().sum(), counts.len()) != (logits.len(), values.len()) {
+            return Err("the network's answer does not fit the batch".to_owned());
+        }
+        if !logits.iter().chain(values).all(|number| number.is_finite()) {
+            return Err("the network's answer is not finite; its weights have diverged".to_owned());
+        }
+        let tokens: usize = running.iter().map(|running| running.tokens).sum();
+        let mut answers = counts.iter().zip(values).map(|(&count, &value)| {
+            let own;
+            (own, logits) = logits.split_at(count);
+            (own, value)
+        });
+        for running in &mut running {
+            let started = Instant::now();
+            running.search.answer(&mut answers);
+            let share = running.tokens as f64 / tokens.max(1) as f64;
+            running.seconds += seconds * share + started.elapsed().as_secs_f64();
+        }
+        Ok(())
+    }
+
+    /// A report for each statement, in order. Searches that are not over end as out of time.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        let report = |(mut slot, statement): (Slot, String)| loop {
+            match slot {
+                Slot::Waiting(text) => slot = Slot::start(&self.engine, &text, &self.settings),
+                Slot::Running(_) => slot.finish(&self.engine, &self.settings),
+                Slot::Done(report) => return Report { statement, ..*report },
+            }
+        };
+        let slots = std::mem::take(&mut self.slots).into_iter();
+        slots.zip(std::mem::take(&mut self.statements)).map(report).collect()
+    }
+}
+
+fn for_each(slots: &mut [Slot], threads: usize, work: impl Fn(&mut Slot) + Sync) {
+    if threads < 2 {
+        return slots.iter_mut().for_each(work);
+    }
+    let queue = Mutex::new(slots.iter_mut());
+    let next = || queue.lock().ok()?.next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // A thread that cannot start leaves its work to the others.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+}
+
+impl Slot {
+    fn advance(&mut self, engine: &Engine, settings: &Settings, work: impl Fn(&mut Running)) {
+        if let Slot::Waiting(text) = self {
+            *self = Slot::start(engine, text, settings);
+        }
+        if let Slot::Running(running) = self {
+            work(running);
+            if running.is_over(settings) {
+                self.finish(engine, settings);
+            }
+        }
+    }
+
+    fn start(engine: &Engine, text: &str, settings: &Settings) -> Slot {
+        let mut mover = Mover::new(engine.calculus.clone(), settings.moves);
+        let statement = match engine.calculus.statement(&mut mover.env, text) {
+            Ok(statement) => statement,
+            Err(error) => return Slot::Done(Box::new(Report::failure(error.to_string()))),
+        };
+        let goal = mover.env.normalise(statement).expect("parsing has normalised it once");
+        let testers = settings.prune.then(|| engine.testers.clone());
+        let search = Search::new(Graph::new(mover, goal, testers), settings.tree);
+        Slot::Running(Box::new(Running {
+            search,
+            statement,
+            seconds: 0.0,
+            states: Vec::new(),
+            tokens: 0,
+        }))
+    }
+
+    fn finish(&mut self, engine: &Engine, settings: &Settings) {
+        *self = match std::mem::replace(self, Slot::Waiting(String::new())) {
+            Slot::Running(running) => {
+                let Running { search, statement, seconds, .. } = *running;
+                Slot::Done(Box::new(Report::of(engine, settings, search, statement, seconds)))
+            }
+            other => other,
+        };
+    }
+}
+
+impl Running {
+    fn is_over(&self, settings: &Settings) -> bool {
+        self.search.is_over() || settings.timeout.is_some_and(|limit| self.seconds >= limit)
+    }
+
+    fn run_until(&mut self, settings: &Settings, pause: Instant) {
+        let mut now = Instant::now();
+        while now < pause && !self.is_over(settings) {
+            self.search.advance_uniformly();
+            let before = std::mem::replace(&mut now, Instant::now());
+            self.seconds += (now - before).as_secs_f64();
+        }
+    }
+
+    fn gather(&mut self, engine: &Engine, settings: &Settings) {
+        let started = Instant::now();
+        let affordable = 1 + self.search.graph.expansions as usize / EXPANSIONS_PER_LEAF;
+        let count = affordable.min(settings.leaves_per_batch);
+        self.search.gather(count, |graph, id, offers| {
+            let (context, goal) = (graph.context(id), graph.nodes[id].goal);
+            self.states.push(encode_state(&engine.vocabulary, &graph.mover, context, goal, offers));
+        });
+        self.seconds += started.elapsed().as_secs_f64();
+    }
+
+    fn move_counts(&self) -> impl Iterator<Item = usize> {
+        self.search.leaves.iter().map(|leaf| self.search.graph.nodes[leaf.node].untried.len())
+    }
+}

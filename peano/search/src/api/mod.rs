@@ -1,0 +1,15 @@
+//! What callers hold: the modules below put together, and taking statements as text.
+
+mod analyser;
+mod attempt;
+mod engine;
+mod lockstep;
+mod report;
+mod settings;
+
+pub use analyser::{Analyser, Appraisal, Triage};
+pub use attempt::{Attempt, Shown};
+pub use engine::Engine;
+pub use lockstep::{Lockstep, Policy, STACK_BYTES};
+pub use report::{Report, Stop};
+pub use settings::Settings;

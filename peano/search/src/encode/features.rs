@@ -1,0 +1,184 @@
+//! Moves as pointers into their state and a few discrete traits. A move costs no tokens.
+
+use peano_kernel::{Env, Node, Term};
+use smallvec::{SmallVec, smallvec};
+
+use super::batch::{Encoded, POINTER_SLOTS};
+use super::tokens::Reading;
+use super::vocabulary::{Occurrence, Vocabulary};
+use crate::moves::{Effect, Focus, Move, Mover, Offer, label_count};
+use crate::theory::{Context, Joint, Lazy, Provenance, Scratch};
+
+// The slots in which a move points at tokens.
+const STATE: usize = 0;
+const HYPOTHESIS: usize = 1;
+const TARGET: usize = 2;
+const FIRST_ARGUMENT: usize = 3;
+
+/// Each trait owns this many rows of the network's table of traits.
+const TRAIT_VALUES: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Trait {
+    Kind,
+    Subgoals,
+    Growth,
+    /// How the distance between the sides of an equation changes.
+    Approach,
+    /// Whether a rewrite simplifies, in the path order, and whether its equation always does.
+    Order,
+    /// How the results have occurred in the state: the best known, and the least.
+    BestOccurrence,
+    WorstOccurrence,
+    /// From here on, the head of each argument that the state does not show.
+    Absent,
+}
+
+/// The size of the network's table of traits. It grows only at its end, and only with new labels.
+pub fn trait_rows(vocabulary: &Vocabulary) -> usize {
+    first_further_row(vocabulary) + (2 * label_count()).saturating_sub(TRAIT_VALUES)
+}
+
+fn first_further_row(vocabulary: &Vocabulary) -> usize {
+    Trait::Absent as usize * TRAIT_VALUES + (POINTER_SLOTS - FIRST_ARGUMENT) * vocabulary.symbols
+}
+
+/// Each label has two rows. Those that its trait has no room for come after all other traits.
+fn kind_row(vocabulary: &Vocabulary, label: usize, by_hypothesis: bool) -> usize {
+    let value = 2 * label + by_hypothesis as usize;
+    match value.checked_sub(TRAIT_VALUES) {
+        None => Trait::Kind as usize * TRAIT_VALUES + value,
+        Some(further) => first_further_row(vocabulary) + further,
+    }
+}
+
+/// `offers` must be the last that `mover` has found.
+pub fn encode_state(
+    vocabulary: &Vocabulary,
+    mover: &Mover,
+    context: &Context,
+    goal: Term,
+    offers: &[Offer],
+) -> Encoded {
+    let reading = Reading::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
+    let mut encoded = Encoded::default();
+    for offer in offers {
+        encoded.pointer_starts.push(encoded.pointers.len() as u32);
+        encoded.trait_starts.push(encoded.traits.len() as u32);
+        encoded.rules.push(match offer.provenance {
+            Provenance::Hypothesis => 0,
+            Provenance::Premise(number) | Provenance::Lemma(number) => {
+                2 * (number + 1) + offer.step.is_reversed as u32
+            }
+        });
+        encoded.point(&reading, &offer.step);
+        encoded.describe(&reading, &mover.scratch, goal, offer);
+    }
+    Encoded { tokens: reading.tokens, ..encoded }
+}
+
+impl Encoded {
+    fn point(&mut self, reading: &Reading, step: &Move<Lazy>) {
+        let env = reading.env;
+        let last_token = |term: Term| {
+            // A known premise is pointed at by its statement.
+            let claimed = if let Node::Local(_, ty) = env.node(term) { Some(ty) } else { None };
+            let seen = |term| reading.last_seen.get(&term);
+            let fact = claimed.and_then(seen).filter(|(_, earlier)| *earlier == Occurrence::Fact);
+            fact.or(seen(term)).map(|&(token, _)| token)
+        };
+        let end = reading.tokens.len() - 1;
+        let target = match step.focus {
+            Focus::Subterm { term, occurrence } => (reading.goal_start..=end)
+                .filter(|&token| reading.subterms[token] == term)
+                .nth(occurrence as usize),
+            // The quantifiers of a goal are its last tokens, the outermost last.
+            Focus::Input(number) => end.checked_sub(number as usize),
+            Focus::Whole => step.results.first().and_then(|result| last_token(result.interned()?)),
+        };
+        let hypothesis = last_token(step.rule).filter(|_| step.effect() != Effect::Introduce);
+        let mut pointers: SmallVec<[_; 8]> =
+            smallvec![(STATE, Some(end)), (HYPOTHESIS, hypothesis), (TARGET, target)];
+
+        let is_subgoal = |term| matches!(env.node(term), Node::Local(0, claim) if step.results.contains(&Lazy::Interned(claim)));
+        for (index, &argument) in step.arguments.iter().filter(|&&a| !is_subgoal(a)).enumerate() {
+            let slot = (FIRST_ARGUMENT + index).min(POINTER_SLOTS - 1);
+            let token = last_token(argument);
+            if token.is_none() {
+                let row = (slot - FIRST_ARGUMENT) * reading.vocabulary.symbols;
+                self.add_trait(Trait::Absent, row + reading.head_symbol(argument));
+            }
+            pointers.push((slot, token));
+        }
+        let rows =
+            pointers.into_iter().filter_map(|(slot, token)| Some(token? * POINTER_SLOTS + slot));
+        self.pointers.extend(rows.map(|row| row as u32));
+    }
+
+    fn describe(&mut self, reading: &Reading, scratch: &Scratch, goal: Term, offer: &Offer) {
+        let (env, step) = (reading.env, &offer.step);
+        let label = step.kind.label + step.is_reversed as usize;
+        let by_hypothesis = matches!(env.node(step.rule), Node::Local(..));
+        self.traits.push(kind_row(reading.vocabulary, label, by_hypothesis) as u32);
+        self.add_trait(Trait::Subgoals, step.results.len().min(TRAIT_VALUES - 1));
+
+        let size: i64 = step.results.iter().map(|&result| scratch.size(env, result) as i64).sum();
+        let before = if step.effect().is_forward() { 0 } else { env.size(goal) as i64 };
+        self.add_trait(Trait::Growth, signed_scale(size - before));
+
+        let gap = |term| {
+            let (left, right) = scratch.sides(env, reading.calculus.equality()?, term)?;
+            Some(distance(env, scratch, left, right) as i64)
+        };
+        if let (Effect::Replace, Some(&result)) = (step.effect(), step.results.first())
+            && let (Some(before), Some(after)) = (gap(Lazy::Interned(goal)), gap(result))
+        {
+            self.add_trait(Trait::Approach, signed_scale(after - before));
+        }
+
+        if let Some(replacement) = offer.replacement {
+            let order = offer.order(env, scratch).map_or(3, |order| (order as i8 + 1) as usize);
+            self.add_trait(Trait::Order, 2 * order + replacement.always.is_some() as usize);
+        }
+
+        let occurrences = step.results.iter().map(|result| {
+            let earlier = result
+                .interned()
+                .and_then(|term| reading.last_seen.get(&term))
+                .map_or(Occurrence::New, |&(_, earlier)| earlier);
+            2 * earlier as usize + step.effect().is_forward() as usize
+        });
+        if let (Some(best), Some(worst)) = (occurrences.clone().max(), occurrences.min()) {
+            self.add_trait(Trait::BestOccurrence, best);
+            self.add_trait(Trait::WorstOccurrence, worst);
+        }
+    }
+
+    fn add_trait(&mut self, which: Trait, value: usize) {
+        self.traits.push((which as usize * TRAIT_VALUES + value) as u32);
+    }
+}
+
+/// A whole number on a logarithmic scale with its sign, below [`TRAIT_VALUES`].
+fn signed_scale(number: i64) -> usize {
+    let middle = TRAIT_VALUES as i64 / 2 - 1;
+    let magnitude =
+        (number.unsigned_abs().checked_ilog2().map_or(0, |log| log + 1) as i64).min(middle);
+    (middle + number.signum() * magnitude) as usize
+}
+
+/// The total size of the subterms in which two terms differ.
+fn distance(env: &Env, scratch: &Scratch, left: Lazy, right: Lazy) -> u32 {
+    aligned(env, scratch, left, right)
+        .unwrap_or_else(|| scratch.size(env, left).saturating_add(scratch.size(env, right)))
+}
+
+/// The distance of two applications of one head.
+fn aligned(env: &Env, scratch: &Scratch, left: Lazy, right: Lazy) -> Option<u32> {
+    if left == right {
+        return Some(0);
+    }
+    let (Joint::App, f, a) = scratch.parts(env, left)? else { return None };
+    let (Joint::App, g, b) = scratch.parts(env, right)? else { return None };
+    Some(aligned(env, scratch, f, g)?.saturating_add(distance(env, scratch, a, b)))
+}

@@ -1,0 +1,162 @@
+//! The work on one state: what the finders of moves look at, and what they offer.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use peano_kernel::{Env, Term};
+use serde::Deserialize;
+
+use super::kind::{Focus, Kind, Move};
+use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch, compare};
+
+/// A state's moves are not looked for beyond this many.
+pub const MAX_OFFERS: usize = 8192;
+
+const SITE_BITS: u32 = 15;
+const ORDINAL_BITS: u32 = 12;
+/// So many of each fit into a [`Recipe`].
+pub const MAX_SITES: usize = 1 << SITE_BITS;
+pub const MAX_ORDINALS: usize = 1 << ORDINAL_BITS;
+pub const MAX_FINDERS: usize = 1 << (u32::BITS - SITE_BITS - ORDINAL_BITS);
+
+/// What decides a state's moves, besides the premises.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct MoveSettings {
+    /// A state with more moves keeps those with the smallest results.
+    pub max_moves: usize,
+    /// Show forwards even those equations that can rewrite the goal.
+    pub forward_equations: bool,
+}
+
+/// How one file's moves are found.
+pub struct Finder {
+    pub kinds: &'static [&'static Kind],
+    /// It looks only at goals that take an input, or else only at the others.
+    pub wants_input: bool,
+    /// Offers all its moves.
+    pub find: fn(&mut Expansion),
+    /// Offers again at least the move with this recipe. Finding fewer than all is only faster.
+    pub find_again: fn(&mut Expansion, Recipe),
+}
+
+/// How to find a move of a state again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Recipe {
+    /// The number of its finder.
+    pub finder: u8,
+    /// Counted through the premises and lemmas, then the hypotheses.
+    pub rule: u16,
+    /// Where or how the rule is used, as its finder counts.
+    pub site: u16,
+    /// Among the moves that this rule gives at this site.
+    pub ordinal: u16,
+}
+
+impl Recipe {
+    /// Six bytes, which is all that a graph keeps of a move not yet taken.
+    pub fn packed(self) -> [u16; 3] {
+        let rest = (self.finder as u32) << SITE_BITS | self.site as u32;
+        let rest = rest << ORDINAL_BITS | self.ordinal as u32;
+        [self.rule, (rest >> 16) as u16, rest as u16]
+    }
+
+    pub fn unpacked([rule, high, low]: [u16; 3]) -> Self {
+        let rest = (high as usize) << 16 | low as usize;
+        let (rest, ordinal) = (rest / MAX_ORDINALS, (rest % MAX_ORDINALS) as u16);
+        Recipe { finder: (rest / MAX_SITES) as u8, rule, site: (rest % MAX_SITES) as u16, ordinal }
+    }
+}
+
+/// A move whose results last until the next state is expanded.
+pub struct Offer {
+    pub step: Move<Lazy>,
+    pub recipe: Recipe,
+    pub provenance: Provenance,
+    pub replacement: Option<Replacement>,
+}
+
+/// What a move puts in place of the subterm in its focus.
+#[derive(Clone, Copy)]
+pub struct Replacement {
+    pub new: Lazy,
+    /// How the old term compares with the new in all instances of the move's rule.
+    pub always: Option<Ordering>,
+}
+
+impl Offer {
+    /// How the subterm that it replaces compares with the new one.
+    pub fn order(&self, env: &Env, scratch: &Scratch) -> Option<Ordering> {
+        let (Focus::Subterm { term, .. }, Some(Replacement { new, always })) =
+            (self.step.focus, self.replacement)
+        else {
+            return None;
+        };
+        always.or_else(|| compare(env, scratch, Lazy::Interned(term), new))
+    }
+}
+
+#[derive(Default)]
+pub struct Offers {
+    pub list: Vec<Offer>,
+    /// Some moves were left out.
+    pub capped: bool,
+}
+
+pub struct Expansion<'a> {
+    pub calculus: &'a Calculus,
+    pub env: &'a mut Env,
+    pub scratch: &'a mut Scratch,
+    pub settings: MoveSettings,
+    pub context: &'a Context,
+    pub goal: Term,
+    pub hypotheses: &'a [Arc<Rule>],
+    /// Each known fact with its proof.
+    pub facts: Vec<(Term, Term)>,
+    /// Each term at hand with its type; listed when first needed.
+    pub at_hand: Option<Arc<[(Term, Term)]>>,
+    /// Of the next move.
+    pub recipe: Recipe,
+    pub found: Offers,
+}
+
+impl<'a> Expansion<'a> {
+    pub fn rule(&self, number: u16) -> &'a Rule {
+        let (rules, number) = (&self.calculus.rules, number as usize);
+        rules.get(number).unwrap_or_else(|| &self.hypotheses[number - rules.len()])
+    }
+
+    /// The numbers of the hypotheses, then `declared`. Of two moves with the same result the first
+    /// is kept, so a hypothesis wins.
+    pub fn rule_numbers(&self, declared: &'a [u16]) -> impl Iterator<Item = u16> + use<'a> {
+        let hypotheses = (self.calculus.rules.len()..).take(self.hypotheses.len());
+        hypotheses.map(|number| number as u16).chain(declared.iter().copied())
+    }
+
+    /// Gives the rule with this number, and makes it that of the moves offered next.
+    pub fn turn_to(&mut self, rule: u16) -> &'a Rule {
+        self.recipe = Recipe { rule, site: 0, ordinal: 0, ..self.recipe };
+        self.rule(rule)
+    }
+
+    pub fn known(&mut self, claim: Term) -> Option<Term> {
+        self.context.known(self.calculus, self.env, claim)
+    }
+
+    pub fn offer(&mut self, step: Move, provenance: Provenance) {
+        self.offer_lazily(step.map_results(Lazy::Interned), provenance, None);
+    }
+
+    pub fn offer_lazily(
+        &mut self,
+        step: Move<Lazy>,
+        provenance: Provenance,
+        replacement: Option<Replacement>,
+    ) {
+        if self.found.list.len() >= MAX_OFFERS || self.recipe.ordinal as usize >= MAX_ORDINALS {
+            self.found.capped = true;
+            return;
+        }
+        self.found.list.push(Offer { step, recipe: self.recipe, provenance, replacement });
+        self.recipe.ordinal += 1;
+    }
+}

@@ -1,0 +1,146 @@
+//! What a move is. The search, its proofs and the encoding know no more of it than this file says.
+
+use peano_kernel::{Env, Term};
+use smallvec::SmallVec;
+
+use crate::theory::{Calculus, Entry, assumption};
+
+/// What all moves of one kind share.
+pub struct Kind {
+    /// The first word of its line of script.
+    pub verb: &'static str,
+    pub effect: Effect,
+    /// The number by which the network knows it. A reversed move has the next one. Checkpoints
+    /// depend on these, so a new kind takes the next that is free.
+    pub label: usize,
+    /// Whether it leaves only true goals of a true one. Those of other moves are tested.
+    pub is_safe: fn(&Calculus, &Move) -> bool,
+    /// Its proof term for a goal, as its effect describes it.
+    pub justify: fn(&Calculus, &mut Env, Term, &Move) -> Option<Term>,
+    /// Its line of script, without the period.
+    pub line: fn(&Wording) -> String,
+}
+
+/// What a move leaves, and so what its results and its proof term are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Its rule is a new local, and its result the goal that remains. It counts as no work.
+    Introduce,
+    /// Its result replaces the goal. Its term takes a proof of that to one of the goal.
+    Replace,
+    /// Its results are subgoals, each with a block of its own. Its term proves the goal from
+    /// their assumptions.
+    Split,
+    /// Its result becomes a known fact, which its term proves.
+    AddFact,
+    /// Its result, which is also its term, becomes a term at hand.
+    AddObject,
+}
+
+impl Effect {
+    /// The move's result joins the context, and the goal stays.
+    pub fn is_forward(self) -> bool {
+        matches!(self, Effect::AddFact | Effect::AddObject)
+    }
+}
+
+/// Where in the goal a move acts. The network is pointed there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Whole,
+    /// The goal's input with this number.
+    Input(u32),
+    /// The occurrence of `term` with this number.
+    Subterm {
+        term: Term,
+        occurrence: u32,
+    },
+}
+
+#[derive(Clone)]
+pub struct Move<Result = Term> {
+    pub kind: &'static Kind,
+    pub rule: Term,
+    /// The rule's inputs. A subgoal's proof is its assumption.
+    pub arguments: SmallVec<[Term; 6]>,
+    pub results: SmallVec<[Result; 2]>,
+    pub focus: Focus,
+    /// Its rule is an equation, used from right to left.
+    pub is_reversed: bool,
+    /// Nothing is left to prove after it.
+    pub closes: bool,
+}
+
+/// A move of a finished proof.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub kind: &'static Kind,
+    pub rule: Term,
+    /// It may use the assumptions of known facts.
+    pub term: Term,
+    pub addition: Option<Entry>,
+}
+
+/// The parts of a move as text, from which its kind writes the line.
+pub struct Wording<'a> {
+    pub rule: &'a str,
+    /// Its first result; empty if it has none.
+    pub result: &'a str,
+    /// What it adds to the context, as `name : type` or `name : type = value`; or else empty.
+    pub addition: &'a str,
+    /// A later line may need the name of what it adds.
+    pub is_cited: bool,
+}
+
+impl<Result> Move<Result> {
+    /// One that acts on the whole goal, and does not close it.
+    pub fn new(
+        kind: &'static Kind,
+        rule: Term,
+        arguments: SmallVec<[Term; 6]>,
+        results: SmallVec<[Result; 2]>,
+    ) -> Self {
+        let (focus, is_reversed, closes) = (Focus::Whole, false, false);
+        Move { kind, rule, arguments, results, focus, is_reversed, closes }
+    }
+
+    pub fn is(&self, kind: &Kind) -> bool {
+        std::ptr::eq(self.kind, kind)
+    }
+
+    pub fn effect(&self) -> Effect {
+        self.kind.effect
+    }
+
+    pub fn map_results<New>(self, change: impl FnMut(Result) -> New) -> Move<New> {
+        let Move { kind, rule, arguments, results, focus, is_reversed, closes } = self;
+        let results = results.into_iter().map(change).collect();
+        Move { kind, rule, arguments, results, focus, is_reversed, closes }
+    }
+}
+
+impl Move {
+    /// What it brings into the context.
+    pub fn addition(&self, env: &mut Env) -> Option<Entry> {
+        match self.effect() {
+            Effect::Introduce => Some(Entry::of(env, self.rule)),
+            Effect::Replace | Effect::Split => None,
+            Effect::AddFact => {
+                let claim = self.results[0];
+                Some(Entry::Fact { claim, proof: assumption(env, claim) })
+            }
+            Effect::AddObject => Some(Entry::Object(self.results[0])),
+        }
+    }
+
+    /// `None` if its proof passes the kernel's limits.
+    pub fn justified(&self, calculus: &Calculus, env: &mut Env, goal: Term) -> Option<Step> {
+        let term = (self.kind.justify)(calculus, env, goal, self)?;
+        Some(Step { kind: self.kind, rule: self.rule, term, addition: self.addition(env) })
+    }
+}
+
+/// The `justify` of a move whose proof is its rule, applied to its arguments.
+pub fn by_instance(_: &Calculus, env: &mut Env, _: Term, taken: &Move) -> Option<Term> {
+    Some(env.apps(taken.rule, &taken.arguments))
+}

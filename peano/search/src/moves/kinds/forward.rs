@@ -1,0 +1,132 @@
+//! Using a rule forwards on what is at hand, which shows a fact or constructs an object.
+
+use peano_kernel::Term;
+use peano_syntax::{Bindings, Pattern, Terms, Trigger};
+use smallvec::{SmallVec, smallvec};
+
+use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::instances::{at_hand, range, refine, satisfy};
+use crate::moves::kind::{Effect, Kind, Move, by_instance};
+use crate::theory::{Provenance, Rule};
+
+pub static FINDER: Finder = Finder {
+    kinds: &[&SHOW, &CONSTRUCT],
+    wants_input: false,
+    find: |state| {
+        state.rule_numbers(&state.calculus.index.forward).for_each(|rule| derive(state, rule))
+    },
+    find_again: |state, recipe| derive(state, recipe.rule),
+};
+
+pub static SHOW: Kind = Kind {
+    verb: "show",
+    effect: Effect::AddFact,
+    label: 4,
+    is_safe: |_, _| true,
+    justify: by_instance,
+    line: |words| {
+        let fact = if words.is_cited { words.addition } else { words.result };
+        format!("show {fact} by {}", words.rule)
+    },
+};
+
+static CONSTRUCT: Kind = Kind {
+    verb: "construct",
+    effect: Effect::AddObject,
+    label: 5,
+    is_safe: |_, _| true,
+    justify: |_, _, _, taken| Some(taken.results[0]),
+    line: |words| format!("construct {} by {}", words.addition, words.rule),
+};
+
+fn derive(state: &mut Expansion, number: u16) {
+    let rule = state.turn_to(number);
+    let inputs = &rule.telescope.inputs;
+    let rewrites_instead =
+        state.calculus.rewrites && rule.directions.is_some() && !rule.is_conditional;
+    if inputs.is_empty() || (rewrites_instead && !state.settings.forward_equations) {
+        return;
+    }
+    for trigger in &rule.usage.forward {
+        let mut partial = triggered(state, trigger);
+        let mut met_a_premise = false;
+        for premise in (0..inputs.len()).filter(|&input| inputs[input].is_premise) {
+            // A rule that a fact triggers may give an implication, when the rest is not known.
+            let may_stop = met_a_premise && !trigger.facts.is_empty();
+            let mut stopped = Vec::new();
+            partial = refine(state, partial, |state, bindings, out| {
+                let (before, kept) = (out.len(), may_stop.then(|| bindings.clone()));
+                satisfy(state, bindings, premise, out);
+                stopped.extend(kept.filter(|_| out.len() == before));
+            });
+            conclude(state, rule, stopped, premise);
+            met_a_premise = true;
+        }
+        conclude(state, rule, partial, inputs.len());
+    }
+}
+
+fn triggered<'r>(state: &mut Expansion, trigger: &'r Trigger) -> Vec<Bindings<'r>> {
+    let mut partial = vec![Bindings::new(&trigger.inputs)];
+    for &pattern in &trigger.facts {
+        let facts: Vec<Term> = state.facts.iter().map(|&(claim, _)| claim).collect();
+        partial = matching_any(state, partial, pattern, &facts);
+    }
+    for &pattern in &trigger.terms {
+        let terms: Vec<Term> = at_hand(state).iter().map(|&(term, _)| term).collect();
+        partial = matching_any(state, partial, pattern, &terms);
+    }
+    partial
+}
+
+fn matching_any<'r>(
+    state: &mut Expansion,
+    partial: Vec<Bindings<'r>>,
+    pattern: Pattern,
+    targets: &[Term],
+) -> Vec<Bindings<'r>> {
+    refine(state, partial, |state, bindings, out| {
+        for &target in targets {
+            let mut matched = bindings.clone();
+            if matched.matches(state.env, pattern, target) {
+                out.push(matched);
+            }
+        }
+    })
+}
+
+fn conclude(state: &mut Expansion, rule: &Rule, partial: Vec<Bindings>, taken: usize) {
+    for instance in range(state, partial, taken) {
+        let result = instance.fill(state.env, rule.telescope.after(taken));
+        let (Some(result), Some(arguments)) = (result, instance.arguments(taken)) else {
+            continue;
+        };
+        if state.env.is_proposition(result) {
+            show(state, (rule.term, rule.provenance), arguments, result);
+            continue;
+        }
+        let object = state.env.apps(rule.term, &arguments);
+        if let Ok(object) = state.env.normalise(object)
+            && at_hand(state).iter().all(|&(term, _)| term != object)
+        {
+            let step = Move::new(&CONSTRUCT, rule.term, arguments, smallvec![object]);
+            state.offer(step, rule.provenance);
+        }
+    }
+}
+
+/// Offers to show `fact`, unless it is known.
+pub fn show(
+    state: &mut Expansion,
+    (rule, provenance): (Term, Provenance),
+    arguments: SmallVec<[Term; 6]>,
+    fact: Term,
+) {
+    if state.known(fact).is_none() {
+        let closes = fact == state.goal;
+        state.offer(
+            Move { closes, ..Move::new(&SHOW, rule, arguments, smallvec![fact]) },
+            provenance,
+        );
+    }
+}

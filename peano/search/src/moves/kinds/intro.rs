@@ -1,0 +1,33 @@
+//! Naming the goal's first input.
+
+use peano_kernel::{Env, Term};
+use smallvec::{SmallVec, smallvec};
+
+use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::kind::{Effect, Kind, Move, Step, by_instance};
+use crate::theory::{Entry, Provenance};
+
+pub static FINDER: Finder =
+    Finder { kinds: &[&INTRO], wants_input: true, find, find_again: |state, _| find(state) };
+
+static INTRO: Kind = Kind {
+    verb: "intro",
+    effect: Effect::Introduce,
+    label: 0,
+    is_safe: |_, _| true,
+    justify: by_instance,
+    line: |words| format!("intro {}", words.addition),
+};
+
+fn find(state: &mut Expansion) {
+    if let Some((local, rest)) = state.context.introduce(state.env, state.goal) {
+        let closes = rest == state.env.type_of_local(local) || state.known(rest).is_some();
+        let step = Move { closes, ..Move::new(&INTRO, local, SmallVec::new(), smallvec![rest]) };
+        state.offer(step, Provenance::Hypothesis);
+    }
+}
+
+/// The step that introduces `local`, for proofs that are put together after a search.
+pub fn intro_step(env: &mut Env, local: Term) -> Step {
+    Step { kind: &INTRO, rule: local, term: local, addition: Some(Entry::of(env, local)) }
+}

@@ -1,0 +1,36 @@
+//! One file a move. Each has its `FINDER` and its kinds, and one line in the list below.
+
+use super::expansion::{Finder, MAX_FINDERS};
+use super::kind::Kind;
+
+macro_rules! moves {
+    ($($name:ident,)*) => {
+        $(pub mod $name;)*
+        pub static FINDERS: &[&Finder] = &[$(&$name::FINDER),*];
+        const _: () = assert!([$(stringify!($name)),*].len() <= MAX_FINDERS);
+    };
+}
+
+// A state's moves come in this order.
+moves! {
+    intro,
+    induction,
+    apply,
+    rewrite,
+    forward,
+    substitute,
+}
+
+/// A kind whose lines start with `verb`. All such have the same effect.
+pub fn kind_of_verb(verb: &str) -> Option<&'static Kind> {
+    kinds().find(|kind| kind.verb == verb)
+}
+
+/// How many labels the network must tell apart, those of reversed moves included.
+pub fn label_count() -> usize {
+    kinds().map(|kind| kind.label + 2).max().unwrap_or_default()
+}
+
+fn kinds() -> impl Iterator<Item = &'static Kind> {
+    FINDERS.iter().flat_map(|finder| finder.kinds).copied()
+}

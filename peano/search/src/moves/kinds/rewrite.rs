@@ -1,0 +1,252 @@
+//! Rewriting the goal at one position with an equation, in either direction.
+
+use peano_kernel::{Env, Equality, Node, Term};
+use peano_syntax::{
+    Bindings, Equation, Path, Pattern, Rewrite, Terms, replace_at, visit_arguments,
+};
+use smallvec::smallvec;
+
+use crate::moves::expansion::{
+    Expansion, Finder, MAX_OFFERS, MAX_ORDINALS, MAX_SITES, Recipe, Replacement,
+};
+use crate::moves::instances::{range, satisfy_all};
+use crate::moves::kind::{Effect, Focus, Kind, Move};
+use crate::theory::{Calculus, Direction, Lazy, Rule};
+
+pub static FINDER: Finder = Finder { kinds: &[&REWRITE], wants_input: false, find, find_again };
+
+pub static REWRITE: Kind = Kind {
+    verb: "suffices",
+    effect: Effect::Replace,
+    label: 2,
+    is_safe: |_, _| true,
+    justify,
+    line: |words| format!("suffices {} by {}", words.result, words.rule),
+};
+
+/// A recipe's site is twice the number of a position, plus one if the equation is reversed.
+const MAX_POSITIONS: usize = MAX_SITES / 2;
+
+/// A node of the goal's tree. The goal itself comes first, and each node before its parts.
+#[derive(Clone, Copy)]
+struct Position {
+    term: Term,
+    parent: usize,
+    is_right: bool,
+    /// It is no partial application, and holds no variable bound inside the goal.
+    is_site: bool,
+}
+
+/// An equation's instance that fits at the position that its recipe names.
+struct Fit<'a> {
+    recipe: Recipe,
+    instance: Bindings<'a>,
+}
+
+fn find(state: &mut Expansion) {
+    if !state.calculus.rewrites {
+        return;
+    }
+    let (positions, index) = (positions(state), &state.calculus.index);
+    let hypotheses = (state.calculus.rules.len()..).zip(state.hypotheses);
+    let equations = hypotheses.filter(|(_, rule)| rule.directions.is_some());
+    let may_be_prolific = equations.clone().any(|(_, rule)| rule.telescope.inputs.is_empty());
+    let own: Vec<_> = equations.flat_map(|(n, _)| [(n as u16, false), (n as u16, true)]).collect();
+    let mut fits = Vec::with_capacity(64);
+    'positions: for (number, position) in
+        positions.iter().enumerate().filter(|(_, position)| position.is_site)
+    {
+        let Ok(ty) = state.env.infer(position.term) else { continue };
+        let head = state.env.head(position.term);
+        let prolific = may_be_prolific.then(|| index.prolific.at(head)).into_iter().flatten();
+        for (rule, reversed) in own.iter().copied().chain(index.usual.at(head)).chain(prolific) {
+            let site = 2 * number as u16 + reversed as u16;
+            add_fits(
+                state,
+                &positions,
+                ty,
+                Recipe { rule, site, ordinal: 0, ..state.recipe },
+                &mut fits,
+            );
+            if fits.len() >= MAX_OFFERS {
+                break 'positions;
+            }
+        }
+    }
+    if fits.len() > state.settings.max_moves {
+        keep_smallest(state, &positions, &mut fits);
+    }
+    for fit in &fits {
+        rewrite_with(state, &positions, fit);
+    }
+}
+
+fn find_again(state: &mut Expansion, recipe: Recipe) {
+    let (positions, mut fits) = (positions(state), Vec::new());
+    if let Ok(ty) = state.env.infer(positions[recipe.site as usize / 2].term) {
+        add_fits(state, &positions, ty, recipe, &mut fits);
+        rewrite_with(state, &positions, &fits[recipe.ordinal as usize]);
+    }
+}
+
+/// Drops the rewrites that the cap on moves would, before their results are built. It keeps
+/// those whose size allows them to close the goal.
+fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Vec<Fit>) {
+    let (env, size) = (&*state.env, |term| state.env.size(term) as i64);
+    let growth = |Fit { recipe, instance }: &Fit| {
+        let (rule, direction) = direction(state, *recipe)?;
+        let new = filled_size(env, instance, rule.pattern(direction.sides.right))?;
+        Some(new as i64 - size(positions[recipe.site as usize / 2].term))
+    };
+    let sides = state.calculus.equality().and_then(|e| Equation::of(env, e, state.goal));
+    let gap = sides.map(|Equation { left, right, .. }| (size(left) - size(right)).abs());
+    let may_close = |growth: i64| {
+        Some(growth.abs()) == gap
+            || state.facts.iter().any(|&(fact, _)| size(fact) == size(state.goal) + growth)
+    };
+    let ranks: Vec<_> = fits.iter().map(growth).zip(0..).collect();
+    let first_left_out = *ranks.clone().select_nth_unstable(state.settings.max_moves).1;
+    let mut stays =
+        ranks.into_iter().map(|rank| rank < first_left_out || rank.0.is_none_or(may_close));
+    fits.retain(|_| stays.next() == Some(true));
+    state.found.capped = true;
+}
+
+fn positions(state: &mut Expansion) -> Vec<Position> {
+    let mut positions = Vec::with_capacity(MAX_POSITIONS.min(state.env.size(state.goal) as usize));
+    let mut waiting =
+        vec![Position { term: state.goal, parent: 0, is_right: false, is_site: true }];
+    while positions.len() < MAX_POSITIONS
+        && let Some(position) = waiting.pop()
+    {
+        let (node, parent) = (state.env.node(position.term), positions.len());
+        positions.push(Position {
+            is_site: position.is_site && state.env.loose(position.term) == 0,
+            ..position
+        });
+        if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) = node {
+            let is_whole = !matches!(node, Node::App(..));
+            waiting.push(Position { term: right, parent, is_right: true, is_site: true });
+            waiting.push(Position { term: left, parent, is_right: false, is_site: is_whole });
+        }
+    }
+    state.found.capped |= !waiting.is_empty();
+    positions
+}
+
+fn direction<'a>(state: &Expansion<'a>, recipe: Recipe) -> Option<(&'a Rule, &'a Direction)> {
+    let rule = state.rule(recipe.rule);
+    Some((rule, &rule.directions.as_ref()?[recipe.site as usize % 2]))
+}
+
+/// Adds those of the recipe's rule and site. `ty` is the type of the subterm at its position.
+fn add_fits<'a>(
+    state: &mut Expansion<'a>,
+    positions: &[Position],
+    ty: Term,
+    recipe: Recipe,
+    fits: &mut Vec<Fit<'a>>,
+) {
+    let (Some((rule, direction)), site) = (direction(state, recipe), recipe.site as usize) else {
+        return;
+    };
+    let Some(bindings) = rule.match_left(state.env, direction, (positions[site / 2].term, ty))
+    else {
+        return;
+    };
+    if state.calculus.has_families && !stays_well_typed(state, positions, site / 2, ty) {
+        return;
+    }
+    if direction.is_determined && !rule.is_conditional {
+        return fits.push(Fit { recipe, instance: bindings });
+    }
+    let inputs = &rule.telescope.inputs;
+    let conditions = (0..inputs.len()).filter(|&input| inputs[input].is_premise);
+    let partial = satisfy_all(state, bindings, conditions);
+    let numbered = range(state, partial, inputs.len()).into_iter().zip(0..MAX_ORDINALS as u16);
+    fits.extend(
+        numbered.map(|(instance, ordinal)| Fit { recipe: Recipe { ordinal, ..recipe }, instance }),
+    );
+}
+
+fn rewrite_with(state: &mut Expansion, positions: &[Position], Fit { recipe, instance }: &Fit) {
+    let Some((rule, direction)) = direction(state, *recipe) else { return };
+    state.recipe = *recipe;
+    let (number, is_reversed) = (recipe.site as usize / 2, recipe.site % 2 == 1);
+    let (subterm, right) = (positions[number].term, rule.pattern(direction.sides.right));
+    let new = match direction.is_first_order {
+        true => state.scratch.fill(state.env, instance, right),
+        false => instance.fill(state.env, right).map(Lazy::Interned),
+    };
+    let new = new.filter(|&new| new != Lazy::Interned(subterm));
+    let (Some(new), Some(arguments)) = (new, instance.arguments(right.scope)) else { return };
+
+    let (mut goal, mut at) = (new, number);
+    while at > 0 {
+        let Position { parent, is_right, .. } = positions[at];
+        let parts = state.scratch.parts(state.env, Lazy::Interned(positions[parent].term));
+        let (joint, left, right) = parts.expect("a parent has parts");
+        let (left, right) = if is_right { (left, goal) } else { (goal, right) };
+        (goal, at) = (state.scratch.join(state.env, joint, left, right), parent);
+    }
+    let sides = state.calculus.equality().and_then(|e| state.scratch.sides(state.env, e, goal));
+    let closes = sides.is_some_and(|(left, right)| left == right)
+        || state.facts.iter().any(|&(fact, _)| Lazy::Interned(fact) == goal);
+    let earlier = positions[..number].iter().filter(|other| other.term == subterm && other.is_site);
+    let focus = Focus::Subterm { term: subterm, occurrence: earlier.count() as u32 };
+    let step = Move::new(&REWRITE, rule.term, arguments, smallvec![goal]);
+    let replacement = Some(Replacement { new, always: direction.order });
+    state.offer_lazily(Move { focus, is_reversed, closes, ..step }, rule.provenance, replacement);
+}
+
+fn stays_well_typed(
+    state: &mut Expansion,
+    positions: &[Position],
+    mut at: usize,
+    ty: Term,
+) -> bool {
+    let mut path = Path::new();
+    while at > 0 {
+        path.insert(0, positions[at].is_right);
+        at = positions[at].parent;
+    }
+    let body = replace_at(state.env, state.goal, &path, |env, binders| env.bound(binders));
+    let motive = state.env.lam(ty, body);
+    state.env.infer(motive).is_ok()
+}
+
+/// The size of `pattern` with its variables' values, if that takes no reduction to tell.
+fn filled_size(env: &Env, bindings: &Bindings, pattern: Pattern) -> Option<u32> {
+    let part = |term| filled_size(env, bindings, Pattern { term, ..pattern });
+    match env.node(pattern.term) {
+        _ if env.loose(pattern.term) == 0 => Some(env.size(pattern.term)),
+        Node::Bound(index) => Some(env.size(bindings.value(pattern.scope - 1 - index as usize)?)),
+        Node::App(function, argument) if !matches!(env.node(function), Node::Bound(_)) => {
+            Some(part(function)?.saturating_add(part(argument)?).saturating_add(1))
+        }
+        _ => None,
+    }
+}
+
+fn justify(calculus: &Calculus, env: &mut Env, goal: Term, taken: &Move) -> Option<Term> {
+    let equality = calculus.equality()?;
+    let (_, transport) =
+        rewrite_of(env, equality, goal, taken)?.carry_out(env, equality, goal).ok()?;
+    Some(transport)
+}
+
+/// The equation, its proof and the position that a rewriting move of `goal` stands for.
+pub fn rewrite_of(env: &mut Env, equality: &Equality, goal: Term, step: &Move) -> Option<Rewrite> {
+    let Focus::Subterm { term: subterm, occurrence } = step.focus else { return None };
+    let proof = env.apps(step.rule, &step.arguments);
+    let proved = env.infer(proof).ok()?;
+    let equation = Equation::of(env, equality, proved)?;
+    let (mut seen, mut found) = (0, None);
+    visit_arguments(env, goal, &mut |term, path| {
+        if term == subterm {
+            found = found.take().or((seen == occurrence).then(|| Path::from(path)));
+            seen += 1;
+        }
+    });
+    Some(Rewrite { equation, proof, path: found? })
+}

@@ -1,0 +1,126 @@
+//! Asking every finder for a state's moves, and keeping the distinct and the smallest.
+
+use std::sync::Arc;
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::Usage;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::expansion::{Expansion, MoveSettings, Offer, Offers, Recipe};
+use super::kind::Move;
+use super::kinds::FINDERS;
+use crate::theory::{Calculus, Context, Lazy, MAX_RULES, Provenance, Rule, Scratch, introduce_all};
+
+/// No move makes a term more than this much larger than the state's largest.
+const MAX_GROWTH: u32 = 1000;
+
+/// Finds the moves of states, in one environment.
+pub struct Mover {
+    pub calculus: Arc<Calculus>,
+    pub env: Env,
+    pub scratch: Scratch,
+    settings: MoveSettings,
+    hypotheses: FxHashMap<Term, Arc<Rule>>,
+    seen: FxHashSet<(bool, SmallVec<[Lazy; 2]>)>,
+}
+
+impl Mover {
+    pub fn new(calculus: Arc<Calculus>, settings: MoveSettings) -> Self {
+        let (env, scratch) = (calculus.workspace(), Scratch::default());
+        let (hypotheses, seen) = Default::default();
+        Mover { calculus, env, scratch, settings, hypotheses, seen }
+    }
+
+    pub fn moves(&mut self, context: &Context, goal: Term) -> Offers {
+        let has_input = matches!(self.env.node(goal), Node::Pi(..));
+        let mut moves = self.expand(context, goal, |state| {
+            for (finder, each) in
+                (0..).zip(FINDERS).filter(|(_, each)| each.wants_input == has_input)
+            {
+                state.recipe = Recipe { finder, ..Recipe::default() };
+                (each.find)(state);
+            }
+        });
+        let Mover { env, scratch, seen, settings, .. } = self;
+        let size = |offer: &Offer| {
+            offer.step.results.iter().fold(0u32, |sum, &r| sum.saturating_add(scratch.size(env, r)))
+        };
+        let largest =
+            context.facts().map(|(claim, _)| env.size(claim)).fold(env.size(goal), u32::max);
+        let max_size = largest.saturating_add(MAX_GROWTH);
+        seen.clear();
+        moves.list.retain(|Offer { step, .. }| {
+            let fits = step.results.iter().all(|&result| scratch.size(env, result) <= max_size);
+            moves.capped |= !fits;
+            fits && seen.insert((step.effect().is_forward(), step.results.clone()))
+        });
+        if moves.list.len() > settings.max_moves {
+            let rank = |(place, offer): (usize, &Offer)| (!offer.step.closes, size(offer), place);
+            let mut ranks: Vec<_> = moves.list.iter().enumerate().map(rank).collect();
+            let (&mut first_left_out, mut places) =
+                (ranks.select_nth_unstable(settings.max_moves).1, 0..);
+            moves
+                .list
+                .retain(|offer| places.next().is_some_and(|p| rank((p, offer)) < first_left_out));
+            moves.capped = true;
+        }
+        moves
+    }
+
+    /// The move that `moves` gave with this recipe for the same state.
+    pub fn remake(&mut self, context: &Context, goal: Term, recipe: Recipe) -> Move {
+        let moves = self.expand(context, goal, |state| {
+            state.recipe.finder = recipe.finder;
+            (FINDERS[recipe.finder as usize].find_again)(state, recipe);
+        });
+        let offer = moves.list.into_iter().find(|offer| offer.recipe == recipe);
+        self.intern(offer.expect("a recipe gives its move again").step)
+    }
+
+    /// The move with results that last.
+    pub fn intern(&mut self, step: Move<Lazy>) -> Move {
+        step.map_results(|result| self.scratch.intern(&mut self.env, result))
+    }
+
+    /// Whether one move proves `statement` once its inputs are introduced.
+    pub fn is_immediate(&mut self, statement: Term) -> bool {
+        let (context, goal) = introduce_all(&mut self.env, statement);
+        context.known(&self.calculus, &mut self.env, goal).is_some()
+            || self.moves(&context, goal).list.iter().any(|offer| offer.step.closes)
+    }
+
+    fn expand(
+        &mut self,
+        context: &Context,
+        goal: Term,
+        look: impl FnOnce(&mut Expansion),
+    ) -> Offers {
+        let Mover { calculus, env, scratch, settings, hypotheses, .. } = self;
+        let mut as_rule = |(claim, proof)| {
+            let make = || {
+                let (equality, usage) = (calculus.equality(), Usage::default());
+                Arc::new(Rule::new(env, equality, (proof, claim), Provenance::Hypothesis, &usage))
+            };
+            hypotheses.entry(proof).or_insert_with(make).clone()
+        };
+        let usable = context.facts().take(MAX_RULES - calculus.rules.len());
+        let hypotheses: Vec<Arc<Rule>> = usable.map(&mut as_rule).collect();
+        scratch.clear();
+        let mut state = Expansion {
+            calculus,
+            env,
+            scratch,
+            settings: *settings,
+            context,
+            goal,
+            hypotheses: &hypotheses,
+            facts: context.facts().chain(calculus.axioms.iter().copied()).collect(),
+            at_hand: None,
+            recipe: Recipe::default(),
+            found: Offers { list: Vec::with_capacity(64), capped: false },
+        };
+        look(&mut state);
+        state.found
+    }
+}

@@ -1,0 +1,128 @@
+//! Making a claim more general for as long as no tester refutes it.
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Equation, Terms, visit_arguments};
+
+use super::tester::{Effort, TestResult};
+use super::testers::Testers;
+use crate::theory::{Calculus, Claim};
+
+/// A variable with more occurrences has too many ways to be split.
+const MAX_OCCURRENCES: u32 = 8;
+
+/// `None` if the claim itself is refuted. One that no tester can interpret stays as it is. New
+/// variables are of `variable_sorts`.
+pub fn generalise(
+    calculus: &Calculus,
+    testers: &Testers,
+    variable_sorts: &[Term],
+    env: &mut Env,
+    claim: Claim,
+) -> Option<Claim> {
+    match testers.test(env, &claim, Effort::Quick) {
+        TestResult::Failed => return None,
+        TestResult::Unknown => return Some(claim),
+        TestResult::Passed | TestResult::Vacuous => {}
+    }
+    let mut generaliser = Generaliser { calculus, testers, variable_sorts, env, claim };
+    while generaliser.drop_hypothesis()
+        || generaliser.drop_shared_context()
+        || generaliser.replace_subterm()
+        || generaliser.split_variable()
+    {}
+    let Generaliser { env, claim, .. } = generaliser;
+    let is_refuted = testers.test(env, &claim, Effort::Thorough) == TestResult::Failed;
+    (!is_refuted).then(|| claim.oriented(env, calculus.equality()))
+}
+
+struct Generaliser<'a> {
+    calculus: &'a Calculus,
+    testers: &'a Testers,
+    variable_sorts: &'a [Term],
+    env: &'a mut Env,
+    claim: Claim,
+}
+
+impl Generaliser<'_> {
+    fn adopt(&mut self, candidate: Claim) -> bool {
+        let holds = self.testers.test(self.env, &candidate, Effort::Quick).holds();
+        if holds {
+            self.claim = candidate;
+        }
+        holds
+    }
+
+    fn drop_hypothesis(&mut self) -> bool {
+        (0..self.claim.hypotheses.len()).rev().any(|place| self.adopt(self.claim.without(place)))
+    }
+
+    /// From `(f a b) = (f a c)` to `b = c`.
+    fn drop_shared_context(&mut self) -> bool {
+        let Some(equality) = self.calculus.equality() else { return false };
+        let Some(sides) = Equation::of(self.env, equality, self.claim.goal) else { return false };
+        let ((f, ours), (g, theirs)) = (self.env.spine(sides.left), self.env.spine(sides.right));
+        let mut differing = ours.into_iter().zip(theirs).filter(|(a, b)| f == g && a != b);
+        let (Some((left, right)), None) = (differing.next(), differing.next()) else {
+            return false;
+        };
+        let Ok(ty) = self.env.infer(left) else { return false };
+        let goal = Equation { ty, left, right }.term(self.env, equality);
+        self.adopt(Claim { goal, ..self.claim.clone() })
+    }
+
+    fn replace_subterm(&mut self) -> bool {
+        let mut subterms = Vec::new();
+        for part in self.claim.parts() {
+            visit_arguments(self.env, part, &mut |term, _| {
+                if !matches!(self.env.node(term), Node::Local(..)) && !subterms.contains(&term) {
+                    subterms.push(term);
+                }
+            });
+        }
+        subterms.into_iter().any(|subterm| self.replace(subterm, |_| true))
+    }
+
+    fn split_variable(&mut self) -> bool {
+        self.claim.variables(self.env).into_iter().any(|variable| {
+            let count =
+                self.claim.parts().map(|part| occurrences(self.env, part, variable)).sum::<u32>();
+            // The first occurrence stays, since the other half of the subsets is only a renaming.
+            let subsets =
+                if count <= MAX_OCCURRENCES { 1u32 << count.saturating_sub(1) } else { 0 };
+            (1..subsets)
+                .any(|subset| self.replace(variable, |number| (subset << 1) >> number & 1 == 1))
+        })
+    }
+
+    /// Tries a new variable in place of those occurrences of `subterm` whose numbers are chosen.
+    fn replace(&mut self, subterm: Term, is_chosen: impl Fn(u32) -> bool) -> bool {
+        let is_variable_sort = |ty: &Term| self.variable_sorts.contains(ty);
+        let Some(ty) = self.env.infer(subterm).ok().filter(is_variable_sort) else { return false };
+        let number = self.claim.parts().map(|part| self.env.locals(part)).fold(1, u32::max);
+        let (variable, mut seen) = (self.env.local(number, ty), 0..);
+        let mut next = || if seen.next().is_some_and(&is_chosen) { variable } else { subterm };
+        let candidate = self.claim.map(|part| replace_each(self.env, part, subterm, &mut next));
+        self.adopt(candidate)
+    }
+}
+
+fn occurrences(env: &Env, term: Term, wanted: Term) -> u32 {
+    match env.node(term) {
+        Node::App(a, b) | Node::Lam(a, b) | Node::Pi(a, b) => {
+            occurrences(env, a, wanted) + occurrences(env, b, wanted)
+        }
+        _ => (term == wanted) as u32,
+    }
+}
+
+fn replace_each(env: &mut Env, term: Term, old: Term, new: &mut impl FnMut() -> Term) -> Term {
+    let (build, a, b): (fn(&mut Env, Term, Term) -> Term, _, _) = match env.node(term) {
+        _ if term == old => return new(),
+        Node::App(a, b) => (Env::app, a, b),
+        Node::Lam(a, b) => (Env::lam, a, b),
+        Node::Pi(a, b) => (Env::pi, a, b),
+        _ => return term,
+    };
+    let (a, b) = (replace_each(env, a, old, new), replace_each(env, b, old, new));
+    build(env, a, b)
+}

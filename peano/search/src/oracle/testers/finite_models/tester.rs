@@ -1,0 +1,108 @@
+//! Testing claims in the finite models.
+
+use std::hash::{Hash, Hasher};
+
+use peano_kernel::{Env, Term};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHasher;
+
+use super::collect::collect_models;
+use super::compile::Compiler;
+use super::describe::describe;
+use super::language::{Expr, Language, TRUTH};
+use super::model::FiniteModel;
+use crate::oracle::tester::{Effort, TestResult, Tester};
+use crate::theory::{Calculus, Claim};
+
+/// A model is not asked about a claim whose one instance would take more steps.
+const MAX_CLAIM_COST: u64 = 20_000;
+/// How many assignments of its variables a claim is tried on, in each model.
+const QUICK_CASES: u64 = 128;
+const THOROUGH_CASES: u64 = 2048;
+
+struct FiniteModels {
+    language: Language,
+    found: Vec<FiniteModel>,
+}
+
+/// A model, and values for a claim's variables with which it is false there.
+type Case<'a> = (&'a FiniteModel, Vec<u32>);
+
+pub fn build(calculus: &Calculus) -> Option<Box<dyn Tester>> {
+    let mut env = calculus.workspace();
+    let language = Language::new(calculus, &mut env);
+    let found = collect_models(calculus, &env, &language);
+    (!found.is_empty()).then(|| Box::new(FiniteModels { language, found }) as Box<dyn Tester>)
+}
+
+impl FiniteModels {
+    /// Tries all assignments of the claim's variables in each model, or `cases` random ones.
+    fn try_cases(&self, env: &Env, claim: &Claim, cases: u64) -> Result<TestResult, Case<'_>> {
+        let variables = claim.variables(env);
+        let Some(mut compiler) = Compiler::new(&self.language, env, &variables) else {
+            return Ok(TestResult::Unknown);
+        };
+        let parts: Option<Vec<Expr>> =
+            claim.parts().map(|part| compiler.compile(part, TRUTH)).collect();
+        let Some((goal, hypotheses)) = parts.as_ref().and_then(|parts| parts.split_last()) else {
+            return Ok(TestResult::Unknown);
+        };
+        let (mut result, mut rng) = (TestResult::Unknown, Pcg64Mcg::seed_from_u64(0));
+        for model in &self.found {
+            if hypotheses.iter().chain([goal]).any(|part| model.cost(part) > MAX_CLAIM_COST) {
+                continue;
+            }
+            result = result.max(TestResult::Vacuous);
+            let sizes: Vec<u32> =
+                compiler.slots.iter().map(|&domain| model.sizes[domain]).collect();
+            let count = sizes.iter().fold(1u64, |all, &size| all.saturating_mul(size as u64));
+            let mut slots = vec![0; sizes.len()];
+            for _ in 0..count.min(cases) {
+                let mut holds = |part| model.value(part, &mut slots).is_ok_and(|value| value == 1);
+                if hypotheses.iter().all(&mut holds) {
+                    if !holds(goal) {
+                        return Err((model, slots));
+                    }
+                    result = TestResult::Passed;
+                }
+                for (slot, &size) in slots.iter_mut().zip(&sizes) {
+                    *slot =
+                        if count > cases { rng.random_range(0..size) } else { (*slot + 1) % size };
+                    if count <= cases && *slot > 0 {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(result)
+    }
+}
+
+impl Tester for FiniteModels {
+    fn test(&self, env: &Env, claim: &Claim, effort: Effort) -> TestResult {
+        let cases = if effort == Effort::Quick { QUICK_CASES } else { THOROUGH_CASES };
+        self.try_cases(env, claim, cases).unwrap_or(TestResult::Failed)
+    }
+
+    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: &Claim) -> Option<String> {
+        let (model, values) = self.try_cases(env, claim, THOROUGH_CASES).err()?;
+        Some(describe(calculus, env, claim, (&self.language, model), &values))
+    }
+
+    fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
+        const ASSIGNMENTS: usize = 160;
+        let mut compiler = Compiler::new(&self.language, env, variables)?;
+        let domain = compiler.domain_of(ty)?;
+        let expr = compiler.compile(term, domain)?;
+        let (mut hasher, mut rng) = (FxHasher::default(), Pcg64Mcg::seed_from_u64(0));
+        let mut slots = vec![0; variables.len()];
+        for model in self.found.iter().rev().cycle().take(ASSIGNMENTS) {
+            for (slot, &domain) in slots.iter_mut().zip(&compiler.slots) {
+                *slot = rng.random_range(0..model.sizes[domain]);
+            }
+            (domain, model.value(&expr, &mut slots).ok()?).hash(&mut hasher);
+        }
+        Some(hasher.finish())
+    }
+}

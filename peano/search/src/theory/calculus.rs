@@ -1,0 +1,172 @@
+//! A theory with its premises, made ready for search.
+
+use peano_kernel::{Env, Equality, Term};
+use peano_syntax::{
+    Declaration, Diagnostic, Origin, Printer, Role, Signature, Telescope, Theory, Usage,
+    parse_statement,
+};
+
+use super::index::Index;
+use super::rule::{Provenance, Rule};
+
+/// Premises, lemmas and hypotheses together. Moves name a rule in 16 bits.
+pub const MAX_RULES: usize = 1 << 16;
+
+/// Immutable, and shared by all searches. Each works in its own clone of the environment.
+#[derive(Clone)]
+pub struct Calculus {
+    pub(crate) env: Env,
+    pub(crate) signature: Signature,
+    source: String,
+    premises: Vec<String>,
+    /// The premises, then the lemmas on offer.
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) index: Index,
+    /// Premises without inputs, each as its statement and its proof.
+    pub(crate) axioms: Vec<(Term, Term)>,
+    /// The theory's constants, other than proofs, in normal form.
+    pub(crate) constants: Vec<Term>,
+    /// `rewrite` is a premise.
+    pub(crate) rewrites: bool,
+    /// Some type depends on a value, so that a rewrite can be ill typed.
+    pub(crate) has_families: bool,
+}
+
+impl Calculus {
+    /// Without `premises`, search may use all the theory's rules and those of equality.
+    pub fn new(theory: Theory, premises: Option<&[String]>) -> Result<Self, String> {
+        let Theory { mut env, signature, source } = theory;
+        let mut chosen: Vec<&Declaration> = Vec::new();
+        for declaration in signature.declarations() {
+            let named = premises.map(|names| names.contains(&declaration.name));
+            if signature.is_visible(declaration) && named.unwrap_or(is_default_premise(declaration))
+            {
+                chosen.push(declaration);
+            }
+        }
+        if let Some(name) = premises.into_iter().flatten().find(|n| signature.get(n).is_none()) {
+            return Err(unknown_premise(&signature, name));
+        }
+
+        let equality = signature.equality();
+        let (mut rules, mut axioms, mut rewrites) = (Vec::new(), Vec::new(), false);
+        for &Declaration { constant, ty, ref usage, is_proof, ref name, .. } in
+            chosen.iter().copied()
+        {
+            match equality {
+                Some(equality) if constant == equality.subst => rewrites = true,
+                // A reflexive equation closes by itself.
+                Some(equality) if constant == equality.refl => {}
+                _ => {
+                    let provenance = Provenance::Premise(rules.len() as u32);
+                    let rule = Rule::new(&mut env, equality, (constant, ty), provenance, usage);
+                    if rule.telescope.conclusion().term == Env::TYPE {
+                        return Err(format!("the premise `{name}` is a type, not a rule"));
+                    }
+                    if is_proof && rule.telescope.inputs.is_empty() {
+                        axioms.push((ty, constant));
+                    }
+                    rules.push(rule);
+                }
+            }
+        }
+
+        let (mut constants, mut has_families) = (Vec::new(), false);
+        for declaration in signature.declarations().iter().filter(|d| !d.is_proof) {
+            constants.extend(env.normalise(declaration.constant));
+            let inputs = Telescope::new(&mut env, declaration.ty).inputs;
+            has_families |= inputs.iter().any(|i| i.is_dependent && i.ty.term != Env::TYPE);
+        }
+        let premises = chosen.iter().map(|declaration| declaration.name.clone()).collect();
+        require_few(&rules)?;
+        Ok(Calculus {
+            index: Index::new(&env, &rules, rewrites),
+            env,
+            signature,
+            source,
+            premises,
+            rules,
+            axioms,
+            constants,
+            rewrites,
+            has_families,
+        })
+    }
+
+    /// The same theory with these lemmas on offer as well: each is its place among all lemmas, its
+    /// name and its statement. They are assumed, so the caller must have checked their proofs.
+    pub fn with_lemmas(&self, lemmas: &[(u32, String, String)]) -> Result<Self, String> {
+        let mut extended = self.clone();
+        let Calculus { env, signature, rules, .. } = &mut extended;
+        for (place, name, text) in lemmas {
+            let refusal = || format!("the lemma {name} cannot be declared");
+            let statement = self.statement(env, text).map_err(|error| error.to_string())?;
+            let constant = env.declare(statement).ok().filter(|_| signature.get(name).is_none());
+            let constant = constant.ok_or_else(refusal)?;
+            signature.add_unwritten(env, name, constant, Role::Proved).map_err(|_| refusal())?;
+            let claim = (constant, env.infer(constant).map_err(|_| refusal())?);
+            let provenance = Provenance::Lemma(self.premise_rules().count() as u32 + place);
+            rules.push(Rule::new(env, self.equality(), claim, provenance, &Usage::default()));
+        }
+        require_few(rules)?;
+        extended.index = Index::new(&extended.env, &extended.rules, self.rewrites);
+        Ok(extended)
+    }
+
+    pub(crate) fn premise_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().take_while(|rule| !rule.is_lemma())
+    }
+
+    pub fn show(&self, env: &Env, statement: Term) -> String {
+        Printer::new(env, &self.signature).show(statement)
+    }
+
+    /// The theory as one self-contained text.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// In the order of the theory's file.
+    pub fn premises(&self) -> &[String] {
+        &self.premises
+    }
+
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    /// A private environment in which to work with this theory.
+    pub fn workspace(&self) -> Env {
+        self.env.clone()
+    }
+
+    pub fn statement(&self, env: &mut Env, text: &str) -> Result<Term, Diagnostic> {
+        parse_statement(env, &self.signature, Origin::start_of("statement"), text, 0)
+    }
+
+    pub(crate) fn equality(&self) -> Option<&Equality> {
+        self.signature.equality()
+    }
+}
+
+fn require_few(rules: &[Rule]) -> Result<(), String> {
+    // The other half is for hypotheses.
+    match rules.len() <= MAX_RULES / 2 {
+        true => Ok(()),
+        false => Err(format!("search can use at most {} premises and lemmas", MAX_RULES / 2)),
+    }
+}
+
+fn is_default_premise(declaration: &Declaration) -> bool {
+    let is_eval = declaration.role == Role::BuiltIn && declaration.name == "eval";
+    (declaration.is_proof && !is_eval) || !declaration.usage.forward.is_empty()
+}
+
+fn unknown_premise(signature: &Signature, name: &str) -> String {
+    let rules = signature.declarations().iter().filter(|d| is_default_premise(d));
+    let hint = match signature.nearest(name) {
+        Some(other) => format!("did you mean `{other}`?"),
+        None => format!("its rules are {}", rules.map(|d| &*d.name).collect::<Vec<_>>().join(", ")),
+    };
+    format!("the premise `{name}` is not declared in the theory; {hint}")
+}

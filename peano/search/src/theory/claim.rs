@@ -1,0 +1,120 @@
+//! A statement with its inputs introduced, in which form it is tested and reshaped.
+
+use peano_kernel::{Env, Equality, Node, Term};
+use peano_syntax::{Equation, Terms, visit_arguments};
+
+use super::state::{Context, Entry};
+
+/// Its variables are the locals that occur in it. All its terms are in normal form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Claim {
+    pub hypotheses: Vec<Term>,
+    pub goal: Term,
+}
+
+impl Claim {
+    pub fn open(env: &mut Env, statement: Term) -> Self {
+        let (context, goal) = introduce_all(env, statement);
+        Claim::of_state(&context, goal)
+    }
+
+    pub fn of_state(context: &Context, goal: Term) -> Self {
+        Claim { hypotheses: context.facts().map(|(claim, _)| claim).collect(), goal }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Term> {
+        self.hypotheses.iter().copied().chain([self.goal])
+    }
+
+    pub fn map(&self, mut change: impl FnMut(Term) -> Term) -> Self {
+        let hypotheses = self.hypotheses.iter().map(|&part| change(part)).collect();
+        Claim { hypotheses, goal: change(self.goal) }
+    }
+
+    pub fn without(&self, hypothesis: usize) -> Self {
+        let mut smaller = self.clone();
+        smaller.hypotheses.remove(hypothesis);
+        smaller
+    }
+
+    /// In order of first occurrence.
+    pub fn variables(&self, env: &Env) -> Vec<Term> {
+        let mut variables = Vec::new();
+        self.parts().for_each(|part| env.collect_locals(part, &mut variables));
+        variables
+    }
+
+    /// With each variable that a hypothesis equates to a term replaced by that term.
+    pub fn without_definitions(&self, env: &mut Env, equality: Option<&Equality>) -> Self {
+        let definition = self.hypotheses.iter().enumerate().find_map(|(place, &hypothesis)| {
+            let Equation { left, right, .. } = Equation::of(env, equality?, hypothesis)?;
+            let defines = |&(name, value): &(Term, Term)| {
+                let mut used = Vec::new();
+                env.collect_locals(value, &mut used);
+                matches!(env.node(name), Node::Local(..)) && !used.contains(&name)
+            };
+            Some((place, [(left, right), (right, left)].into_iter().find(defines)?))
+        });
+        let Some((place, (name, value))) = definition else { return self.clone() };
+        let substitute = |part| {
+            let mut meet = |env: &mut Env, term, _| match term == name {
+                true => Some(value),
+                false => (env.locals(term) == 0).then_some(term),
+            };
+            env.replace(part, &mut meet)
+        };
+        self.without(place).map(substitute).without_definitions(env, equality)
+    }
+
+    /// Itself if the type of a variable depends on another.
+    pub fn with_variables_reversed(&self, env: &mut Env) -> Self {
+        let variables = self.variables(env);
+        if variables.iter().any(|&variable| env.locals(env.type_of_local(variable)) > 0) {
+            return self.clone();
+        }
+        let end = variables.iter().map(|&variable| env.locals(variable)).fold(0, u32::max);
+        self.map(|part| {
+            env.replace(part, &mut |env, term, _| match env.node(term) {
+                Node::Local(number, ty) => Some(env.local(end - number, ty)),
+                _ => (env.locals(term) == 0).then_some(term),
+            })
+        })
+    }
+
+    /// With the simpler side of each equation on the right, so that mirror images are one claim.
+    pub fn oriented(&self, env: &mut Env, equality: Option<&Equality>) -> Self {
+        let Some(equality) = equality else { return self.clone() };
+        self.map(|part| match Equation::of(env, equality, part) {
+            Some(sides) if outline(env, sides.left) < outline(env, sides.right) => {
+                sides.flipped().term(env, equality)
+            }
+            _ => part,
+        })
+    }
+
+    pub fn close(&self, env: &mut Env) -> Term {
+        let body = self.hypotheses.iter().rev().fold(self.goal, |rest, &first| env.pi(first, rest));
+        self.variables(env).into_iter().rev().fold(body, |rest, local| env.forall(local, rest))
+    }
+}
+
+/// A term's size, then its constants in order. It does not depend on how variables are named.
+fn outline(env: &Env, term: Term) -> (u32, Vec<Option<u32>>) {
+    let mut heads = Vec::new();
+    visit_arguments(env, term, &mut |part, _| {
+        heads.push(if let Node::Const(number) = env.node(env.head(part)) {
+            Some(number)
+        } else {
+            None
+        })
+    });
+    (env.size(term), heads)
+}
+
+pub fn introduce_all(env: &mut Env, mut goal: Term) -> (Context, Term) {
+    let mut context = Context::default();
+    while let Some((local, rest)) = context.introduce(env, goal) {
+        (context, goal) = (context.with(Entry::of(env, local)), rest);
+    }
+    (context, goal)
+}

@@ -1,0 +1,16 @@
+//! A theory's rules, their roles and their index, and the states that they are used on.
+
+mod calculus;
+mod claim;
+mod index;
+mod order;
+mod rule;
+mod scratch;
+mod state;
+
+pub use calculus::{Calculus, MAX_RULES};
+pub use claim::{Claim, introduce_all};
+pub use order::compare;
+pub use rule::{Direction, Provenance, Rule};
+pub use scratch::{Joint, Lazy, Scratch};
+pub use state::{Context, Entry, assumption};

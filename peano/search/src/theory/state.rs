@@ -1,0 +1,80 @@
+//! Proof states. All their terms are in normal form.
+
+use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Equation, Terms};
+
+use super::calculus::Calculus;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Variable(Term),
+    Fact {
+        claim: Term,
+        proof: Term,
+    },
+    /// A term that was constructed, and so is at hand.
+    Object(Term),
+}
+
+impl Entry {
+    /// What a local, or any other term, is in a context.
+    pub fn of(env: &mut Env, term: Term) -> Self {
+        match env.node(term) {
+            Node::Local(_, claim) if env.is_proposition(claim) => {
+                Entry::Fact { claim, proof: term }
+            }
+            Node::Local(..) => Entry::Variable(term),
+            _ => Entry::Object(term),
+        }
+    }
+
+    pub fn term(self) -> Term {
+        let (Entry::Variable(term) | Entry::Fact { proof: term, .. } | Entry::Object(term)) = self;
+        term
+    }
+}
+
+/// The local that stands for a proof of `claim`. It is the same however and whenever the claim
+/// became known, so states that differ only in the order of their facts can share a proof.
+pub fn assumption(env: &mut Env, claim: Term) -> Term {
+    env.local(0, claim)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub entries: Vec<Entry>,
+}
+
+impl Context {
+    /// Each fact with its proof, oldest first.
+    pub fn facts(&self) -> impl Iterator<Item = (Term, Term)> + Clone {
+        self.entries.iter().filter_map(|entry| match *entry {
+            Entry::Fact { claim, proof } => Some((claim, proof)),
+            _ => None,
+        })
+    }
+
+    /// A proof of `goal`, if it closes by itself.
+    pub fn known(&self, calculus: &Calculus, env: &mut Env, goal: Term) -> Option<Term> {
+        let mut facts = self.facts().chain(calculus.axioms.iter().copied());
+        let fact = facts.find(|&(claim, _)| claim == goal).map(|(_, proof)| proof);
+        fact.or_else(|| Equation::reflexivity(env, calculus.equality(), goal))
+    }
+
+    /// The local for the first input of `goal`, and the goal that remains.
+    pub fn introduce(&self, env: &mut Env, goal: Term) -> Option<(Term, Term)> {
+        let Node::Pi(domain, body) = env.node(goal) else { return None };
+        let local = if !env.has_bound(body, 0) && env.is_proposition(domain) {
+            assumption(env, domain)
+        } else {
+            let taken = self.entries.iter().map(|entry| env.locals(entry.term()));
+            env.local(taken.fold(1, u32::max), domain)
+        };
+        Some((local, env.instantiate(body, local)))
+    }
+
+    pub fn with(&self, entry: Entry) -> Context {
+        let new = Some(entry).filter(|entry| !self.entries.contains(entry));
+        Context { entries: self.entries.iter().copied().chain(new).collect() }
+    }
+}
