@@ -7,7 +7,7 @@ from measuring import run_measured
 
 from lemmata.logic.scripts import Theorem, peano_file
 from lemmata.logic.theory import Theory
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings

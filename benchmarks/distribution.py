@@ -28,7 +28,7 @@ from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.task import Reply, make_tasks
 from lemmata.logic.theory import Theory
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 LEMMATA = [sys.executable, "-m", "lemmata"]

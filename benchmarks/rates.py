@@ -14,9 +14,9 @@ from lemmata.agent.agent import Agent, best_precision
 from lemmata.agent.batch import Layout
 from lemmata.agent.inference import Promise, StateJudge, device_of, for_inference
 from lemmata.agent.training import Example, Trainer
-from lemmata.logic.statements import read_statements
+from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import Theory
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import Proof
 from lemmata.prover.search import refutations, scored, search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
@@ -88,10 +88,10 @@ def profile_search(
 
 def bare_tokens(agent: Agent) -> float:
     """Tokens a second through the transformer alone, on batches of 128 sequences of 32."""
-    assert agent.model is not None
-    transformer = for_inference(agent.model, best_precision()).transformer
+    assert agent.network is not None
+    transformer = for_inference(agent.network, best_precision()).transformer
     count, lengths = 128 * 32, np.full(128, 32)
-    tokens = torch.randint(256, (count, 4), device=device_of(agent.model))
+    tokens = torch.randint(256, (count, 4), device=device_of(agent.network))
     layout = Layout.of(np.arange(count), lengths, tokens.device)
     with torch.inference_mode():
         transformer(tokens, layout)
@@ -130,14 +130,14 @@ def hindsight(agent: Agent, statements: Sequence[str]) -> tuple[float, list[Proo
 
 def training(agent: Agent, proofs: Sequence[Proof], timer: Timer = time.process_time) -> float:
     """Examples a second. Each is a state with all its moves, and its value."""
-    assert agent.model is not None
+    assert agent.network is not None
     engine, tokens, steps = agent.theory.engine, 10_000, 8
     lessons = [lesson for proof in proofs for lesson in proof.lessons]
     encoded = engine.encode_lessons([(e.state, e.action) for e in lessons], PLAIN.to_json())
     examples = [Example(state, 1.0) for state in encoded if state]
     copies = 1 + 2 * tokens // sum(each.sequence.token_count for each in examples)
     trainer = Trainer(
-        agent.model,
+        agent.network,
         engine,
         lr=1e-4,
         batch_tokens=tokens,

@@ -33,8 +33,6 @@ from measuring import print_table
 from lemmata.agent.agent import Agent, use_threads
 from lemmata.logic.lemmas import offers
 from lemmata.logic.theory import Theory
-from lemmata.loop.history import read_outcomes
-from lemmata.loop.inputs import Inputs
 from lemmata.prover.analysis import statement_size
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
@@ -42,6 +40,8 @@ from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES
 from lemmata.report.curves import charts
 from lemmata.report.drawing import colours_for, draw
 from lemmata.report.runs import read_runs
+from lemmata.run.history import read_outcomes
+from lemmata.run.inputs import Inputs
 
 # About what the model takes for 1,000 expansions.
 _EQUAL_TIME = dataclasses.replace(rates.PLAIN, expansions=MAX_NODES, timeout=0.25)
@@ -100,7 +100,7 @@ def textbook(folder: Path) -> Iterator[Row]:
 
 def model_worth(folder: Path) -> Iterator[Row]:
     yield (
-        *("Set", "Model", "Uniform", "Expansions on what both prove"),
+        *("Set", "Network", "Uniform", "Expansions on what both prove"),
         *("In equal time: model", "uniform", "uniform, no library"),
     )
     for runs in (_seeds(folder, theory) for theory in _theories(folder)):

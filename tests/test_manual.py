@@ -9,8 +9,8 @@ import yaml
 from conftest import ROOT, program
 from omegaconf import OmegaConf
 
-from lemmata.loop.compose import compose_config
-from lemmata.loop.keys import known_keys
+from lemmata.run.compose import compose_config
+from lemmata.run.keys import known_keys
 
 
 def blocks(page, *languages):

@@ -1,1 +1,1 @@
-"""The model, its training and its checkpoints. The only folder that imports torch."""
+"""The network, its training and its checkpoints. The only folder that imports torch."""

@@ -1,4 +1,4 @@
-"""An agent: a model, the theory whose symbols it reads, and the difficulty labels it knows."""
+"""An agent: a network, the theory whose symbols it reads, and the difficulty labels it knows."""
 
 import dataclasses
 import itertools
@@ -13,7 +13,7 @@ import torch
 from lemmata._peano import InputError
 from lemmata.agent import checkpoint
 from lemmata.agent.inference import ChoiceScorer, StateJudge
-from lemmata.agent.model import Model
+from lemmata.agent.network import Network
 from lemmata.agent.settings import Shape
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import Lemma, require_proofs
@@ -42,9 +42,9 @@ def use_threads(count: int) -> None:
 
 
 class Agent:
-    """Without a model it is the uniform policy, and conjectures from the grammar's priors."""
+    """Without a network it is the uniform policy, and conjectures from the grammar's priors."""
 
-    def __init__(self, theory: Theory, labels: Sequence[str], model: Model | None) -> None:
+    def __init__(self, theory: Theory, labels: Sequence[str], network: Network | None) -> None:
         self.theory = theory
         # The first is the hardest, with which the conjecturer is prompted.
         self.labels = list(labels)
@@ -52,11 +52,11 @@ class Agent:
         self.lemmas: list[Lemma] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
-        self.model = None if model is None else model.to("cuda" if count_gpus() else "cpu")
+        self.network = None if network is None else network.to("cuda" if count_gpus() else "cpu")
 
     @classmethod
     def create(cls, theory: Theory, labels: Sequence[str], shape: Shape | None, seed: int) -> Self:
-        return cls(theory, labels, None if shape is None else Model(theory.engine, shape, seed))
+        return cls(theory, labels, None if shape is None else Network(theory.engine, shape, seed))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -78,21 +78,21 @@ class Agent:
             agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
             agent.lemmas = msgspec.convert(stored["library"], list[Lemma])
             agent.trained_on = set(stored["trained_on"])
-            if agent.model is not None:
-                agent.model.load_state_dict(stored["weights"])
+            if agent.network is not None:
+                agent.network.load_state_dict(stored["weights"])
         except (KeyError, TypeError, RuntimeError, ValueError) as error:
             raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
         return agent
 
     def to_bytes(self) -> bytes:
-        weights = {} if self.model is None else self.model.state_dict()
+        weights = {} if self.network is None else self.network.state_dict()
         return checkpoint.encode(
             {
                 "theory": self.theory.record(),
                 "labels": self.labels,
                 "library": msgspec.to_builtins(self.lemmas),
                 "trained_on": sorted(self.trained_on),
-                "shape": None if self.model is None else dataclasses.asdict(self.model.shape),
+                "shape": None if self.network is None else dataclasses.asdict(self.network.shape),
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
             }
         )
@@ -102,7 +102,7 @@ class Agent:
 
     def gpus(self) -> int:
         """How many GPUs its searches can use."""
-        return 0 if self.model is None else count_gpus()
+        return 0 if self.network is None else count_gpus()
 
     def count_trained_on(self, statements: Sequence[str]) -> int:
         if not self.trained_on:
@@ -124,17 +124,19 @@ class Agent:
     def judge(self, theory: Theory, precision: str | None) -> StateJudge | None:
         """The policy and value for searches in `theory`; None if they are uniform."""
         self.require_theory(theory)
-        if self.model is None:
+        if self.network is None:
             return None
         precision = precision or best_precision()
         # Reading the rules costs as much as a short search.
-        key = (theory.engine, precision, self.model, self.model.steps_trained)
+        key = (theory.engine, precision, self.network, self.network.steps_trained)
         if self._judge is None or self._judge[0] != key:
-            self._judge = (key, StateJudge(self.model, theory.engine, precision))
+            self._judge = (key, StateJudge(self.network, theory.engine, precision))
         return self._judge[1]
 
     def choice_scorer(self, precision: str | None) -> ChoiceScorer | None:
         """The conjecturer for one batch of samples; None if there are only the grammar's priors."""
         return (
-            None if self.model is None else ChoiceScorer(self.model, precision or best_precision())
+            None
+            if self.network is None
+            else ChoiceScorer(self.network, precision or best_precision())
         )

@@ -1,4 +1,4 @@
-"""Running the model for the engine: numpy arrays in, numpy arrays out."""
+"""Running the network for the engine: numpy arrays in, numpy arrays out."""
 
 import copy
 import math
@@ -11,24 +11,24 @@ from numpy.typing import NDArray
 
 from lemmata._peano import Encoded, Engine, collate
 from lemmata.agent.batch import Batch, halves
-from lemmata.agent.model import Model, move_logprobs
+from lemmata.agent.network import Network, move_logprobs
 from lemmata.agent.transformer import PastTokens
 
 _STATES_PER_SCORING_BATCH = 128
 _THREADS_FEEDING_A_GPU = 4
-# Several processes share a GPU. A token needs about so many bytes for each of the model's features.
+# Several processes share a GPU. A token needs about so many bytes for each unit of width.
 _MEMORY_SHARE, _BYTES_PER_FEATURE = 0.2, 64
 
 
-def device_of(model: Model) -> torch.device:
-    return model.value_head.weight.device
+def device_of(network: Network) -> torch.device:
+    return network.value_head.weight.device
 
 
-def for_inference(model: Model, precision: str) -> Model:
+def for_inference(network: Network, precision: str) -> Network:
     """Casting the weights once is much cheaper than autocast, which casts at every layer."""
     if precision == "fp32":
-        return model
-    lowered = copy.deepcopy(model)
+        return network
+    lowered = copy.deepcopy(network)
     for part in (lowered.transformer, lowered.pointer_slots, lowered.rule):
         part.bfloat16()
     return lowered
@@ -45,15 +45,15 @@ Promise = Callable[[], Judgement]
 class StateJudge:
     """Policy and value. It keeps the rules' encodings, so new weights need a new judge."""
 
-    def __init__(self, model: Model, engine: Engine, precision: str) -> None:
-        self._model, self._device = for_inference(model, precision), device_of(model)
+    def __init__(self, network: Network, engine: Engine, precision: str) -> None:
+        self._network, self._device = for_inference(network, precision), device_of(network)
         self._max_tokens, self.engine_threads = math.inf, 1
         if self._device.type == "cuda":
             free, _ = torch.cuda.mem_get_info(self._device)
-            self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * model.shape.n_embd)
+            self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * network.shape.n_embd)
             self.engine_threads = _THREADS_FEEDING_A_GPU
         with torch.inference_mode():
-            self._rules = self._model.encode_rules(engine.encode_rules())
+            self._rules = self._network.encode_rules(engine.encode_rules())
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
         return self.submit(arrays)()
@@ -76,7 +76,7 @@ class StateJudge:
 
     def _start(self, arrays: dict[str, NDArray[Any]]) -> Promise:
         with torch.inference_mode():
-            outputs = self._model(Batch.of(arrays, self._device), self._rules)
+            outputs = self._network(Batch.of(arrays, self._device), self._rules)
             logits = outputs.move_logits.to("cpu", non_blocking=True)
             values = outputs.value_logits.sigmoid().to("cpu", non_blocking=True)
         copied = torch.cuda.current_stream().record_event() if outputs.move_logits.is_cuda else None
@@ -104,23 +104,23 @@ class StateJudge:
 class ChoiceScorer:
     """Scores the next choice of many conjectures, reading each token once."""
 
-    def __init__(self, model: Model, precision: str) -> None:
-        self._model = for_inference(model, precision)
-        self._past = [PastTokens() for _ in model.transformer.blocks]
+    def __init__(self, network: Network, precision: str) -> None:
+        self._network = for_inference(network, precision)
+        self._past = [PastTokens() for _ in network.transformer.blocks]
         self._numbers = np.empty(0, np.int64)
 
     def __call__(
         self, numbers: NDArray[np.int64], tokens: NDArray[np.int64]
     ) -> NDArray[np.float32]:
         """`numbers` are the conjectures that go on, in rising order. May raise `MemoryError`."""
-        device = device_of(self._model)
+        device = device_of(self._network)
         kept = torch.from_numpy(np.searchsorted(self._numbers, numbers)).to(device)
         self._numbers = numbers
         with torch.inference_mode():
             new = torch.from_numpy(tokens).to(device)
             try:
-                hidden = self._model.transformer.extend(new, kept, self._past)
+                hidden = self._network.transformer.extend(new, kept, self._past)
             except torch.OutOfMemoryError as error:
                 raise MemoryError(f"no room on {device} for {len(new)} conjectures") from error
-            logits: torch.Tensor = self._model.choice_head(hidden.float())
+            logits: torch.Tensor = self._network.choice_head(hidden.float())
             return logits.cpu().numpy()

@@ -15,7 +15,7 @@ from torch import Tensor
 from lemmata._peano import Encoded, Engine, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.inference import device_of
-from lemmata.agent.model import Model, move_logprobs
+from lemmata.agent.network import Network, move_logprobs
 
 _WARMUP_STEPS = 20
 _WEIGHT_DECAY = 0.05
@@ -54,7 +54,7 @@ def mean_losses(steps: Sequence[Losses]) -> Losses:
 class Trainer:
     def __init__(
         self,
-        model: Model,
+        network: Network,
         engine: Engine,
         *,
         lr: float,
@@ -62,11 +62,11 @@ class Trainer:
         replay_size: int,
         precision: str,
     ) -> None:
-        self._model, self._precision = model, precision
+        self._network, self._precision = network, precision
         self._lr, self._batch_tokens = lr, batch_tokens
         self._rules = dict(engine.encode_rules())
         self._optimiser = torch.optim.AdamW(
-            model.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
+            network.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
         self._replay: deque[Example] = deque(maxlen=replay_size)
         # A batch that the device has no memory for is worked through in this many parts.
@@ -122,9 +122,9 @@ class Trainer:
                 if self._parts >= len(examples):
                     raise
                 self._parts *= 2
-        torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
         self._optimiser.step()
-        self._model.steps_trained += 1
+        self._network.steps_trained += 1
         return mean_losses(parts)
 
     def _accumulate(self, examples: Sequence[Example]) -> Losses:
@@ -135,13 +135,13 @@ class Trainer:
 
     def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:
         """In the order of the fields of `Losses`."""
-        model, device = self._model, device_of(self._model)
+        network, device = self._network, device_of(self._network)
         arrays = collate([example.sequence for example in examples])
         numbers = (np.unique(arrays["rules"] // 2) - 1).tolist()
         rules = [(number, self._rules[number]) for number in numbers if number >= 0]
         batch = Batch.of(arrays, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=self._precision == "bf16"):
-            outputs = model(batch, model.encode_rules(rules))
+            outputs = network(batch, network.encode_rules(rules))
 
         targets, states, values, first_move = [], [], [], 0
         for number, (sequence, value) in enumerate(examples):

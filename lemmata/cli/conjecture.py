@@ -8,7 +8,7 @@ import argparse
 import sys
 
 from lemmata.cli.options import add_agent_options, load_theory_and_agent, whole_number
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

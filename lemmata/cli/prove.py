@@ -32,7 +32,7 @@ from lemmata.cluster.task import Weights, make_tasks
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import cited, library_file, offers, usable_in
 from lemmata.logic.scripts import Theorem, script_text
-from lemmata.logic.statements import BadLine, Statement, read_lines
+from lemmata.logic.statement_files import BadLine, NamedStatement, read_lines
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import refutations
@@ -58,14 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     theory, agent = load_theory_and_agent(options)
     lines = _lines(options.target, theory)
-    statements = [line for line in lines if isinstance(line, Statement)]
+    statements = [line for line in lines if isinstance(line, NamedStatement)]
     bad_lines = [line for line in lines if isinstance(line, BadLine)]
     if bad_lines and not options.keep_going:
         advice = ["--keep-going searches the other lines"] if statements else []
         raise InputError("\n".join([*(line.error for line in bad_lines), *advice]))
     for line in bad_lines:
         failed = SearchResult(line.text, "error", error=line.error)
-        print((_json_line if options.json else _text)(Statement(line.name, line.text), failed))
+        print((_json_line if options.json else _text)(NamedStatement(line.name, line.text), failed))
     if options.output is not None:
         require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options).without_harvest()
@@ -95,7 +95,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _lines(target: str, theory: Theory) -> list[Statement | BadLine]:
+def _lines(target: str, theory: Theory) -> list[NamedStatement | BadLine]:
     # Unlike its pathlib twin, this is false for a text too long to be a path.
     if os.path.exists(target):  # noqa: PTH110
         return read_lines(Path(target), theory)
@@ -107,7 +107,7 @@ def _lines(target: str, theory: Theory) -> list[Statement | BadLine]:
                 f"`{target}` is neither a file nor a statement of the theory"
             ) from None
         raise
-    return [Statement("statement", target.strip().removesuffix(".").strip())]
+    return [NamedStatement("statement", target.strip().removesuffix(".").strip())]
 
 
 def _search(
@@ -125,7 +125,7 @@ def _search(
             yield from results
 
 
-def _json_line(statement: Statement, result: SearchResult) -> str:
+def _json_line(statement: NamedStatement, result: SearchResult) -> str:
     row = {
         "name": statement.name,
         "statement": statement.text,
@@ -139,7 +139,7 @@ def _json_line(statement: Statement, result: SearchResult) -> str:
     return json.dumps(row)
 
 
-def _text(statement: Statement, result: SearchResult) -> str:
+def _text(statement: NamedStatement, result: SearchResult) -> str:
     if result.counterexample:
         return f"{statement.name}: refuted\n{textwrap.indent(result.counterexample, 4 * ' ')}"
     reason = f" ({result.stop.replace('_', ' ')})" if result.status == "unknown" else ""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 import msgspec
 
-from lemmata.logic.theory import Offer, Theory, TheoryRecord
+from lemmata.logic.theory import NumberedLemma, Theory, TheoryRecord
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -33,12 +33,12 @@ class Weights:
     @classmethod
     def of(cls, agent: Agent | None) -> Self | None:
         """None for the uniform policy, whose tasks need no torch."""
-        return None if agent is None or agent.model is None else cls(agent.to_bytes())
+        return None if agent is None or agent.network is None else cls(agent.to_bytes())
 
 
 class Task(msgspec.Struct, frozen=True):
     theory: TheoryRecord
-    lemmas: list[Offer]
+    lemmas: list[NumberedLemma]
     statements: list[str]
     settings: SearchSettings
     weights: str | None

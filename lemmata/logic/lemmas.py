@@ -6,7 +6,7 @@ import msgspec
 
 from lemmata._peano import InputError
 from lemmata.logic.scripts import Lines, Theorem, is_script, peano_file, script_text, theorem_text
-from lemmata.logic.theory import Offer, Theory
+from lemmata.logic.theory import NumberedLemma, Theory
 
 
 class Lemma(msgspec.Struct):
@@ -27,7 +27,7 @@ class Lemma(msgspec.Struct):
     credit: float = 0.0
 
 
-def offers(lemmas: Sequence[Lemma]) -> list[Offer]:
+def offers(lemmas: Sequence[Lemma]) -> list[NumberedLemma]:
     return [(n, each.name, each.statement) for n, each in enumerate(lemmas) if each.is_offered]
 
 

@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).resolve().parent.parent / "theories"
 
 
 # A lemma that search may use: its place among all lemmas, its name and its statement.
-Offer = tuple[int, str, str]
+NumberedLemma = tuple[int, str, str]
 
 
 class TheoryRecord(TypedDict):
@@ -41,7 +41,7 @@ def _engine(name: str, source: str, premises: tuple[str, ...]) -> Engine:
 
 
 @lru_cache(maxsize=8)
-def _extended(engine: Engine, lemmas: tuple[Offer, ...]) -> Engine:
+def _extended(engine: Engine, lemmas: tuple[NumberedLemma, ...]) -> Engine:
     return engine.with_lemmas(lemmas)
 
 
@@ -52,7 +52,7 @@ class Theory:
         self.name = name
         self.engine = engine
         self.statement_sets = tuple(statement_sets)
-        self.lemmas: list[Offer] = []
+        self.lemmas: list[NumberedLemma] = []
 
     @classmethod
     def load(cls, theory: str | os.PathLike[str], premises: Sequence[str] | None = None) -> Self:
@@ -79,7 +79,7 @@ class Theory:
         name = record["name"]
         return cls(name, _engine(name, record["source"], tuple(record["premises"])))
 
-    def with_lemmas(self, lemmas: Sequence[Offer]) -> "Theory":
+    def with_lemmas(self, lemmas: Sequence[NumberedLemma]) -> "Theory":
         """The same theory with these as rules too. The caller must have checked their proofs."""
         if not lemmas:
             return self

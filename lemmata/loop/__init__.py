@@ -1,1 +1,1 @@
-"""The teacher, its config and its run directory."""
+"""The stages of an iteration, the teacher that runs them, and `Run`."""

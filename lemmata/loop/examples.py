@@ -7,11 +7,11 @@ from typing import Any
 from lemmata._peano import Encoded, EngineError
 from lemmata.agent.training import Example
 from lemmata.logic.theory import Theory
-from lemmata.loop import display
-from lemmata.loop.config import Config
-from lemmata.loop.outcomes import Outcome
 from lemmata.prover.analysis import in_chunks
+from lemmata.prover.outcomes import Outcome
 from lemmata.prover.results import Lesson, SearchResult
+from lemmata.run import display
+from lemmata.run.config import Config
 
 
 @dataclass

@@ -8,10 +8,10 @@ from lemmata.agent.training import Example, Losses, Trainer, unpack
 from lemmata.cluster.task import Weights
 from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
-from lemmata.loop import display
-from lemmata.loop.config import Config
-from lemmata.loop.difficulty import Buckets
-from lemmata.loop.snapshots import Snapshot
+from lemmata.prover.difficulty import Buckets
+from lemmata.run import display
+from lemmata.run.config import Config
+from lemmata.run.snapshots import Snapshot
 
 
 class Learner:
@@ -21,17 +21,17 @@ class Learner:
         agent.labels = Buckets.parse(config.difficulty_buckets).labels()
         self._uses_library = config.library.enabled
         self.trainer = None
-        if agent.model is not None and config.learns():
+        if agent.network is not None and config.learns():
             everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
             self.trainer = Trainer(
-                agent.model,
+                agent.network,
                 agent.theory.with_lemmas(everything).engine,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,
                 precision=config.precision(),
             )
-        self.seal()
+        self.publish()
 
     @classmethod
     def begin(cls, config: Config, theory: Theory) -> Self:
@@ -40,7 +40,7 @@ class Learner:
             return cls(config, Agent.create(theory, [], shape, config.seed))
         agent = Agent.load(config.agent_path)
         agent.require_theory(theory)
-        agent.theory, agent.model = theory, None if shape is None else agent.model
+        agent.theory, agent.network = theory, None if shape is None else agent.network
         agent.lemmas = usable_in(theory, agent.lemmas) if config.library.enabled else []
         return cls(config, agent)
 
@@ -53,10 +53,10 @@ class Learner:
                 learner.trainer.remember(unpack(examples))
         return learner
 
-    def seal(self) -> None:
+    def publish(self) -> None:
         """Takes the agent as it is now for its checkpoint, and for the searches that follow."""
         self.checkpoint = self.agent.to_bytes()
-        self.weights = None if self.agent.model is None else Weights(self.checkpoint)
+        self.weights = None if self.agent.network is None else Weights(self.checkpoint)
         # The theory with the lemmas on offer.
         lemmas = offers(self.agent.lemmas) if self._uses_library else []
         self.rules = self.agent.theory.with_lemmas(lemmas)

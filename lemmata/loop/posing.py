@@ -11,14 +11,14 @@ from pathlib import Path
 import msgspec
 
 from lemmata.logic.files import write_atomically
-from lemmata.loop import display
-from lemmata.loop.config import Config
 from lemmata.loop.learner import Learner
-from lemmata.loop.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Problem
-from lemmata.loop.snapshots import Memory
+from lemmata.posing.sampling import SAMPLES_PER_CONJECTURE, sample_batches
 from lemmata.prover.analysis import Analyser, has_hypothesis
-from lemmata.prover.conjecture import SAMPLES_PER_CONJECTURE, sample_batches
+from lemmata.prover.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Conjecture
 from lemmata.prover.settings import Tuning
+from lemmata.run import display
+from lemmata.run.config import Config
+from lemmata.run.snapshots import Memory
 
 # The most that each takes of `n_conjectures`. The model's other samples fill the rest.
 _SHARES = {RETRY: 0.2, SUBGOAL: 0.25, PAIR: 0.2}
@@ -31,7 +31,7 @@ _PAIR_TURNS = 3
 
 
 class Posed(msgspec.Struct):
-    problems: list[Problem] = []
+    problems: list[Conjecture] = []
     # Some of the refuted samples, each with its counterexample.
     refuted: dict[str, str] = {}
     # What became of the model's samples: how many were repeated, refuted, trivial and open.
@@ -84,7 +84,7 @@ class _Poser:
         refuted = self._refuted[: math.ceil(_REFUTED_SHARE * wanted)]
         evidence = zip(refuted, self._analyser.counterexamples(refuted), strict=True)
         problems = [
-            Problem(f"conjecture_{memory.iteration}_{number}", statement, source)
+            Conjecture(f"conjecture_{memory.iteration}_{number}", statement, source)
             for number, (statement, source) in enumerate(self._chosen.items())
         ]
         return Posed(problems, {statement: text or "" for statement, text in evidence}, self._fates)

@@ -9,14 +9,14 @@ from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.task import Task, make_tasks
 from lemmata.cluster.transport import Transport
-from lemmata.logic.statements import Statement
-from lemmata.loop import display
-from lemmata.loop.config import Config
-from lemmata.loop.evaluation import Score, score
+from lemmata.logic.statement_files import NamedStatement
 from lemmata.loop.learner import Learner
-from lemmata.loop.outcomes import FIXED, RETRY, Problem
+from lemmata.prover.outcomes import FIXED, RETRY, Conjecture
 from lemmata.prover.results import SearchResult
 from lemmata.prover.settings import MAX_SEED, SearchSettings
+from lemmata.run import display
+from lemmata.run.config import Config
+from lemmata.run.evaluation import Score, score
 
 
 class Searcher:
@@ -27,7 +27,7 @@ class Searcher:
         self._transport, self._journal = transport, journal
 
     def attempt(
-        self, iteration: int, problems: Sequence[Problem], deadline: float
+        self, iteration: int, problems: Sequence[Conjecture], deadline: float
     ) -> list[SearchResult]:
         config = self._config
         settings = config.search_settings(config.phase_seed(iteration, "search"))
@@ -42,7 +42,7 @@ class Searcher:
         return self._run("searching", tasks, deadline)
 
     def evaluate(
-        self, sets: Mapping[str, Sequence[Statement]], deadline: float
+        self, sets: Mapping[str, Sequence[NamedStatement]], deadline: float
     ) -> dict[str, Score]:
         settings = self._config.search_settings(self._config.seed).without_harvest()
         scores = {}
@@ -52,7 +52,7 @@ class Searcher:
             scores[name] = score(statements, results, self._learner.agent.count_trained_on(texts))
         return scores
 
-    def _budget(self, problem: Problem) -> int:
+    def _budget(self, problem: Conjecture) -> int:
         """Where failed conjectures return, only the promising ones need the whole budget."""
         sources, nodes = self._config.sources, self._config.agent.max_mcts_nodes
         if problem.source in (FIXED, RETRY) or not sources.retries:

@@ -3,17 +3,17 @@
 import dataclasses
 from collections.abc import Sequence
 
+from lemmata.library.admission import Library
 from lemmata.logic.lemmas import offers
-from lemmata.loop import display
-from lemmata.loop.config import Config
 from lemmata.loop.consistency import require_consistency
 from lemmata.loop.learner import Learner
-from lemmata.loop.outcomes import FIXED, HINDSIGHT, Outcome
-from lemmata.loop.snapshots import Memory
 from lemmata.prover.analysis import Analyser
-from lemmata.prover.library import Library
+from lemmata.prover.outcomes import FIXED, HINDSIGHT, Outcome
 from lemmata.prover.results import SearchResult
 from lemmata.prover.settings import Tuning
+from lemmata.run import display
+from lemmata.run.config import Config
+from lemmata.run.snapshots import Memory
 
 
 def take_stock(

@@ -7,24 +7,24 @@ from lemmata.cluster.journal import Journal
 from lemmata.cluster.transport import Transport
 from lemmata.logic.lemmas import library_file
 from lemmata.logic.theory import Theory
-from lemmata.loop import display
-from lemmata.loop.clock import Clock
-from lemmata.loop.config import Config
-from lemmata.loop.difficulty import Buckets
-from lemmata.loop.evaluation import Score
 from lemmata.loop.examples import Examples, select_examples
-from lemmata.loop.history import LIBRARY_FILE
-from lemmata.loop.inputs import Inputs
 from lemmata.loop.learner import Learner
-from lemmata.loop.metrics import library_metrics, search_metrics
-from lemmata.loop.outcomes import FIXED, Outcome, Problem, Ranking, rank, refuted_outcomes
 from lemmata.loop.posing import Posed, pose
-from lemmata.loop.run_directory import RunDirectory
 from lemmata.loop.searcher import Searcher
-from lemmata.loop.snapshots import Memory, Snapshots
 from lemmata.loop.stock import take_stock
-from lemmata.loop.tracking import Tracker
+from lemmata.prover.difficulty import Buckets
+from lemmata.prover.outcomes import FIXED, Conjecture, Outcome, Ranking, rank, refuted_outcomes
 from lemmata.prover.results import SearchResult
+from lemmata.run import display
+from lemmata.run.clock import Clock
+from lemmata.run.config import Config
+from lemmata.run.directory import RunDirectory
+from lemmata.run.evaluation import Score
+from lemmata.run.history import LIBRARY_FILE
+from lemmata.run.inputs import Inputs
+from lemmata.run.metrics import library_metrics, search_metrics
+from lemmata.run.snapshots import Memory, Snapshots
+from lemmata.run.tracking import Tracker
 
 _MANY_ITERATIONS = 25
 
@@ -110,7 +110,7 @@ class Teacher:
             losses = learner.train(
                 examples.encoded, config.phase_seed(iteration, "train"), deadline
             )
-            learner.seal()
+            learner.publish()
 
         memory.metrics = {
             "iteration": iteration,
@@ -138,7 +138,7 @@ class Teacher:
 
     def _pose(self, iteration: int, deadline: float) -> Posed:
         if self.inputs.fixed is not None:
-            posed = Posed([Problem(name, text, FIXED) for name, text in self.inputs.fixed])
+            posed = Posed([Conjecture(name, text, FIXED) for name, text in self.inputs.fixed])
         else:
             kept = self.snapshots.problems_path(iteration)
             posed = pose(self.config, self.learner, self.memory, deadline, kept)

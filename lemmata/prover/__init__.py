@@ -1,1 +1,1 @@
-"""Conjecturing, and proof search guided by an agent."""
+"""Proof search guided by an agent, and what can be told without one."""

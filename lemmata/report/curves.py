@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmata.report.runs import Run
+from lemmata.report.runs import StoredRun
 
 Points = list[tuple[float, float]]
 
@@ -30,7 +30,7 @@ class Chart(NamedTuple):
 class _Topic(NamedTuple):
     title: str
     x_label: str
-    series: Mapping[str, Callable[[Run], Points]]
+    series: Mapping[str, Callable[[StoredRun], Points]]
 
 
 # Each title with the field of metrics.jsonl whose entries are its series.
@@ -45,7 +45,7 @@ _FIELDS = {
 }
 
 
-def charts(groups: Mapping[str, Sequence[Run]]) -> Iterator[Chart]:
+def charts(groups: Mapping[str, Sequence[StoredRun]]) -> Iterator[Chart]:
     """For one config a chart holds a topic's series. For several it holds one series of each."""
     for topic in _topics([run for group in groups.values() for run in group]):
         table = {
@@ -67,7 +67,7 @@ def charts(groups: Mapping[str, Sequence[Run]]) -> Iterator[Chart]:
             yield Chart(topic.title, topic.x_label, bands)
 
 
-def _topics(runs: Sequence[Run]) -> Iterator[_Topic]:
+def _topics(runs: Sequence[StoredRun]) -> Iterator[_Topic]:
     sets = dict.fromkeys(name for run in runs for name in run.inputs.statement_sets)
     for axis, label in (("iterations", "iterations trained"), ("seconds", "seconds")):
         series = {name: partial(_scores, name, axis) for name in sets}
@@ -78,12 +78,12 @@ def _topics(runs: Sequence[Run]) -> Iterator[_Topic]:
         yield _Topic(title, "iteration", {key: partial(_entries, field, key) for key in keys})
 
 
-def _scores(name: str, axis: str, run: Run) -> Points:
+def _scores(name: str, axis: str, run: StoredRun) -> Points:
     scored = [(each, each.scores[name]) for each in run.evaluations() if name in each.scores]
     return [(getattr(each, axis), 100 * s["proved"] / s["total"]) for each, s in scored]
 
 
-def _entries(field: str, key: str, run: Run) -> Points:
+def _entries(field: str, key: str, run: StoredRun) -> Points:
     values: list[tuple[int, Any]] = [
         (row["iteration"], (row.get(field) or {}).get(key)) for row in run.metrics
     ]

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import script_text
-from lemmata.loop.display import merit
-from lemmata.loop.history import StoredOutcome
-from lemmata.loop.outcomes import FIXED
-from lemmata.report.runs import Run
+from lemmata.prover.outcomes import FIXED
+from lemmata.report.runs import StoredRun
+from lemmata.run.display import merit
+from lemmata.run.history import StoredOutcome
 
 # Of all runs together. A page with more is slow to open, and nobody reads more.
 MAX_THEOREMS, MAX_REFUTED = 5000, 500
@@ -23,9 +23,9 @@ class Listing(NamedTuple):
     refuted_left_out: int
 
 
-def list_outcomes(runs: Sequence[Run]) -> Listing:
+def list_outcomes(runs: Sequence[StoredRun]) -> Listing:
     """The theorems with the most steps for their size, and the shortest refuted conjectures."""
-    chosen: list[tuple[Run, StoredOutcome, str]] = []
+    chosen: list[tuple[StoredRun, StoredOutcome, str]] = []
     theorems_left_out = refuted_left_out = 0
     for run in runs:
         proved = list(
@@ -71,7 +71,7 @@ class GraphRow(NamedTuple):
     uses: list[int]
 
 
-def library_graph(run: Run) -> list[GraphRow]:
+def library_graph(run: StoredRun) -> list[GraphRow]:
     """In order of discovery. Of too many, the lemmas on offer stay, and then the earliest."""
     kept = {each.name for each in sorted(run.lemmas, key=lambda e: not e.is_offered)[:MAX_LEMMAS]}
     lemmas = [lemma for lemma in run.lemmas if lemma.name in kept]
@@ -96,7 +96,7 @@ class SetRow(NamedTuple):
     progress: list[Progress | None]
 
 
-def statement_sets(runs: Sequence[Run]) -> dict[str, list[SetRow]]:
+def statement_sets(runs: Sequence[StoredRun]) -> dict[str, list[SetRow]]:
     sets: dict[str, dict[tuple[str, str], SetRow]] = {}
     for number, run in enumerate(runs):
         for title, name, text, progress in _progress(run):
@@ -105,7 +105,7 @@ def statement_sets(runs: Sequence[Run]) -> dict[str, list[SetRow]]:
     return {title: list(rows.values()) for title, rows in sets.items()}
 
 
-def _progress(run: Run) -> Iterator[tuple[str, str, str, Progress]]:
+def _progress(run: StoredRun) -> Iterator[tuple[str, str, str, Progress]]:
     for title, statements in run.inputs.statement_sets.items():
         scored = [each for each in run.evaluations() if title in each.scores]
         for name, text in statements if scored else []:

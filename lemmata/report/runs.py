@@ -12,11 +12,11 @@ from omegaconf import DictConfig, OmegaConf
 from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.theory import Theory
-from lemmata.loop.evaluation import Score
-from lemmata.loop.history import StoredOutcome, read_library, read_outcomes
-from lemmata.loop.inputs import Inputs
-from lemmata.loop.keys import leaves
-from lemmata.loop.run_directory import CONFIG_FILE, Row, read_rows, require_run
+from lemmata.run.directory import CONFIG_FILE, Row, read_rows, require_run
+from lemmata.run.evaluation import Score
+from lemmata.run.history import StoredOutcome, read_library, read_outcomes
+from lemmata.run.inputs import Inputs
+from lemmata.run.keys import leaves
 
 _UNSET = "(unset)"
 
@@ -30,7 +30,7 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     name: str
     config: dict[str, str]
     inputs: Inputs
@@ -59,23 +59,23 @@ class Run:
         return [each for each in first + later if each.scores]
 
 
-def read_runs(paths: Sequence[Path]) -> list[Run]:
+def read_runs(paths: Sequence[Path]) -> list[StoredRun]:
     """Each is named by as little of its path as tells it from the others."""
     places = {path.resolve(): path for path in paths}
     shared = os.path.commonpath([place.parent for place in places])
-    return [Run.read(path, str(place.relative_to(shared))) for place, path in places.items()]
+    return [StoredRun.read(path, str(place.relative_to(shared))) for place, path in places.items()]
 
 
-def differences(runs: Sequence[Run]) -> dict[str, list[str]]:
+def differences(runs: Sequence[StoredRun]) -> dict[str, list[str]]:
     """The config keys in which the runs differ, with each run's value."""
     keys = dict.fromkeys(key for run in runs for key in run.config)
     values = {key: [run.config.get(key, _UNSET) for run in runs] for key in keys}
     return {key: each for key, each in values.items() if len(set(each)) > 1}
 
 
-def by_config(runs: Sequence[Run]) -> dict[str, list[Run]]:
+def by_config(runs: Sequence[StoredRun]) -> dict[str, list[StoredRun]]:
     """Runs that differ only in their seed go together, under a label."""
-    groups: dict[str, list[Run]] = {}
+    groups: dict[str, list[StoredRun]] = {}
     for run in runs:
         groups.setdefault(repr(sorted((run.config | {"seed": ""}).items())), []).append(run)
     return {

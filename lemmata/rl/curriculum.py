@@ -9,10 +9,10 @@ from typing import Any
 from lemmata._peano import InputError, export_text, read_text
 from lemmata.logic.export import Declaration
 from lemmata.logic.scripts import Theorem, is_script, theorem_text
-from lemmata.loop.history import StoredOutcome, read_outcomes
-from lemmata.loop.outcomes import FIXED
-from lemmata.loop.run_directory import require_run
+from lemmata.prover.outcomes import FIXED
 from lemmata.rl.problems import is_held_out
+from lemmata.run.directory import require_run
+from lemmata.run.history import StoredOutcome, read_outcomes
 
 # The checker bounds the terms of one file.
 _THEOREMS_PER_FILE = 2000

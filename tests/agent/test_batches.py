@@ -8,7 +8,7 @@ from lemmata import Agent, Theory
 from lemmata._peano import Searches
 from lemmata.agent.batch import halves
 from lemmata.agent.settings import Shape
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import GPU_LANES, SearchSettings
 
@@ -75,6 +75,6 @@ def test_a_gpu_answers_each_lane_in_time_and_agrees_with_the_processor(agent):
     assert_lanes_are_tasks(agent, "bf16")
     batch = next(batches(agent.judge(THEORY, "fp32"), 1))
     on_gpu = agent.judge(THEORY, "fp32")(batch)
-    agent.model.cpu()
-    agent.model.steps_trained += 1
+    agent.network.cpu()
+    agent.network.steps_trained += 1
     np.testing.assert_allclose(on_gpu.logits, agent.judge(THEORY, "fp32")(batch).logits, atol=1e-3)

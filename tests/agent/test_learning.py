@@ -8,7 +8,7 @@ from lemmata import Agent, Theory, prove
 from lemmata._peano import collate
 from lemmata.agent.settings import Shape
 from lemmata.agent.training import Example, Trainer
-from lemmata.prover.conjecture import sample
+from lemmata.posing.sampling import sample
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 
@@ -19,7 +19,7 @@ LABELS = ["hard", "easy", "fail"]
 def trained(theory, examples, steps=120, precision="fp32"):
     agent = Agent.create(theory, LABELS, Shape(2, 2, 32), seed=0)
     trainer = Trainer(
-        agent.model, theory.engine, lr=5e-3, batch_tokens=512, replay_size=99, precision=precision
+        agent.network, theory.engine, lr=5e-3, batch_tokens=512, replay_size=99, precision=precision
     )
     trainer.remember(examples)
     assert len(list(trainer.train(steps, seed=0))) == steps
@@ -143,7 +143,7 @@ def test_the_agent_trains_and_searches_on_a_gpu(tmp_path):
     theory, statement = Theory.load("nat-add"), "[('a : nat) -> (= (+ z 'a) 'a)]"
     examples = lesson_examples(theory, prove(theory, statement).found.lessons)
     agent = trained(theory, examples, precision="bf16")
-    assert all(parameter.is_cuda for parameter in agent.model.parameters())
+    assert all(parameter.is_cuda for parameter in agent.network.parameters())
     assert prove(theory, statement, agent=agent, nodes=50).status == "proved"
     assert len(sample(theory, agent, 8, seed=0, precision="bf16")) == 8
     agent.save(tmp_path / "0.pt")

@@ -8,7 +8,7 @@ from lemmata import Agent, Theory
 from lemmata._peano import collate
 from lemmata.agent.settings import Shape
 from lemmata.agent.training import Example, Trainer, pack, unpack
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 
@@ -22,7 +22,7 @@ def agent_with_room_for(tokens):
         if len(inputs[0]) > tokens:
             raise torch.OutOfMemoryError
 
-    agent.model.transformer.embedding.register_forward_pre_hook(refuse)
+    agent.network.transformer.embedding.register_forward_pre_hook(refuse)
     return agent
 
 
@@ -44,7 +44,7 @@ def test_a_search_batch_is_halved_and_gives_the_same_answer(states):
 
 def test_training_goes_on_in_parts(states):
     options = {"lr": 0.01, "batch_tokens": 4000, "replay_size": 1000, "precision": "fp32"}
-    trainer = Trainer(agent_with_room_for(100).model, THEORY.engine, **options)
+    trainer = Trainer(agent_with_room_for(100).network, THEORY.engine, **options)
     trainer.remember(unpack(pack(Example(state, 1.0) for state in states)))
     first, *_, last = trainer.train(20, seed=0)
     assert last.value < first.value / 2

@@ -13,7 +13,7 @@ from lemmata._peano import check_file
 from lemmata.agent.settings import Shape
 from lemmata.envs import Action, Problem, ProofEnv, list_theorems, rank_moves
 from lemmata.logic.scripts import script_text
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 
 CONFORMANCE = ROOT / "tests" / "conformance"
 ZERO_ADD = "[('a : nat) -> (= (+ z 'a) 'a)]"

@@ -8,7 +8,7 @@ from provers import PROVERS, assert_accepted, compile_with, exported
 from lemmata import InputError, Theory, prove
 from lemmata._peano import Engine
 from lemmata.logic.scripts import Theorem, peano_file
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings

@@ -8,7 +8,7 @@ from evaluator import MODELS, SORTS, is_true, parse, sort_of
 
 from lemmata import InputError, Theory
 from lemmata.logic.scripts import script_text
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings

@@ -1,7 +1,7 @@
 import pytest
 
 from lemmata import InputError, Theory
-from lemmata.logic.statements import Statement, read_statements
+from lemmata.logic.statement_files import NamedStatement, read_statements
 
 NUMBERS = Theory.load("nat-add")
 
@@ -92,9 +92,9 @@ def test_statement_files_as_people_save_them(tmp_path, encoding, newline):
     ]
     (tmp_path / "set").write_bytes(newline.join(lines).encode(encoding))
     assert read_statements(tmp_path / "set", NUMBERS) == [
-        Statement("2.01", "(= z z)"),
-        Statement("my é name", "(= (s z) z)"),
-        Statement("line 5", "(= z z)"),
+        NamedStatement("2.01", "(= z z)"),
+        NamedStatement("my é name", "(= (s z) z)"),
+        NamedStatement("line 5", "(= z z)"),
     ]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from lemmata import Agent, InputError
 from lemmata.logic.theory import shipped_theories
-from lemmata.loop.compose import compose_config, compose_jobs
+from lemmata.run.compose import compose_config, compose_jobs
 
 
 def config(*overrides):
@@ -84,7 +84,7 @@ def test_named_configs(name, theory, conjectures, hindsight):
 def test_the_papers_model_has_its_size():
     paper = compose_config("bootstrap_paper", []).config
     agent = Agent.create(paper.theory.load(), [], paper.agent.policy.shape(), 0)
-    assert 8.2e6 < sum(weights.numel() for weights in agent.model.parameters()) < 8.8e6
+    assert 8.2e6 < sum(weights.numel() for weights in agent.network.parameters()) < 8.8e6
 
 
 def test_a_time_budget_replaces_the_iterations_of_a_config_but_not_typed_ones():

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from lemmata import Theory
-from lemmata.loop.compose import compose_config
-from lemmata.loop.difficulty import Buckets, label
 from lemmata.loop.examples import select_examples
-from lemmata.loop.outcomes import Problem, rank
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
+from lemmata.prover.difficulty import Buckets, label
+from lemmata.prover.outcomes import Conjecture, rank
 from lemmata.prover.results import Proof, SearchResult
 from lemmata.prover.search import search
+from lemmata.run.compose import compose_config
 
 BUCKETS = Buckets.parse([{"triv": 100}, {"hard": 20}, {"easy": 50}])
 
@@ -50,7 +50,7 @@ def proved(statement, logprob, steps=1):
 
 
 def ranked(results, known=(), per_step=False):
-    problems = [Problem(str(n), result.statement, "model") for n, result in enumerate(results)]
+    problems = [Conjecture(str(n), result.statement, "model") for n, result in enumerate(results)]
     return rank(0, problems, results, known, BUCKETS, per_step).outcomes
 
 

@@ -46,7 +46,7 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
         )
         assert killed.returncode == -signal.SIGKILL, killed.stderr
 
-    kill_after("lemmata.prover.conjecture", "sample", 1, *TINY_RUN, f"hydra.run.dir={run}")
+    kill_after("lemmata.posing.sampling", "sample", 1, *TINY_RUN, f"hydra.run.dir={run}")
     kill_after("lemmata.cluster.journal:Journal", "record", 2)
     searched = (run / "state" / "journal_0.jsonl").read_bytes()
     assert not (run / "outcomes_0.json").exists()
@@ -58,7 +58,7 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
     # The first writes are those of the config; this one is among the iteration's findings.
     kill_after("os", "fsync", 5)
     assert list(run.glob(".*.partial"))
-    kill_after("lemmata.loop.snapshots:Snapshots", "save", 1)
+    kill_after("lemmata.run.snapshots:Snapshots", "save", 1)
     assert len(read(run / "metrics.jsonl")) == 1
     resume(run)
     assert_same_run(run, finished_run[0])

@@ -125,7 +125,7 @@ def test_the_uniform_agent_and_the_search_timeout(tmp_path):
     bootstrap(tmp_path, "agent=mcts", "theory=nat-mul", "iterations=1", *limits)
     late = [row for row in read(tmp_path / "outcomes_0.json") if row["timed_out"]]
     assert {(row["status"], row["difficulty"]) for row in late} == {("timeout", "fail")}
-    assert Agent.load(tmp_path).model is None
+    assert Agent.load(tmp_path).network is None
 
 
 def test_a_time_budget_ends_a_run_with_a_trained_checkpoint(tmp_path):
@@ -170,7 +170,7 @@ def test_a_stopped_run_leaves_whole_files_and_no_process(tmp_path, sent, endless
     if sent == signal.SIGINT:
         assert run.returncode == 130 and not any(child.is_running() for child in children)
     assert all(read(path) is not None for path in tmp_path.glob("*.json*"))
-    assert Agent.load(tmp_path).model is not None and not list(tmp_path.glob(".*partial"))
+    assert Agent.load(tmp_path).network is not None and not list(tmp_path.glob(".*partial"))
 
 
 def test_a_mistake_leaves_no_directory_and_a_run_is_never_overwritten(finished_run, tmp_path):

@@ -5,8 +5,8 @@ from conftest import lemmata
 
 from lemmata import Agent, InputError, Theory, prove
 from lemmata._peano import check_file
+from lemmata.library.admission import Library, LibrarySettings
 from lemmata.logic.lemmas import library_file, offers
-from lemmata.prover.library import Library, LibrarySettings
 
 A, AB = "[('a : nat) -> {}]", "[('a : nat) -> ('b : nat) -> {}]"
 ZERO_ADD = A.format("(= (+ z 'a) 'a)")

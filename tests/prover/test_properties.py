@@ -7,9 +7,9 @@ from lemmata import Agent, Theory
 from lemmata._peano import check_file
 from lemmata.agent.settings import Shape
 from lemmata.logic.scripts import Theorem, peano_file
-from lemmata.logic.statements import read_statements
+from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import shipped_theories
-from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS, new_conjectures, sample
+from lemmata.posing.sampling import DEFAULT_MAX_TOKENS, new_conjectures, sample
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -22,7 +22,7 @@ def fresh_agent(theory):
 def erratic_agent(theory):
     """Its large logits drown the grammar's priors, and reach the corners that those avoid."""
     agent = fresh_agent(theory)
-    agent.model.choice_head.weight.data *= 200
+    agent.network.choice_head.weight.data *= 200
     return agent
 
 

@@ -7,10 +7,10 @@ from evaluator import MODELS, evaluate, is_true, parse
 
 from lemmata import Theory, prove
 from lemmata._peano import EngineError
-from lemmata.logic.statements import read_statements
+from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import shipped_theories
 from lemmata.loop.consistency import require_consistency
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import Proof, proofs_of
 from lemmata.prover.search import refutations, search
 from lemmata.prover.settings import SearchSettings

@@ -5,7 +5,7 @@ from conftest import ORDERS
 
 from lemmata import Agent, InputError, Theory, prove
 from lemmata.agent.settings import Shape
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 

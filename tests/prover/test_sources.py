@@ -4,9 +4,9 @@ from evaluator import is_true
 
 from lemmata import Agent, Theory
 from lemmata.agent.settings import Shape
-from lemmata.prover.agenda import Agenda
+from lemmata.posing.agenda import Agenda
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.analysis import Analyser
-from lemmata.prover.conjecture import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 

@@ -9,14 +9,14 @@ from conftest import lemmata, program, read
 
 from lemmata import InputError, Theory
 from lemmata.logic.scripts import Theorem, peano_file
-from lemmata.loop.run_directory import FORMAT, FORMAT_VERSION
-from lemmata.prover.conjecture import new_conjectures
+from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 from lemmata.rl import LeanProblem, Verifier, load_problems
 from lemmata.rl.curriculum import problems_of_run
 from lemmata.rl.problems import train_and_test
+from lemmata.run.directory import FORMAT, FORMAT_VERSION
 
 HEADER = "import Mathlib\nset_option maxHeartbeats 0\n"
 LAYOUTS = [

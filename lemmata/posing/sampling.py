@@ -45,7 +45,7 @@ def sample(
     return sampler.statements()
 
 
-class Batch(NamedTuple):
+class Samples(NamedTuple):
     samples: list[str]
     # Those that are neither known nor repeated.
     new: list[str]
@@ -60,7 +60,7 @@ def sample_batches(
     known: Container[str] = (),
     max_tokens: int = DEFAULT_MAX_TOKENS,
     precision: str | None = None,
-) -> Iterator[Batch]:
+) -> Iterator[Samples]:
     """Hard conjectures, until there are `limit` samples or new ones run short."""
     seeds, seen = random.Random(seed), set[str]()
     sampled, fruitless, size = 0, 0, _BATCH
@@ -77,7 +77,7 @@ def sample_batches(
         new = [each for each in dict.fromkeys(samples) if each not in known and each not in seen]
         seen.update(new)
         sampled, fruitless = sampled + size, 0 if new else fruitless + size
-        yield Batch(samples, new)
+        yield Samples(samples, new)
 
 
 def new_conjectures(

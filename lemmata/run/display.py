@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 from tqdm import tqdm
 
 from lemmata.logic.lemmas import Lemma
-from lemmata.logic.statements import Statement
-from lemmata.loop.evaluation import Score
+from lemmata.logic.statement_files import NamedStatement
 from lemmata.prover.results import Proof, count_steps
+from lemmata.run.evaluation import Score
 
 _BEST_THEOREMS = 5
 
@@ -81,7 +81,7 @@ def before_and_after(before: Mapping[str, Score], after: Mapping[str, Score], no
 
 
 def fixed_table(
-    statements: Sequence[Statement], verdicts: Mapping[str, tuple[str, int]], trained_on: int
+    statements: Sequence[NamedStatement], verdicts: Mapping[str, tuple[str, int]], trained_on: int
 ) -> str:
     rows = [(name, *verdicts.get(name, ("not run", 0))) for name, _ in statements]
     width = max(len("statement"), *(len(name) for name, _ in statements))

@@ -10,7 +10,7 @@ from lemmata.logic.theory import Theory
 _COMMENT = re.compile(r"/\*.*?\*/")
 
 
-class Statement(NamedTuple):
+class NamedStatement(NamedTuple):
     name: str
     text: str
 
@@ -21,16 +21,16 @@ class BadLine(NamedTuple):
     error: str
 
 
-def read_statements(path: Path, theory: Theory) -> list[Statement]:
+def read_statements(path: Path, theory: Theory) -> list[NamedStatement]:
     """Reads and checks every line. The error lists all bad lines."""
     lines = read_lines(path, theory)
     if errors := [line.error for line in lines if isinstance(line, BadLine)]:
         raise InputError("\n".join(errors))
-    return [line for line in lines if isinstance(line, Statement)]
+    return [line for line in lines if isinstance(line, NamedStatement)]
 
 
-def read_lines(path: Path, theory: Theory) -> list[Statement | BadLine]:
-    lines: list[Statement | BadLine] = []
+def read_lines(path: Path, theory: Theory) -> list[NamedStatement | BadLine]:
+    lines: list[NamedStatement | BadLine] = []
     first_lines: dict[str, int] = {}
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         code = _COMMENT.sub(lambda comment: " " * len(comment[0]), line).rstrip()
@@ -49,7 +49,9 @@ def read_lines(path: Path, theory: Theory) -> list[Statement | BadLine]:
         except InputError as error:
             errors.append(str(error))
         text = " ".join(code[start:].removesuffix(".").split())
-        lines.append(BadLine(name, text, "\n".join(errors)) if errors else Statement(name, text))
+        lines.append(
+            BadLine(name, text, "\n".join(errors)) if errors else NamedStatement(name, text)
+        )
     if not lines:
         raise InputError(f"{path} holds no statement")
     return lines

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.loop.evaluation import Score
-from lemmata.loop.run_directory import STATE, RunDirectory
-from lemmata.prover.agenda import Agenda
+from lemmata.posing.agenda import Agenda
 from lemmata.prover.results import Proof
+from lemmata.run.directory import STATE, RunDirectory
+from lemmata.run.evaluation import Score
 
 _KEPT_STATES = 3
 _NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from lemmata.logic.lemmas import Lemma
-from lemmata.loop.outcomes import HINDSIGHT, Ranking
+from lemmata.prover.outcomes import HINDSIGHT, Ranking
 from lemmata.prover.results import SearchResult, Status
 
 

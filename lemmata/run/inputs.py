@@ -7,19 +7,19 @@ from typing import Self
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.logic.statements import Statement, read_statements
+from lemmata.logic.statement_files import NamedStatement, read_statements
 from lemmata.logic.theory import Theory, TheoryRecord
-from lemmata.loop.config import Config
-from lemmata.loop.run_directory import STATE
+from lemmata.run.config import Config
+from lemmata.run.directory import STATE
 
 INPUTS_FILE = f"{STATE}/inputs.json"
 
 
 class Inputs(msgspec.Struct):
     theory: TheoryRecord
-    statement_sets: dict[str, list[Statement]]
+    statement_sets: dict[str, list[NamedStatement]]
     # They take the place of conjectures.
-    fixed: list[Statement] | None
+    fixed: list[NamedStatement] | None
 
     @classmethod
     def gather(cls, config: Config, theory: Theory) -> Self:
@@ -32,7 +32,7 @@ class Inputs(msgspec.Struct):
                     f"the theory {theory.name} has no statement set; give fixed_statements_path"
                 )
             fixed = [
-                Statement(f"{title}/{name}" if len(sets) > 1 else name, text)
+                NamedStatement(f"{title}/{name}" if len(sets) > 1 else name, text)
                 for title, statements in sets.items()
                 for name, text in statements
             ]
@@ -46,7 +46,7 @@ class Inputs(msgspec.Struct):
             raise InputError(f"{run_dir / INPUTS_FILE} is missing or damaged") from error
 
 
-def read_statement_sets(config: Config, theory: Theory) -> dict[str, list[Statement]]:
+def read_statement_sets(config: Config, theory: Theory) -> dict[str, list[NamedStatement]]:
     paths: Sequence[Path] = theory.statement_sets
     if config.theory.statement_sets is not None:
         paths = [Path(path).expanduser() for path in config.theory.statement_sets]

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from lemmata._peano import InputError
 from lemmata.logic.theory import Theory, shipped_theories
-from lemmata.loop.config import Config
+from lemmata.run.config import Config
 
 
 def inherit(config: Config, chosen: Collection[str]) -> Theory:
@@ -16,10 +16,10 @@ def inherit(config: Config, chosen: Collection[str]) -> Theory:
     from lemmata.agent.agent import Agent
 
     agent, policy = Agent.load(config.agent_path or ""), config.agent.policy
-    if agent.model is None:
+    if agent.network is None:
         policy.type = "Uniform"
     elif policy.type == "LM":
-        for name, size in asdict(agent.model.shape).items():
+        for name, size in asdict(agent.network.shape).items():
             if f"agent.policy.{name}" in chosen and getattr(policy, name) != size:
                 raise InputError(
                     f"{config.agent_path} has {name} {size}, "

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from lemmata.logic.statements import Statement
+from lemmata.logic.statement_files import NamedStatement
 from lemmata.prover.results import SearchResult
 
 
@@ -17,7 +17,9 @@ class Score(TypedDict):
     names: list[str]
 
 
-def score(statements: Sequence[Statement], results: Sequence[SearchResult], seen: int) -> Score:
+def score(
+    statements: Sequence[NamedStatement], results: Sequence[SearchResult], seen: int
+) -> Score:
     statuses = {result.statement: result.status for result in results}
     names = [name for name, text in statements if statuses.get(text) == "proved"]
     finished = sum(statuses.get(text) in ("proved", "unknown") for _, text in statements)

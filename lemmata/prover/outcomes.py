@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lemmata.logic.scripts import script_text
-from lemmata.loop.difficulty import ERROR, FAIL, REFUTED, Buckets, label
+from lemmata.prover.difficulty import ERROR, FAIL, REFUTED, Buckets, label
 from lemmata.prover.results import Proof, SearchResult, Status
 
 CONJECTURER = "model"
@@ -16,7 +16,7 @@ PAIR = "pair"
 RETRY = "retry"
 
 
-class Problem(NamedTuple):
+class Conjecture(NamedTuple):
     name: str
     statement: str
     source: str
@@ -91,7 +91,7 @@ class Ranking(NamedTuple):
 
 def rank(
     iteration: int,
-    problems: Sequence[Problem],
+    problems: Sequence[Conjecture],
     results: Sequence[SearchResult],
     proved_before: Container[str],
     buckets: Buckets,

@@ -10,10 +10,10 @@ from omegaconf import MISSING
 
 from lemmata._peano import InputError
 from lemmata.agent.settings import PRECISIONS, Shape
+from lemmata.library.admission import LibrarySettings
 from lemmata.logic.theory import Theory, shipped_theories
-from lemmata.loop.difficulty import Buckets
-from lemmata.prover.conjecture import DEFAULT_MAX_TOKENS
-from lemmata.prover.library import LibrarySettings
+from lemmata.posing.sampling import DEFAULT_MAX_TOKENS
+from lemmata.prover.difficulty import Buckets
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES, MAX_SEED, SearchSettings, Tuning
 
 _DEFAULT_ITERATIONS = 5

@@ -19,7 +19,7 @@ class Outputs(NamedTuple):
     choice_logits: Tensor  # [choices, the grammar's choices], the grammar's priors included
 
 
-class Model(nn.Module):
+class Network(nn.Module):
     def __init__(self, engine: Engine, shape: Shape, seed: int) -> None:
         super().__init__()
         self.shape = shape

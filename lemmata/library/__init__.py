@@ -1,0 +1,1 @@
+"""Which theorems are offered as rules."""

@@ -1,0 +1,1 @@
+"""Where conjectures come from, and which are kept."""
