@@ -2,6 +2,9 @@
 //!
 //! Nothing here is trusted. A mistake can refuse a good proof, but cannot make a theorem.
 //!
+//! Each module imports only those before it: `text`, `ast`, `read`, `tactic`, `signature`,
+//! `theory`, `print`, `elaborate`, `check`, `export`.
+//!
 //! ```
 //! use peano_syntax::Document;
 //!
@@ -10,25 +13,28 @@
 //! assert!(document.errors.is_empty() && document.verdicts[0].error.is_none());
 //! ```
 
-mod document;
+mod ast;
+mod check;
 mod elaborate;
 mod export;
-mod notation;
-mod outline;
 mod print;
 mod read;
 mod signature;
 mod tactic;
+mod text;
+mod theory;
 
-pub use document::{Document, Theory, Verdict};
-pub use elaborate::{Agenda, Hypothesis, OpenGoal, Sequent, check_proof, parse_statement};
+pub use check::{
+    Agenda, Document, Hypothesis, OpenGoal, Outline, Place, Sequent, Verdict, check_proof,
+    parse_statement,
+};
 pub use export::{Exported, Target, export};
-pub use notation::notation;
-pub use outline::{Outline, Place};
-pub use print::{Printer, kernel_message};
-pub use read::{Diagnostic, Origin, read_text, syntax_errors};
+pub use print::{Printer, kernel_message, notation};
+pub use read::peano::syntax_errors;
 pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};
 pub use tactic::{
     Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, hoist, replace_at,
     subterm_at, visit_arguments,
 };
+pub use text::{Diagnostic, Origin, read_text};
+pub use theory::Theory;

@@ -3,10 +3,10 @@
 use peano_kernel::{Node, Term};
 
 use super::scope::Scope;
-use crate::read::Fault;
-use crate::read::ast::{Annotation, Expr, Name};
+use crate::ast::{Annotation, Expr, Name};
 use crate::signature::{Declaration, Trigger, Usage};
 use crate::tactic::{Pattern, Telescope, Terms};
+use crate::text::Fault;
 
 impl<'a> Scope<'a> {
     /// The usage of `rule` with `annotation` added.

@@ -3,14 +3,12 @@
 use peano_kernel::Term;
 use rustc_hash::FxHashSet;
 
+use super::facts::Fact;
 use super::scope::Scope;
 use crate::tactic::{Bindings, Pattern, Telescope, Terms, visit_arguments};
 
 /// How many matches one step may try. Joining premises against facts is exponential at worst.
 pub(super) const MAX_ATTEMPTS: u32 = 2_000_000;
-
-/// A proved proposition, and its proof.
-pub(super) type Fact = (Term, Term);
 
 struct Search<'s, 'a> {
     scope: &'s mut Scope<'a>,

@@ -1,15 +1,15 @@
+//! The local context in which a text is elaborated.
+
 use peano_kernel::{Env, Error, Term};
 
 use super::implicit::Implicit;
 use crate::print::{Printer, kernel_message};
-use crate::read::Fault;
-use crate::read::ast::Name;
 use crate::signature::Signature;
-use crate::tactic::Equation;
+use crate::text::Fault;
 
 /// Something at hand inside a term or a proof: a variable, a fact or a constructed object.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub struct Entry<'a> {
     pub name: Option<&'a str>,
     pub value: Term,
     /// In normal form.
@@ -19,8 +19,8 @@ pub(super) struct Entry<'a> {
 /// What is in scope at one point of a text.
 pub struct Scope<'a> {
     pub(crate) env: &'a mut Env,
-    pub(super) signature: &'a Signature,
-    pub(super) entries: Vec<Entry<'a>>,
+    pub(crate) signature: &'a Signature,
+    pub(crate) entries: Vec<Entry<'a>>,
     /// Present while reading an axiom, whose unbound quoted names are parameters.
     pub(super) implicit: Option<Implicit<'a>>,
 }
@@ -31,7 +31,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Adds a new variable of the well-formed type `ty`.
-    pub(super) fn bind(
+    pub(crate) fn bind(
         &mut self,
         name: Option<&'a str>,
         ty: Term,
@@ -43,7 +43,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Checks `value` and makes it known.
-    pub(super) fn record(
+    pub(crate) fn record(
         &mut self,
         name: Option<&'a str>,
         value: Term,
@@ -55,54 +55,11 @@ impl<'a> Scope<'a> {
     }
 
     /// Runs `work`, then forgets what it added.
-    pub(super) fn inner<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn inner<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.entries.len();
         let result = work(self);
         self.entries.truncate(outer);
         result
-    }
-
-    pub(super) fn lookup(&self, name: &str) -> Option<Term> {
-        let local = self.entries.iter().rev().find(|entry| entry.name == Some(name));
-        local.map(|entry| entry.value).or_else(|| match name {
-            "prop" => Some(Env::PROP),
-            "type" => Some(Env::TYPE),
-            _ => self.signature.get(name).map(|declaration| declaration.constant),
-        })
-    }
-
-    pub(super) fn resolve(&self, Name { text, at }: Name) -> Result<Term, Fault> {
-        self.lookup(text).ok_or_else(|| {
-            let quoted = format!("'{text}");
-            let similar = [&quoted, text.trim_start_matches('\'')]
-                .into_iter()
-                .find(|other| self.lookup(other).is_some())
-                .or_else(|| self.signature.nearest(text));
-            let message = match similar {
-                _ if self.signature.failed.contains(text) => {
-                    format!("this depends on `{text}`, which failed")
-                }
-                Some(other) => format!("`{text}` is not declared; did you mean `{other}`?"),
-                None => format!("`{text}` is not declared"),
-            };
-            Fault::new(at, message)
-        })
-    }
-
-    /// A proof of the normal `goal`, if it is a known fact or a reflexive equation.
-    pub(super) fn known(&mut self, goal: Term) -> Option<Term> {
-        let local = self.entries.iter().rev().find(|entry| entry.ty == goal);
-        local
-            .map(|entry| entry.value)
-            .or_else(|| Equation::reflexivity(self.env, self.signature.equality(), goal))
-            .or_else(|| self.signature.constant_of_type(goal))
-    }
-
-    /// What is known, as each type with its member: locals, newest first, then the theory's.
-    pub(super) fn facts(&self, with_theory: bool) -> Vec<(Term, Term)> {
-        let declarations = if with_theory { self.signature.declarations() } else { &[] };
-        let locals = self.entries.iter().rev().map(|entry| (entry.ty, entry.value));
-        locals.chain(declarations.iter().map(|d| (d.ty, d.constant))).collect()
     }
 
     /// Calls the kernel, and puts its error at `at`.
@@ -114,11 +71,11 @@ impl<'a> Scope<'a> {
         call(self.env).map_err(|error| Fault::new(at, kernel_message(&mut self.printer(), error)))
     }
 
-    pub(super) fn normal(&mut self, term: Term, at: usize) -> Result<Term, Fault> {
+    pub(crate) fn normal(&mut self, term: Term, at: usize) -> Result<Term, Fault> {
         self.kernel(at, |env| env.normalise(term))
     }
 
-    pub(super) fn quote(&self, term: Term) -> String {
+    pub(crate) fn quote(&self, term: Term) -> String {
         self.printer().quote(term)
     }
 

@@ -1,20 +1,25 @@
 //! Running the steps of a script to build its proof term.
 
-pub mod interactive;
-
 use peano_kernel::{Node, Term, Theorem};
 
-use super::instance::{Fact, MAX_ATTEMPTS};
+use super::facts::Fact;
+use super::instance::MAX_ATTEMPTS;
 use super::scope::Scope;
-use crate::read::Fault;
-use crate::read::ast::{Action, Claim, Declare, Expr, Name, Step};
+use crate::ast::{Action, Claim, Declare, Expr, Name, Step};
 use crate::tactic::{Terms, hoist};
+use crate::text::Fault;
 
 /// What is left to prove, and how its proof becomes one of the block's first goal.
-struct Goal {
+pub struct Goal {
     /// In normal form.
-    current: Term,
+    pub current: Term,
     changes: Vec<Change>,
+}
+
+impl Goal {
+    pub fn new(current: Term) -> Self {
+        Goal { current, changes: Vec::new() }
+    }
 }
 
 enum Change {
@@ -43,7 +48,7 @@ impl<'a> Scope<'a> {
 
     fn prove(&mut self, goal: Term, steps: &[Step<'a>], at: usize) -> Result<Term, Fault> {
         self.inner(|scope| {
-            let mut open = Some(Goal { current: goal, changes: Vec::new() });
+            let mut open = Some(Goal::new(goal));
             scope.run(steps, &mut open)?;
             let Goal { current, changes } = open.expect("steps keep the goal");
             let Some(proof) = scope.known(current) else {
@@ -72,7 +77,7 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    fn step(
+    pub(crate) fn step(
         &mut self,
         &Step { at, ref action }: &Step<'a>,
         goal: Option<&mut Goal>,
@@ -147,7 +152,12 @@ impl<'a> Scope<'a> {
         Ok(built)
     }
 
-    fn apply(&mut self, name: Name, blocks: &[Claim<'a>], goal: Term) -> Result<Term, Fault> {
+    pub(crate) fn apply(
+        &mut self,
+        name: Name,
+        blocks: &[Claim<'a>],
+        goal: Term,
+    ) -> Result<Term, Fault> {
         let rule = self.resolve(name)?;
         let proved = blocks.iter().map(|block| self.claim(block)).collect::<Result<Vec<_>, _>>()?;
         let mut attempts = MAX_ATTEMPTS;

@@ -3,9 +3,10 @@
 
 use peano_kernel::{Env, Error, Node, Term};
 
+use super::implicit::Implicit;
 use super::scope::Scope;
-use crate::read::Fault;
-use crate::read::ast::{Binder, Expr, Form, Name};
+use crate::ast::{Binder, Expr, Form, Name};
+use crate::text::Fault;
 
 impl<'a> Scope<'a> {
     pub(crate) fn term(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
@@ -38,7 +39,10 @@ impl<'a> Scope<'a> {
 
     pub(crate) fn proposition_or_type(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
         let term = match written.form {
-            Form::Name(text) => self.name(Name { text, at: written.at }, self.default_sort())?,
+            Form::Name(text) => {
+                let sort = self.implicit.as_ref().and_then(Implicit::default_sort);
+                self.name(Name { text, at: written.at }, sort)?
+            }
             _ => self.term(written)?,
         };
         // The parts of an arrow are checked already. Checking it whole would open its binders anew
@@ -50,7 +54,7 @@ impl<'a> Scope<'a> {
     }
 
     /// A proposition or a type, in normal form.
-    pub(super) fn goal(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
+    pub(crate) fn goal(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
         let term = self.proposition_or_type(written)?;
         self.normal(term, written.at)
     }

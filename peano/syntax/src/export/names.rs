@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Target;
+use super::target::Target;
 
 #[derive(Clone)]
 pub struct Names {

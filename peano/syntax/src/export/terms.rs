@@ -3,8 +3,8 @@
 use peano_kernel::{Env, Equality, Node, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Target;
 use super::names::Names;
+use super::target::Target;
 use crate::tactic::Terms;
 
 /// A proof of this size that is used twice gets a name. Otherwise a script that uses each of its

@@ -1,22 +1,3 @@
-//! From bytes to syntax trees.
+//! From text to syntax trees, with one folder for each language. No name is looked up.
 
-pub mod ast;
-mod decode;
-mod lexer;
-mod parser;
-mod source;
-
-pub use decode::read_text;
-pub use parser::Parser;
-pub use source::{Diagnostic, Fault, Origin, Source};
-
-/// What does not parse in a file's bytes; nothing if they are not text. No name is looked up.
-pub fn syntax_errors(bytes: &[u8]) -> Vec<Diagnostic> {
-    let text = decode::decode(bytes.to_vec()).unwrap_or_default();
-    let source = Source::new(Origin::start_of("text"), &text);
-    let (mut parser, mut errors) = (Parser::new(&source.text), Vec::new());
-    while !parser.at_end() {
-        errors.extend(parser.item().err().map(|broken| source.locate(broken.fault)));
-    }
-    errors
-}
+pub mod peano;

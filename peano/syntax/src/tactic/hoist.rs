@@ -1,3 +1,5 @@
+//! Reordering a goal's inputs.
+
 use peano_kernel::{Env, Node, Term};
 
 /// Moves input number `index` of `goal` to the front, so that an induction can take it.

@@ -1,11 +1,17 @@
 //! Building blocks of proof steps, which written scripts and search share.
 
+mod equation;
 mod hoist;
 mod matching;
-mod rewriting;
+mod position;
+mod rewrite;
+mod telescope;
 mod terms;
 
+pub use equation::Equation;
 pub use hoist::hoist;
-pub use matching::{Bindings, Input, Pattern, Telescope};
-pub use rewriting::{Equation, Path, Rewrite, replace_at, subterm_at, visit_arguments};
+pub use matching::Bindings;
+pub use position::{Path, replace_at, subterm_at, visit_arguments};
+pub use rewrite::Rewrite;
+pub use telescope::{Input, Pattern, Telescope};
 pub use terms::Terms;

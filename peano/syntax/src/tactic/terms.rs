@@ -1,3 +1,5 @@
+//! Taking terms apart.
+
 use peano_kernel::{Env, Node, Term};
 use smallvec::SmallVec;
 

@@ -4,30 +4,15 @@
 
 use std::sync::Arc;
 
-use peano_kernel::{Env, Node, Term};
+use peano_kernel::{Env, Term};
 
-use crate::document::MAX_NEW_TERMS;
-use crate::elaborate::scope::{Entry, Scope};
-use crate::outline::before_brace;
-use crate::read::ast::{Action, Claim, Step};
-use crate::read::{Diagnostic, Fault, Origin, Parser, Source};
+use super::budget::within_budget;
+use super::open_goal::OpenGoal;
+use crate::ast::{Action, Claim, Step};
+use crate::elaborate::{Goal, Scope};
+use crate::read::peano::{Parser, before_brace};
 use crate::signature::Signature;
-use crate::tactic::Terms;
-
-/// A variable or a fact, whose `value` is a local; or a constructed object.
-#[derive(Clone)]
-pub struct Hypothesis {
-    pub name: Option<Arc<str>>,
-    pub value: Term,
-    pub ty: Term,
-}
-
-/// All its terms are in normal form.
-#[derive(Clone)]
-pub struct OpenGoal {
-    pub hypotheses: Arc<[Hypothesis]>,
-    pub target: Term,
-}
+use crate::text::{Diagnostic, Fault, Origin, Source};
 
 #[derive(Clone)]
 enum Task {
@@ -51,16 +36,13 @@ impl Agenda {
         text: &str,
     ) -> Result<(Term, Self), Diagnostic> {
         let source = Source::new(Origin::start_of("statement"), text);
-        env.allow_terms(MAX_NEW_TERMS);
-        let mut read = || {
+        let target = within_budget(env, |env| {
             let mut parser = Parser::new(&source.text);
             let written = parser.term()?;
             parser.accept(".");
             parser.expect_end()?;
             Scope::new(env, signature).goal(&written)
-        };
-        let target = read();
-        env.allow_terms(usize::MAX);
+        });
         let target = target.map_err(|fault| source.locate(fault))?;
         let goal = OpenGoal { hypotheses: Arc::new([]), target };
         Ok((target, Agenda { tasks: vec![Task::Prove(goal)] }))
@@ -83,9 +65,7 @@ impl Agenda {
         script: &mut Vec<String>,
     ) -> Result<(), Diagnostic> {
         let source = Source::new(Origin::start_of("step"), text);
-        env.allow_terms(MAX_NEW_TERMS);
-        let outcome = self.take_all(env, signature, &source.text, script);
-        env.allow_terms(usize::MAX);
+        let outcome = within_budget(env, |env| self.take_all(env, signature, &source.text, script));
         outcome.map_err(|fault| source.locate(fault))
     }
 
@@ -134,37 +114,6 @@ impl Agenda {
     }
 }
 
-impl OpenGoal {
-    fn scope<'a>(&'a self, env: &'a mut Env, signature: &'a Signature) -> Scope<'a> {
-        let mut scope = Scope::new(env, signature);
-        let entry = |each: &'a Hypothesis| Entry {
-            name: each.name.as_deref(),
-            value: each.value,
-            ty: each.ty,
-        };
-        scope.entries.extend(self.hypotheses.iter().map(entry));
-        scope
-    }
-
-    fn is_known(&self, env: &mut Env, signature: &Signature) -> bool {
-        self.scope(env, signature).known(self.target).is_some()
-    }
-
-    /// This context with what a step added to `scope`. A fact's proof is left to the script.
-    fn extended(&self, scope: &mut Scope, target: Term, at: usize) -> Result<Task, Fault> {
-        let mut hypotheses = self.hypotheses.to_vec();
-        for Entry { name, value, ty } in scope.entries.split_off(hypotheses.len()) {
-            let is_local = matches!(scope.env.node(value), Node::Local(..));
-            let value = match !is_local && scope.env.is_proposition(ty) {
-                true => scope.env.local(hypotheses.len() as u32, ty),
-                false => scope.normal(value, at)?,
-            };
-            hypotheses.push(Hypothesis { name: name.map(Arc::from), value, ty });
-        }
-        Ok(Task::Prove(OpenGoal { hypotheses: hypotheses.into(), target }))
-    }
-}
-
 /// The tasks that replace `goal` after `step`, which ends where `text` does.
 fn perform<'a>(
     env: &'a mut Env,
@@ -196,15 +145,15 @@ fn perform<'a>(
             scope.bind(name.map(|name| name.text), target, claim.goal.at)?;
             let opening = format!("{}{} {{", &text[step.at..claim.goal.at], head(claim));
             let rest = goal.extended(&mut scope, goal.target, step.at)?;
-            Ok(block(opening, target).into_iter().chain([rest]).collect())
+            Ok(block(opening, target).into_iter().chain([Task::Prove(rest)]).collect())
         }
         action => {
-            let mut open = super::Goal { current: goal.target, changes: Vec::new() };
+            let mut open = Goal::new(goal.target);
             scope.step(step, Some(&mut open))?;
             let rest = goal.extended(&mut scope, open.current, step.at)?;
             // Steps may follow here, which a script's `halt` forbids.
             let line = (!matches!(action, Action::Halt)).then(|| write(&text[step.at..]));
-            Ok(line.into_iter().chain([rest]).collect())
+            Ok(line.into_iter().chain([Task::Prove(rest)]).collect())
         }
     }
 }

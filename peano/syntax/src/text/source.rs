@@ -1,9 +1,9 @@
-//! Places in a text, and errors that point at them.
+//! A text being read, and the line and column of each of its offsets.
 
 use std::cell::OnceCell;
-use std::fmt;
 
 use super::decode::unify_line_ends;
+use super::diagnostic::Diagnostic;
 
 /// How many characters of a source line are shown on each side of an error.
 const EXCERPT: usize = 70;
@@ -66,23 +66,3 @@ impl<'a> Source<'a> {
         }
     }
 }
-
-/// An error as a person reads it.
-#[derive(Clone, Debug)]
-pub struct Diagnostic {
-    pub file: String,
-    pub line: usize,
-    pub column: usize,
-    pub message: String,
-    excerpt: String,
-    caret: usize,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Diagnostic { file, line, column, message, excerpt, caret } = self;
-        write!(f, "{file}:{line}:{column}: {message}\n    {excerpt}\n    {:caret$}^", "")
-    }
-}
-
-impl std::error::Error for Diagnostic {}

@@ -1,6 +1,6 @@
 //! Terms as Peano text. Bound variables get canonical names, so equal terms print alike.
 
-use peano_kernel::{Env, Error, Node, Sort, Term};
+use peano_kernel::{Env, Node, Sort, Term};
 
 use crate::signature::Signature;
 use crate::tactic::Terms;
@@ -142,29 +142,5 @@ impl<'a> Printer<'a> {
                 && self.signature.get(&format!("'{name}")).is_none()
         };
         names.find(is_free).expect("the names never run out")
-    }
-}
-
-/// A kernel error as a sentence.
-pub fn kernel_message(printer: &mut Printer, error: Error) -> String {
-    match error {
-        Error::Mismatch { term, expected: Env::TYPE, found: Env::KIND } => {
-            format!("{} is too large to be a member of `type`", printer.quote(term))
-        }
-        Error::Mismatch { term, expected, found } => {
-            let [term, expected, found] = [term, expected, found].map(|t| printer.quote(t));
-            format!("expected a term of type {expected}, found {term} of type {found}")
-        }
-        Error::NotAFunction { term, found } => {
-            let [term, found] = [term, found].map(|t| printer.quote(t));
-            format!("{term} has type {found}, so it takes no further argument")
-        }
-        Error::NotAType { term, found } => {
-            let [term, found] = [term, found].map(|t| printer.quote(t));
-            format!("expected a type or a proposition, found {term} of type {found}")
-        }
-        Error::NotClosed => "a variable is used outside its binder".to_owned(),
-        Error::TooLarge => "`type` and the products over it belong to no type".to_owned(),
-        Error::Limit(limit) => format!("the limit on {limit} is exceeded"),
     }
 }

@@ -2,9 +2,10 @@
 
 use peano_kernel::{Env, Term};
 
-use super::scope::Scope;
-use crate::read::{Diagnostic, Fault, Origin, Parser, Source};
+use crate::elaborate::Scope;
+use crate::read::peano::Parser;
 use crate::signature::Signature;
+use crate::text::{Diagnostic, Fault, Origin, Source};
 
 /// A context and a goal in normal form, with the terms that were listed after them.
 pub struct Sequent {

@@ -1,21 +1,17 @@
-//! A recursive-descent parser. Keywords are ordinary names, told apart by where they stand.
+//! The parser's place among the tokens, and its ways to take the next one.
 
-mod items;
-mod steps;
-mod terms;
-
-use super::ast::Name;
 use super::lexer::{Kind, Token, tokenise};
-use super::source::Fault;
+use crate::ast::Name;
+use crate::text::Fault;
 
 /// The most brackets, blocks, arguments and arrows that may be open at one point.
 const MAX_NESTING: usize = 10_000;
 
-type Parsed<T> = Result<T, Fault>;
+pub(super) type Parsed<T> = Result<T, Fault>;
 
 pub struct Parser<'a> {
     tokens: Vec<Token<'a>>,
-    next: usize,
+    pub(super) next: usize,
     nesting: usize,
 }
 
@@ -62,7 +58,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `name :` if that comes next.
-    fn label(&mut self) -> Parsed<Option<Name<'a>>> {
+    pub(super) fn label(&mut self) -> Parsed<Option<Name<'a>>> {
         if !self.sees(1, ":") {
             return Ok(None);
         }
@@ -71,17 +67,25 @@ impl<'a> Parser<'a> {
         Ok(Some(name))
     }
 
-    fn peek(&self, ahead: usize) -> Token<'a> {
+    pub(super) fn name_list(&mut self) -> Parsed<()> {
+        self.name()?;
+        while self.accept(",") {
+            self.name()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn peek(&self, ahead: usize) -> Token<'a> {
         self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
     }
 
-    fn unexpected(&self, expected: &str) -> Fault {
+    pub(super) fn unexpected(&self, expected: &str) -> Fault {
         let found = self.peek(0);
         Fault::new(found.at, format!("expected {expected}, found {}", found.describe()))
     }
 
     /// Counts one more level of nesting, until the enclosing call of `nested` ends.
-    fn deepen(&mut self) -> Parsed<()> {
+    pub(super) fn deepen(&mut self) -> Parsed<()> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
             let message = format!("nested deeper than the limit of {MAX_NESTING}");
@@ -90,7 +94,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.nesting;
         let parsed = self.deepen().and_then(|()| parse(self));
         self.nesting = outer;

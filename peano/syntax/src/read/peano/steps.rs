@@ -1,6 +1,8 @@
-use super::{Parsed, Parser};
-use crate::read::ast::{Action, Claim, Expr, Name, Step};
-use crate::read::source::Fault;
+//! The grammar of proof scripts.
+
+use super::parser::{Parsed, Parser};
+use crate::ast::{Action, Claim, Name, Step};
+use crate::text::Fault;
 
 impl<'a> Parser<'a> {
     pub(super) fn claim(&mut self) -> Parsed<Claim<'a>> {
@@ -71,22 +73,8 @@ impl<'a> Parser<'a> {
         Ok(Action::Apply { rule, blocks })
     }
 
-    pub fn name_and_type(&mut self) -> Parsed<(Name<'a>, Expr<'a>)> {
-        let name = self.name()?;
-        self.expect(":")?;
-        Ok((name, self.term()?))
-    }
-
     fn by_rule(&mut self) -> Parsed<Name<'a>> {
         self.expect("by")?;
         self.name()
-    }
-
-    pub(super) fn name_list(&mut self) -> Parsed<()> {
-        self.name()?;
-        while self.accept(",") {
-            self.name()?;
-        }
-        Ok(())
     }
 }

@@ -2,9 +2,10 @@
 
 use peano_kernel::{Env, Node};
 
-use crate::read::ast::{Binder, Expr, Form};
-use crate::read::{Origin, Parser, Source};
+use crate::ast::{Binder, Expr, Form};
+use crate::read::peano::Parser;
 use crate::signature::Signature;
+use crate::text::{Origin, Source};
 
 /// How tightly a text holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,72 +1,10 @@
-//! Positions in terms, and the proofs that replacing equals at one is sound.
+//! Positions in terms.
 
-use peano_kernel::{Env, Equality, Error, Node, Term};
+use peano_kernel::{Env, Node, Term};
 use smallvec::SmallVec;
 
 /// The way down to a subterm: false for a function or domain, true for an argument or body.
 pub type Path = SmallVec<[bool; 16]>;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Equation {
-    pub ty: Term,
-    pub left: Term,
-    pub right: Term,
-}
-
-impl Equation {
-    pub fn of(env: &Env, equality: &Equality, term: Term) -> Option<Self> {
-        let Node::App(partial, right) = env.node(term) else { return None };
-        let Node::App(typed, left) = env.node(partial) else { return None };
-        let Node::App(head, ty) = env.node(typed) else { return None };
-        (head == equality.eq).then_some(Equation { ty, left, right })
-    }
-
-    pub fn term(self, env: &mut Env, equality: &Equality) -> Term {
-        env.apps(equality.eq, &[self.ty, self.left, self.right])
-    }
-
-    pub fn flipped(self) -> Self {
-        Equation { left: self.right, right: self.left, ..self }
-    }
-
-    /// A proof of `term`, if it equates something with itself.
-    pub fn reflexivity(env: &mut Env, equality: Option<&Equality>, term: Term) -> Option<Term> {
-        let equality = equality?;
-        let Equation { ty, left, right } = Equation::of(env, equality, term)?;
-        (left == right).then(|| env.apps(equality.refl, &[ty, left]))
-    }
-}
-
-/// A proved equation, used at one position of a goal.
-#[derive(Clone, Debug)]
-pub struct Rewrite {
-    pub equation: Equation,
-    pub proof: Term,
-    pub path: Path,
-}
-
-impl Rewrite {
-    /// Either side may stand at the position in `goal`. Gives the goal with the other side there,
-    /// and a function from its proofs to proofs of `goal`.
-    pub fn carry_out(
-        &self,
-        env: &mut Env,
-        equality: &Equality,
-        goal: Term,
-    ) -> Result<(Term, Term), Error> {
-        let Equation { ty, left, right } = self.equation;
-        let (old, new, new_is_old) = if subterm_at(env, goal, &self.path) == left {
-            (left, right, env.apps(equality.symm, &[ty, left, right, self.proof]))
-        } else {
-            (right, left, self.proof)
-        };
-        let body = replace_at(env, goal, &self.path, |env, binders| env.bound(binders));
-        let motive = env.lam(ty, body);
-        let transport = env.apps(equality.subst, &[ty, new, old, motive, new_is_old]);
-        let rewritten = env.app(motive, new);
-        Ok((env.normalise(rewritten)?, transport))
-    }
-}
 
 pub fn subterm_at(env: &Env, term: Term, path: &[bool]) -> Term {
     path.iter().fold(term, |term, &turn| match env.node(term) {

@@ -1,7 +1,9 @@
-use super::{Parsed, Parser};
-use crate::read::ast::{Annotation, Declare, Item, Name};
-use crate::read::lexer::{Kind, Token};
-use crate::read::source::Fault;
+//! The grammar of a file's items.
+
+use super::lexer::{Kind, Token};
+use super::parser::{Parsed, Parser};
+use crate::ast::{Annotation, Item, Name};
+use crate::text::Fault;
 
 const THEOREM_WORDS: [&str; 3] = ["theorem", "lemma", "corollary"];
 const VERIFY_WORDS: [&str; 3] = ["verify", "example", "test"];
@@ -59,23 +61,6 @@ impl<'a> Parser<'a> {
         };
         self.expect(".")?;
         Ok(item)
-    }
-
-    pub(super) fn sees_declaration(&self) -> bool {
-        self.sees(1, ":") || ["let", "axiom", "assume"].iter().any(|word| self.sees(0, word))
-    }
-
-    pub(super) fn declaration(&mut self) -> Parsed<Declare<'a>> {
-        let keyword = if self.sees(1, ":") { "" } else { self.name()?.text };
-        let declared = if keyword == "assume" {
-            Declare { name: None, ty: self.term()?, value: None }
-        } else {
-            let (name, ty) = self.name_and_type()?;
-            let value = if self.accept("=") { Some(self.term()?) } else { None };
-            Declare { name: Some(name), ty, value }
-        };
-        self.expect(".")?;
-        Ok(declared)
     }
 
     fn annotation(&mut self) -> Parsed<Item<'a>> {

@@ -1,7 +1,9 @@
-use super::{Parsed, Parser};
-use crate::read::ast::{Binder, Expr, Form};
-use crate::read::lexer::Kind;
-use crate::read::source::Fault;
+//! The grammar of terms.
+
+use super::lexer::Kind;
+use super::parser::{Parsed, Parser};
+use crate::ast::{Binder, Expr, Form, Name};
+use crate::text::Fault;
 
 impl<'a> Parser<'a> {
     pub fn term(&mut self) -> Parsed<Expr<'a>> {
@@ -15,6 +17,12 @@ impl<'a> Parser<'a> {
         } else {
             Err(self.unexpected("a term"))
         }
+    }
+
+    pub fn name_and_type(&mut self) -> Parsed<(Name<'a>, Expr<'a>)> {
+        let name = self.name()?;
+        self.expect(":")?;
+        Ok((name, self.term()?))
     }
 
     fn parenthesised(&mut self, at: usize) -> Parsed<Expr<'a>> {

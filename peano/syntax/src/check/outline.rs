@@ -1,8 +1,8 @@
 //! A file's theorems as problems: each with the theory that precedes it, and nothing more.
 
-use crate::document::Theory;
-use crate::read::Parser;
-use crate::read::ast::Item;
+use crate::ast::Item;
+use crate::read::peano::{Parser, before_brace, item_length};
+use crate::theory::Theory;
 
 /// Where a file's own theorem stands, whether or not its proof holds.
 #[derive(Clone, Copy, Debug)]
@@ -52,32 +52,5 @@ impl Place {
     pub fn theory_before(self, whole: &Theory) -> Theory {
         let signature = whole.signature.truncated(self.declarations);
         Theory { env: whole.env.clone(), signature, source: String::new() }
-    }
-}
-
-/// Up to the first brace outside comments, or all.
-pub(crate) fn before_brace(text: &str) -> &str {
-    let mut at = 0;
-    while let Some(found) = text[at..].find(['{', '}', '/']) {
-        at += found;
-        at += match text[at..].strip_prefix("/*") {
-            Some(comment) => comment.find("*/").map_or(text.len() - at, |end| end + 4),
-            None if text[at..].starts_with('/') => 1,
-            None => return &text[..at],
-        };
-    }
-    text
-}
-
-/// Up to the brace that closes the first block.
-fn item_length(text: &str) -> usize {
-    let (mut depth, mut at) = (0, 0);
-    loop {
-        at += before_brace(&text[at..]).len();
-        let Some(&brace) = text.as_bytes().get(at) else { return at };
-        (depth, at) = (depth + if brace == b'{' { 1 } else { -1 }, at + 1);
-        if depth <= 0 {
-            return at;
-        }
     }
 }

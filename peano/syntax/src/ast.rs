@@ -1,4 +1,4 @@
-//! Syntax trees. Each `at` is a byte offset in the source text.
+//! Syntax trees, which readers make and the elaborator takes. Each `at` is a byte offset in the source text.
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
@@ -10,6 +10,18 @@ pub struct Name<'a> {
 pub struct Expr<'a> {
     pub at: usize,
     pub form: Form<'a>,
+}
+
+impl Expr<'_> {
+    /// The names written for the inputs of an arrow.
+    pub fn input_names(&self) -> Vec<Option<String>> {
+        let (mut names, mut rest) = (Vec::new(), self);
+        while let Form::Arrow(inputs, result) = &rest.form {
+            names.extend(inputs.iter().map(|input| input.name.map(|name| name.text.to_owned())));
+            rest = result;
+        }
+        names
+    }
 }
 
 #[derive(Debug)]

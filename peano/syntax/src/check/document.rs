@@ -1,0 +1,140 @@
+//! Checking a whole file, item by item, with what it imports.
+
+use std::path::Path;
+
+use super::budget::{MAX_NEW_TERMS, MAX_TERMS};
+use super::imports::Imports;
+use super::outline::Place;
+use crate::ast::{Item, Name};
+use crate::read::peano::Parser;
+use crate::text::{Diagnostic, Fault, Origin, Source};
+use crate::theory::Theory;
+
+/// The outcome of one theorem or `verify` block.
+pub struct Verdict {
+    pub name: String,
+    pub error: Option<Diagnostic>,
+}
+
+/// A checked file. An item that fails is left out of the theory, and checking goes on.
+#[derive(Default)]
+pub struct Document {
+    pub theory: Theory,
+    pub verdicts: Vec<Verdict>,
+    /// Errors outside theorems.
+    pub errors: Vec<Diagnostic>,
+    /// Of the file's own theorems.
+    pub places: Vec<Place>,
+    imports: Imports,
+}
+
+impl Document {
+    /// Fails only if the file cannot be read.
+    pub fn from_file(path: &Path) -> Result<Self, String> {
+        let mut document = Document::default();
+        document.load(path)?;
+        Ok(document)
+    }
+
+    /// A text has no folder, so it cannot import.
+    pub fn from_text(name: &str, text: &str) -> Self {
+        let mut document = Document::default();
+        document.read(&Source::new(Origin::start_of(name), text), None);
+        document
+    }
+
+    /// `text` in place of what the file at `path` holds now.
+    pub fn from_text_at(path: &Path, text: &str) -> Self {
+        let mut document = Document { imports: Imports::inside(path), ..Document::default() };
+        let name = path.display().to_string();
+        document.read(&Source::new(Origin::start_of(&name), text), path.parent());
+        document
+    }
+
+    /// The theory, if everything in the file holds.
+    pub fn into_theory(self) -> Result<Theory, Vec<Diagnostic>> {
+        let mut errors = self.errors;
+        errors.extend(self.verdicts.into_iter().filter_map(|verdict| verdict.error));
+        if errors.is_empty() { Ok(self.theory) } else { Err(errors) }
+    }
+
+    fn load(&mut self, path: &Path) -> Result<(), String> {
+        if let Some(text) = self.imports.enter(path)? {
+            let name = path.display().to_string();
+            self.read(&Source::new(Origin::start_of(&name), &text), path.parent());
+            self.imports.leave();
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, source: &Source, folder: Option<&Path>) {
+        let mut parser = Parser::new(&source.text);
+        let (mut annotations, mut copied) = (Vec::new(), 0);
+        while !parser.at_end() {
+            let room = MAX_TERMS.saturating_sub(self.theory.env.count_terms());
+            self.theory.env.allow_terms(room.min(MAX_NEW_TERMS));
+            let place = Place {
+                at: self.theory.source.len() + parser.position() - copied,
+                declarations: self.theory.signature.declarations().len(),
+            };
+            let (result, outcome) = match parser.item() {
+                Err(broken) => (broken.result, Err(broken.fault)),
+                Ok(Item::Declare(declared)) => {
+                    let outcome = self.theory.declare(&declared);
+                    if let (Err(_), Some(name)) = (&outcome, declared.name) {
+                        self.theory.signature.mark_failed(name.text);
+                    }
+                    (None, outcome)
+                }
+                Ok(Item::Theorem { name, proof }) => (Some(name), self.theory.prove(name, &proof)),
+                Ok(Item::Verify { name, steps }) => {
+                    let error = self.theory.scope().verify(&steps).err().map(|f| source.locate(f));
+                    self.verdicts.push(Verdict { name: name.text.to_owned(), error });
+                    continue;
+                }
+                Ok(Item::Import { path, extent }) => {
+                    self.theory.source.push_str(&source.text[copied..extent.start]);
+                    copied = extent.end;
+                    (None, self.import(path, folder))
+                }
+                Ok(Item::Annotate { rule, annotation }) => {
+                    annotations.push((rule, annotation));
+                    continue;
+                }
+                Ok(Item::Using) => continue,
+            };
+            self.places.extend(result.filter(|_| !self.imports.is_nested()).map(|_| place));
+            self.note(result, outcome.err().map(|fault| source.locate(fault)));
+        }
+        // Annotations may precede their rule.
+        for (rule, annotation) in annotations {
+            match self.theory.scope().annotate(rule, &annotation) {
+                Ok(usage) => self.theory.signature.set_usage(rule.text, usage),
+                Err(fault) => self.errors.push(source.locate(fault)),
+            }
+        }
+        self.theory.env.allow_terms(usize::MAX);
+        self.theory.source.push_str(&source.text[copied..]);
+        if !self.theory.source.ends_with('\n') {
+            self.theory.source.push('\n');
+        }
+    }
+
+    fn note(&mut self, theorem: Option<Name>, error: Option<Diagnostic>) {
+        let Some(name) = theorem else { return self.errors.extend(error) };
+        if error.is_some() {
+            self.theory.signature.mark_failed(name.text);
+        }
+        self.verdicts.push(Verdict { name: name.text.to_owned(), error });
+    }
+
+    fn import(&mut self, path: Name, folder: Option<&Path>) -> Result<(), Fault> {
+        let folder = folder.ok_or_else(|| Fault::new(path.at, "only a file can import"))?;
+        let errors_before = self.errors.len();
+        self.load(&folder.join(path.text)).map_err(|reason| Fault::new(path.at, reason))?;
+        match self.errors.len() == errors_before {
+            true => Ok(()),
+            false => Err(Fault::new(path.at, format!("the imported {} has errors", path.text))),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Where a reader meets the elaborator: one file for each kind of text that callers hand in.
+
+mod agenda;
+mod budget;
+mod document;
+mod imports;
+mod open_goal;
+mod outline;
+mod proof;
+mod sequent;
+mod statement;
+
+pub use agenda::Agenda;
+pub use document::{Document, Verdict};
+pub use open_goal::{Hypothesis, OpenGoal};
+pub use outline::{Outline, Place};
+pub use proof::check_proof;
+pub use sequent::Sequent;
+pub use statement::parse_statement;

@@ -1,0 +1,26 @@
+//! Checking one script against its statement.
+
+use peano_kernel::{Env, Term, Theorem};
+
+use super::budget::within_budget;
+use crate::elaborate::Scope;
+use crate::read::peano::Parser;
+use crate::signature::Signature;
+use crate::text::{Diagnostic, Origin, Source};
+
+/// Checks that the steps in `script` prove `statement`.
+pub fn check_proof(
+    env: &mut Env,
+    signature: &Signature,
+    statement: Term,
+    script: &str,
+) -> Result<Theorem, Diagnostic> {
+    let source = Source::new(Origin::start_of("proof"), script);
+    let theorem = within_budget(env, |env| {
+        let mut parser = Parser::new(&source.text);
+        let steps = parser.steps()?;
+        parser.expect_end()?;
+        Scope::new(env, signature).theorem(statement, &steps, 0)
+    });
+    theorem.map_err(|fault| source.locate(fault))
+}

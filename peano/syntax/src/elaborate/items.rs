@@ -1,0 +1,110 @@
+//! Adding a declaration or a theorem to a theory.
+
+use peano_kernel::{Env, Error, Term};
+
+use super::scope::Scope;
+use crate::ast::{Claim, Declare, Name};
+use crate::print::{Printer, kernel_message};
+use crate::signature::{Role, Written};
+use crate::text::Fault;
+use crate::theory::Theory;
+
+impl Theory {
+    pub(crate) fn declare(
+        &mut self,
+        Declare { name, ty: written, value }: &Declare,
+    ) -> Result<(), Fault> {
+        let generated;
+        let name = match name {
+            Some(name) => *name,
+            None => {
+                generated = self.name_for_assumption();
+                Name { text: &generated, at: written.at }
+            }
+        };
+        let mut scope = self.scope();
+        if let Some(value) = value {
+            let ty = scope.proposition_or_type(written)?;
+            let value = scope.term_of_type(value, ty)?;
+            if name.text == "=" {
+                return Err(Fault::new(name.at, "equality is built in, and cannot be defined"));
+            }
+            self.require_new(name, Role::Defined)?;
+            let written = Written { ty, value: Some(value), parameters: written.input_names() };
+            return self.add(name, Role::Defined, written, |env| env.define(ty, value));
+        }
+        let (ty, parameters) = scope.axiom(written)?;
+        if (name.text, ty) == ("prop", Env::TYPE) {
+            return Ok(());
+        }
+        self.require_new(name, Role::Assumed)?;
+        if name.text == "=" {
+            return self.switch_on_equality(ty, name.at);
+        }
+        self.add(name, Role::Assumed, Written { ty, value: None, parameters }, |env| {
+            env.declare(ty)
+        })
+    }
+
+    /// Search and scripts cite rules by name, so `assume` gets one.
+    fn name_for_assumption(&self) -> String {
+        let signature = &self.signature;
+        let names = (signature.declarations().len()..).map(|number| format!("assumed${number}"));
+        names.into_iter().find(|name| signature.get(name).is_none()).unwrap_or_default()
+    }
+
+    fn switch_on_equality(&mut self, ty: Term, at: usize) -> Result<(), Fault> {
+        let env = &mut self.env;
+        let (near, far) = (env.bound(0), env.bound(1));
+        let expected = [far, near, Env::TYPE].iter().fold(Env::PROP, |body, &d| env.pi(d, body));
+        if env.def_eq(ty, expected) != Ok(true) {
+            return Err(Fault::new(at, "`=` must have the type [('t : type) -> 't -> 't -> prop]"));
+        }
+        self.signature.add_equality(env).map_err(|error| self.refusal(at, error))
+    }
+
+    pub(crate) fn prove(&mut self, name: Name, Claim { goal, steps }: &Claim) -> Result<(), Fault> {
+        self.require_new(name, Role::Proved)?;
+        let mut scope = self.scope();
+        let statement = scope.proposition_or_type(goal)?;
+        let theorem = scope.theorem(statement, steps, name.at)?;
+        let (value, parameters) = (Some(theorem.proof()), goal.input_names());
+        self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
+            env.admit(theorem)
+        })
+    }
+
+    fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {
+        let signature = &self.signature;
+        let reason = match signature.get(text) {
+            _ if ["prop", "type", "lambda"].contains(&text) => "is a reserved word",
+            Some(taken) if taken.role == Role::BuiltIn && role == Role::Proved => return Ok(()),
+            Some(taken) if taken.role == Role::BuiltIn => "is a built-in rule of equality",
+            None if !signature.failed.contains(text) => return Ok(()),
+            _ => "is already declared",
+        };
+        Err(Fault::new(at, format!("`{text}` {reason}")))
+    }
+
+    fn add(
+        &mut self,
+        name: Name,
+        role: Role,
+        written: Written,
+        make: impl FnOnce(&mut Env) -> Result<Term, Error>,
+    ) -> Result<(), Fault> {
+        let Theory { env, signature, .. } = self;
+        make(env)
+            .and_then(|constant| signature.add(env, name.text, constant, role, written))
+            .map_err(|error| self.refusal(name.at, error))
+    }
+
+    fn refusal(&self, at: usize, error: Error) -> Fault {
+        let mut printer = Printer::new(&self.env, &self.signature);
+        Fault::new(at, kernel_message(&mut printer, error))
+    }
+
+    pub(crate) fn scope(&mut self) -> Scope<'_> {
+        Scope::new(&mut self.env, &self.signature)
+    }
+}

@@ -1,0 +1,45 @@
+//! What a name refers to.
+
+use peano_kernel::{Env, Term};
+
+use super::scope::Scope;
+use crate::ast::Name;
+use crate::text::Fault;
+
+impl<'a> Scope<'a> {
+    fn lookup(&self, name: &str) -> Option<Term> {
+        let local = self.entries.iter().rev().find(|entry| entry.name == Some(name));
+        local.map(|entry| entry.value).or_else(|| match name {
+            "prop" => Some(Env::PROP),
+            "type" => Some(Env::TYPE),
+            _ => self.signature.get(name).map(|declaration| declaration.constant),
+        })
+    }
+
+    pub(super) fn resolve(&self, Name { text, at }: Name) -> Result<Term, Fault> {
+        self.lookup(text).ok_or_else(|| {
+            let quoted = format!("'{text}");
+            let similar = [&quoted, text.trim_start_matches('\'')]
+                .into_iter()
+                .find(|other| self.lookup(other).is_some())
+                .or_else(|| self.signature.nearest(text));
+            let message = match similar {
+                _ if self.signature.failed.contains(text) => {
+                    format!("this depends on `{text}`, which failed")
+                }
+                Some(other) => format!("`{text}` is not declared; did you mean `{other}`?"),
+                None => format!("`{text}` is not declared"),
+            };
+            Fault::new(at, message)
+        })
+    }
+
+    /// What `name` refers to. A new implicit parameter takes the type `expected`.
+    pub(super) fn name(&mut self, name: Name<'a>, expected: Option<Term>) -> Result<Term, Fault> {
+        let may_be_implicit = name.text.starts_with('\'') && self.lookup(name.text).is_none();
+        match &mut self.implicit {
+            Some(implicit) if may_be_implicit => implicit.parameter(self.env, name, expected),
+            _ => self.resolve(name),
+        }
+    }
+}
