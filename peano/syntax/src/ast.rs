@@ -58,7 +58,7 @@ pub enum Annotation<'a> {
 pub enum Item<'a> {
     Declare(Declare<'a>),
     Import { path: Name<'a>, extent: std::ops::Range<usize> },
-    Theorem { name: Name<'a>, proof: Claim<'a> },
+    Theorem { name: Name<'a>, proof: GoalBlock<'a> },
     Verify { name: Name<'a>, steps: Vec<Step<'a>> },
     Annotate { rule: Name<'a>, annotation: Annotation<'a> },
     Using,
@@ -66,7 +66,7 @@ pub enum Item<'a> {
 
 /// A goal and the steps that should close it.
 #[derive(Debug)]
-pub struct Claim<'a> {
+pub struct GoalBlock<'a> {
     pub goal: Expr<'a>,
     pub steps: Vec<Step<'a>>,
 }
@@ -82,8 +82,8 @@ pub enum Action<'a> {
     Intro { name: Name<'a>, ty: Expr<'a> },
     Show { name: Option<Name<'a>>, fact: Expr<'a>, rule: Name<'a> },
     Construct { name: Name<'a>, ty: Expr<'a>, value: Expr<'a>, rule: Name<'a> },
-    Apply { rule: Name<'a>, blocks: Vec<Claim<'a>> },
-    Have { name: Option<Name<'a>>, claim: Claim<'a> },
+    Apply { rule: Name<'a>, blocks: Vec<GoalBlock<'a>> },
+    Have { name: Option<Name<'a>>, block: GoalBlock<'a> },
     Suffices { goal: Expr<'a>, rule: Name<'a> },
     CurrentGoal(Expr<'a>),
     Declare(Declare<'a>),

@@ -8,14 +8,14 @@ use peano_kernel::{Env, Term};
 
 use super::budget::within_budget;
 use super::open_goal::OpenGoal;
-use crate::ast::{Action, Claim, Step};
-use crate::elaborate::{Goal, Scope};
+use crate::ast::{Action, GoalBlock, Step};
+use crate::elaborate::{Elaborator, ProofState};
 use crate::read::peano::{Parser, before_brace};
 use crate::signature::Signature;
 use crate::text::{Diagnostic, Fault, Origin, Source};
 
 #[derive(Clone)]
-enum Task {
+enum Pending {
     Prove(OpenGoal),
     /// A line that opens or closes a block.
     Write(Arc<str>),
@@ -25,7 +25,7 @@ enum Task {
 #[derive(Clone)]
 pub struct Agenda {
     /// The next is last.
-    tasks: Vec<Task>,
+    pending: Vec<Pending>,
 }
 
 impl Agenda {
@@ -41,17 +41,17 @@ impl Agenda {
             let written = parser.term()?;
             parser.accept(".");
             parser.expect_end()?;
-            Scope::new(env, signature).goal(&written)
+            Elaborator::new(env, signature).normal_type(&written)
         });
         let target = target.map_err(|fault| source.locate(fault))?;
         let goal = OpenGoal { hypotheses: Arc::new([]), target };
-        Ok((target, Agenda { tasks: vec![Task::Prove(goal)] }))
+        Ok((target, Agenda { pending: vec![Pending::Prove(goal)] }))
     }
 
     pub fn goals(&self) -> impl Iterator<Item = &OpenGoal> {
-        self.tasks.iter().rev().filter_map(|task| match task {
-            Task::Prove(goal) => Some(goal),
-            Task::Write(_) => None,
+        self.pending.iter().rev().filter_map(|next| match next {
+            Pending::Prove(goal) => Some(goal),
+            Pending::Write(_) => None,
         })
     }
 
@@ -83,77 +83,77 @@ impl Agenda {
             return Err(Fault::new(0, "expected a proof step"));
         }
         for (index, step) in steps.iter().enumerate() {
-            let Some(Task::Prove(goal)) = self.tasks.pop() else {
+            let Some(Pending::Prove(goal)) = self.pending.pop() else {
                 return Err(Fault::new(step.at, "no goal is left"));
             };
             let end = steps.get(index + 1).map_or(text.len(), |next| next.at);
-            let tasks = perform(env, signature, &goal, step, &text[..end])?;
-            self.tasks.extend(tasks.into_iter().rev());
+            let pending = perform(env, signature, &goal, step, &text[..end])?;
+            self.pending.extend(pending.into_iter().rev());
             // As in a script, further steps may follow one that closes the goal.
-            self.settle(env, signature, script, index + 1 == steps.len());
+            self.advance(env, signature, script, index + 1 == steps.len());
         }
         Ok(())
     }
 
     /// Writes the lines that are due, up to the first goal that does not close by itself.
-    fn settle(
+    fn advance(
         &mut self,
         env: &mut Env,
         signature: &Signature,
         script: &mut Vec<String>,
         closes: bool,
     ) {
-        while let Some(task) = self.tasks.last() {
-            match task {
-                Task::Write(line) => script.push(line.to_string()),
-                Task::Prove(goal) if closes && goal.is_known(env, signature) => {}
-                Task::Prove(_) => return,
+        while let Some(next) = self.pending.last() {
+            match next {
+                Pending::Write(line) => script.push(line.to_string()),
+                Pending::Prove(goal) if closes && goal.is_known(env, signature) => {}
+                Pending::Prove(_) => return,
             }
-            self.tasks.pop();
+            self.pending.pop();
         }
     }
 }
 
-/// The tasks that replace `goal` after `step`, which ends where `text` does.
+/// What replaces `goal` after `step`, which ends where `text` does.
 fn perform<'a>(
     env: &'a mut Env,
     signature: &'a Signature,
     goal: &'a OpenGoal,
     step: &Step<'a>,
     text: &str,
-) -> Result<Vec<Task>, Fault> {
-    let mut scope = goal.scope(env, signature);
-    let write = |line: &str| Task::Write(line.trim().into());
-    let head = |claim: &Claim| before_brace(&text[claim.goal.at..]).trim();
-    let block = |opening: String, target| {
+) -> Result<Vec<Pending>, Fault> {
+    let mut elaborator = goal.elaborator(env, signature);
+    let write = |line: &str| Pending::Write(line.trim().into());
+    let head = |block: &GoalBlock| before_brace(&text[block.goal.at..]).trim();
+    let open_block = |opening: String, target| {
         let open = OpenGoal { hypotheses: goal.hypotheses.clone(), target };
-        [write(&opening), Task::Prove(open), write("}")]
+        [write(&opening), Pending::Prove(open), write("}")]
     };
     match &step.action {
         Action::Apply { rule, blocks } if blocks.iter().all(|each| each.steps.is_empty()) => {
-            let mut tasks = vec![write(&format!("apply {}.", rule.text))];
-            for claim in blocks {
-                let target = scope.goal(&claim.goal)?;
-                scope.bind(None, target, claim.goal.at)?;
-                tasks.extend(block(format!("goal {} {{", head(claim)), target));
+            let mut pending = vec![write(&format!("apply {}.", rule.text))];
+            for block in blocks {
+                let target = elaborator.normal_type(&block.goal)?;
+                elaborator.bind(None, target, block.goal.at)?;
+                pending.extend(open_block(format!("goal {} {{", head(block)), target));
             }
-            scope.apply(*rule, blocks, goal.target)?;
-            Ok(tasks)
+            elaborator.apply(*rule, blocks, goal.target)?;
+            Ok(pending)
         }
-        Action::Have { name, claim } if claim.steps.is_empty() => {
-            let target = scope.goal(&claim.goal)?;
-            scope.bind(name.map(|name| name.text), target, claim.goal.at)?;
-            let opening = format!("{}{} {{", &text[step.at..claim.goal.at], head(claim));
-            let rest = goal.extended(&mut scope, goal.target, step.at)?;
-            Ok(block(opening, target).into_iter().chain([Task::Prove(rest)]).collect())
+        Action::Have { name, block } if block.steps.is_empty() => {
+            let target = elaborator.normal_type(&block.goal)?;
+            elaborator.bind(name.map(|name| name.text), target, block.goal.at)?;
+            let opening = format!("{}{} {{", &text[step.at..block.goal.at], head(block));
+            let rest = goal.extended(&mut elaborator, goal.target, step.at)?;
+            Ok(open_block(opening, target).into_iter().chain([Pending::Prove(rest)]).collect())
         }
         action => {
-            let mut open = Goal::new(goal.target);
-            scope.step(step, Some(&mut open))?;
-            let rest = goal.extended(&mut scope, open.current, step.at)?;
+            let mut open = ProofState::new(goal.target);
+            elaborator.step(step, Some(&mut open))?;
+            let rest = goal.extended(&mut elaborator, open.current, step.at)?;
             // Steps may follow here, which a script's `halt` forbids.
             let line = (!matches!(action, Action::Halt)).then(|| write(&text[step.at..]));
-            Ok(line.into_iter().chain([Task::Prove(rest)]).collect())
+            Ok(line.into_iter().chain([Pending::Prove(rest)]).collect())
         }
     }
 }

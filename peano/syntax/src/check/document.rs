@@ -77,8 +77,8 @@ impl Document {
                 at: self.theory.source.len() + parser.position() - copied,
                 declarations: self.theory.signature.declarations().len(),
             };
-            let (result, outcome) = match parser.item() {
-                Err(broken) => (broken.result, Err(broken.fault)),
+            let (proof_name, outcome) = match parser.item() {
+                Err(broken) => (broken.proof_name, Err(broken.fault)),
                 Ok(Item::Declare(declared)) => {
                     let outcome = self.theory.declare(&declared);
                     if let (Err(_), Some(name)) = (&outcome, declared.name) {
@@ -88,7 +88,8 @@ impl Document {
                 }
                 Ok(Item::Theorem { name, proof }) => (Some(name), self.theory.prove(name, &proof)),
                 Ok(Item::Verify { name, steps }) => {
-                    let error = self.theory.scope().verify(&steps).err().map(|f| source.locate(f));
+                    let error =
+                        self.theory.elaborator().verify(&steps).err().map(|f| source.locate(f));
                     self.verdicts.push(Verdict { name: name.text.to_owned(), error });
                     continue;
                 }
@@ -103,12 +104,12 @@ impl Document {
                 }
                 Ok(Item::Using) => continue,
             };
-            self.places.extend(result.filter(|_| !self.imports.is_nested()).map(|_| place));
-            self.note(result, outcome.err().map(|fault| source.locate(fault)));
+            self.places.extend(proof_name.filter(|_| !self.imports.is_nested()).map(|_| place));
+            self.note(proof_name, outcome.err().map(|fault| source.locate(fault)));
         }
         // Annotations may precede their rule.
         for (rule, annotation) in annotations {
-            match self.theory.scope().annotate(rule, &annotation) {
+            match self.theory.elaborator().annotate(rule, &annotation) {
                 Ok(usage) => self.theory.signature.set_usage(rule.text, usage),
                 Err(fault) => self.errors.push(source.locate(fault)),
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use peano_kernel::{Env, Node, Term};
 
-use crate::elaborate::{Entry, Scope};
+use crate::elaborate::{Elaborator, Entry};
 use crate::signature::Signature;
 use crate::tactic::Terms;
 use crate::text::Fault;
@@ -25,34 +25,38 @@ pub struct OpenGoal {
 }
 
 impl OpenGoal {
-    pub(super) fn scope<'a>(&'a self, env: &'a mut Env, signature: &'a Signature) -> Scope<'a> {
-        let mut scope = Scope::new(env, signature);
+    pub(super) fn elaborator<'a>(
+        &'a self,
+        env: &'a mut Env,
+        signature: &'a Signature,
+    ) -> Elaborator<'a> {
+        let mut elaborator = Elaborator::new(env, signature);
         let entry = |each: &'a Hypothesis| Entry {
             name: each.name.as_deref(),
             value: each.value,
             ty: each.ty,
         };
-        scope.entries.extend(self.hypotheses.iter().map(entry));
-        scope
+        elaborator.context.extend(self.hypotheses.iter().map(entry));
+        elaborator
     }
 
     pub(super) fn is_known(&self, env: &mut Env, signature: &Signature) -> bool {
-        self.scope(env, signature).known(self.target).is_some()
+        self.elaborator(env, signature).known(self.target).is_some()
     }
 
-    /// This context with what a step added to `scope`. A fact's proof is left to the script.
+    /// This context with what a step added to `elaborator`. A fact's proof is left to the script.
     pub(super) fn extended(
         &self,
-        scope: &mut Scope,
+        elaborator: &mut Elaborator,
         target: Term,
         at: usize,
     ) -> Result<Self, Fault> {
         let mut hypotheses = self.hypotheses.to_vec();
-        for Entry { name, value, ty } in scope.entries.split_off(hypotheses.len()) {
-            let is_local = matches!(scope.env.node(value), Node::Local(..));
-            let value = match !is_local && scope.env.is_proposition(ty) {
-                true => scope.env.local(hypotheses.len() as u32, ty),
-                false => scope.normal(value, at)?,
+        for Entry { name, value, ty } in elaborator.context.split_off(hypotheses.len()) {
+            let is_local = matches!(elaborator.env.node(value), Node::Local(..));
+            let value = match !is_local && elaborator.env.is_proposition(ty) {
+                true => elaborator.env.local(hypotheses.len() as u32, ty),
+                false => elaborator.normal(value, at)?,
             };
             hypotheses.push(Hypothesis { name: name.map(Arc::from), value, ty });
         }

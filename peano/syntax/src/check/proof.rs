@@ -3,7 +3,7 @@
 use peano_kernel::{Env, Term, Theorem};
 
 use super::budget::within_budget;
-use crate::elaborate::Scope;
+use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
 use crate::text::{Diagnostic, Origin, Source};
@@ -20,7 +20,7 @@ pub fn check_proof(
         let mut parser = Parser::new(&source.text);
         let steps = parser.steps()?;
         parser.expect_end()?;
-        Scope::new(env, signature).theorem(statement, &steps, 0)
+        Elaborator::new(env, signature).theorem(statement, &steps, 0)
     });
     theorem.map_err(|fault| source.locate(fault))
 }

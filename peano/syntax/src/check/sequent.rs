@@ -2,7 +2,7 @@
 
 use peano_kernel::{Env, Term};
 
-use crate::elaborate::Scope;
+use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
 use crate::text::{Diagnostic, Fault, Origin, Source};
@@ -25,16 +25,16 @@ impl Sequent {
     ) -> Result<Self, Diagnostic> {
         let text = if list.is_empty() { state } else { &format!("{state}, {list}") };
         let source = Source::new(Origin::start_of("state"), text);
-        Scope::new(env, signature).sequent(&source.text).map_err(|fault| source.locate(fault))
+        Elaborator::new(env, signature).sequent(&source.text).map_err(|fault| source.locate(fault))
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     fn sequent(&mut self, text: &'a str) -> Result<Sequent, Fault> {
         let mut parser = Parser::new(text);
         while !parser.accept("|-") {
             let (name, ty) = parser.name_and_type()?;
-            let ty = self.goal(&ty)?;
+            let ty = self.normal_type(&ty)?;
             if parser.accept("=") {
                 let value = self.term_of_type(&parser.term()?, ty)?;
                 let value = self.normal(value, name.at)?;
@@ -44,7 +44,7 @@ impl<'a> Scope<'a> {
             }
             parser.accept(",");
         }
-        let goal = self.goal(&parser.term()?)?;
+        let goal = self.normal_type(&parser.term()?)?;
         let mut listed = Vec::new();
         while parser.accept(",") {
             let written = parser.term()?;
@@ -53,7 +53,7 @@ impl<'a> Scope<'a> {
         }
         parser.expect_end()?;
         Ok(Sequent {
-            context: self.entries.iter().map(|entry| entry.value).collect(),
+            context: self.context.iter().map(|entry| entry.value).collect(),
             goal,
             listed,
         })

@@ -3,7 +3,7 @@
 use peano_kernel::{Env, Term};
 
 use super::budget::within_budget;
-use crate::elaborate::Scope;
+use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
 use crate::tactic::Terms;
@@ -24,11 +24,11 @@ pub fn parse_statement(
         let written = parser.term()?;
         parser.accept(".");
         parser.expect_end()?;
-        let mut scope = Scope::new(env, signature);
-        let statement = scope.term(&written)?;
-        scope.normal(statement, written.at)?;
-        if !scope.env.is_proposition(statement) {
-            let found = scope.quote(statement);
+        let mut elaborator = Elaborator::new(env, signature);
+        let statement = elaborator.term(&written)?;
+        elaborator.normal(statement, written.at)?;
+        if !elaborator.env.is_proposition(statement) {
+            let found = elaborator.quote(statement);
             return Err(Fault::new(written.at, format!("expected a proposition, found {found}")));
         }
         Ok(statement)

@@ -2,13 +2,13 @@
 
 use peano_kernel::{Node, Term};
 
-use super::scope::Scope;
+use super::elaborator::Elaborator;
 use crate::ast::{Annotation, Expr, Name};
 use crate::signature::{Declaration, Trigger, Usage};
 use crate::tactic::{Pattern, Telescope, Terms};
 use crate::text::Fault;
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     /// The usage of `rule` with `annotation` added.
     pub(crate) fn annotate(
         &mut self,
@@ -52,8 +52,8 @@ impl<'a> Scope<'a> {
             rest = self.env.instantiate(body, local);
         }
 
-        let (read, others) = self.with_implicit(|scope| {
-            let read = patterns.iter().map(|(pattern, ty)| scope.pattern(pattern, ty));
+        let (read, others) = self.with_implicit(|elaborator| {
+            let read = patterns.iter().map(|(pattern, ty)| elaborator.pattern(pattern, ty));
             read.collect::<Result<Vec<_>, _>>()
         })?;
         variables.extend(others.iter().map(|&(_, local)| local));
@@ -80,7 +80,7 @@ impl<'a> Scope<'a> {
 
     /// What must be matched, and whether it is a fact.
     fn pattern(&mut self, pattern: &Expr<'a>, ty: &Expr<'a>) -> Result<(Term, bool), Fault> {
-        let ty = self.goal(ty)?;
+        let ty = self.normal_type(ty)?;
         if self.env.is_proposition(ty) {
             return Ok((ty, true));
         }

@@ -3,15 +3,15 @@
 use peano_kernel::Term;
 use rustc_hash::FxHashSet;
 
+use super::elaborator::Elaborator;
 use super::facts::Fact;
-use super::scope::Scope;
 use crate::tactic::{Bindings, Pattern, Telescope, Terms, visit_arguments};
 
 /// How many matches one step may try. Joining premises against facts is exponential at worst.
 pub(super) const MAX_ATTEMPTS: u32 = 2_000_000;
 
-struct Search<'s, 'a> {
-    scope: &'s mut Scope<'a>,
+struct Instantiation<'s, 'a> {
+    elaborator: &'s mut Elaborator<'a>,
     rule: Term,
     goal: Term,
     /// How many of the rule's inputs are supplied.
@@ -20,7 +20,7 @@ struct Search<'s, 'a> {
     attempts_left: &'s mut u32,
 }
 
-impl Scope<'_> {
+impl Elaborator<'_> {
     /// A proof of `goal` by `rule`, in which each of `blocks` is a premise and the others are known.
     pub(super) fn instance(
         &mut self,
@@ -39,8 +39,9 @@ impl Scope<'_> {
                     continue;
                 }
                 let facts = blocks.iter().copied().chain(self.facts(with_theory)).collect();
-                let mut search = Search { scope: self, rule, goal, taken, facts, attempts_left };
-                if let Some(proof) = search.place_blocks(&bindings, blocks) {
+                let mut instantiation =
+                    Instantiation { elaborator: self, rule, goal, taken, facts, attempts_left };
+                if let Some(proof) = instantiation.place_blocks(&bindings, blocks) {
                     return Some(proof);
                 }
             }
@@ -72,7 +73,7 @@ impl Scope<'_> {
     }
 }
 
-impl Search<'_, '_> {
+impl Instantiation<'_, '_> {
     fn place_blocks(&mut self, bindings: &Bindings, blocks: &[Fact]) -> Option<Term> {
         let Some((&block, later)) = blocks.split_first() else {
             return self.supply_premises(bindings);
@@ -91,14 +92,14 @@ impl Search<'_, '_> {
             if !input.is_premise {
                 continue;
             }
-            match bindings.fill(self.scope.env, input.ty).map(|needed| self.proof_of(needed)) {
+            match bindings.fill(self.elaborator.env, input.ty).map(|needed| self.proof_of(needed)) {
                 Some(Some(proof)) => bindings.set(premise, proof),
                 Some(None) if !bindings.may_respell() => return None,
                 _ => undetermined.push(premise),
             }
         }
         // The largest pattern fits the fewest facts.
-        let size = |&premise: &usize| self.scope.env.size(bindings.inputs()[premise].ty.term);
+        let size = |&premise: &usize| self.elaborator.env.size(bindings.inputs()[premise].ty.term);
         let Some(premise) = undetermined.into_iter().rev().max_by_key(size) else {
             return self.supply_parameters(&bindings);
         };
@@ -111,7 +112,7 @@ impl Search<'_, '_> {
 
     /// Looks for a witness with which an undetermined premise holds without being a listed fact.
     fn make_reflexive(&mut self, bindings: &Bindings, premise: usize) -> Option<Term> {
-        let (env, equality) = (&*self.scope.env, self.scope.signature.equality()?);
+        let (env, equality) = (&*self.elaborator.env, self.elaborator.signature.equality()?);
         let Pattern { term, scope } = bindings.inputs()[premise].ty;
         let head = env.head(term);
         if head != equality.eq && env.loose(head) == 0 {
@@ -125,14 +126,14 @@ impl Search<'_, '_> {
     /// Gives what is still open any value of the right type, and checks the result.
     fn supply_parameters(&mut self, bindings: &Bindings) -> Option<Term> {
         bindings.each_guess_first().find_map(|mut guessed| {
-            guessed.settle(self.scope.env).then(|| self.complete(guessed))?
+            guessed.settle(self.elaborator.env).then(|| self.complete(guessed))?
         })
     }
 
     fn complete(&mut self, settled: Bindings) -> Option<Term> {
         let Some(open) = (0..self.taken).find(|&input| settled.value(input).is_none()) else {
-            let proof = self.scope.env.apps(self.rule, &settled.arguments(self.taken)?);
-            return self.scope.env.check(proof, self.goal).is_ok().then_some(proof);
+            let proof = self.elaborator.env.apps(self.rule, &settled.arguments(self.taken)?);
+            return self.elaborator.env.check(proof, self.goal).is_ok().then_some(proof);
         };
         self.try_terms_at_hand(&settled, open, Self::supply_parameters)
     }
@@ -143,7 +144,7 @@ impl Search<'_, '_> {
         open: usize,
         go_on: fn(&mut Self, &Bindings) -> Option<Term>,
     ) -> Option<Term> {
-        let env = &mut *self.scope.env;
+        let env = &mut *self.elaborator.env;
         let (mut at_hand, mut seen) = (Vec::new(), FxHashSet::default());
         let mut wholes = vec![self.goal];
         for &(ty, value) in &self.facts {
@@ -161,13 +162,13 @@ impl Search<'_, '_> {
         at_hand.into_iter().find_map(|value| {
             self.spend()?;
             let mut chosen = bindings.clone();
-            chosen.assign(self.scope.env, open, value).then(|| go_on(self, &chosen))?
+            chosen.assign(self.elaborator.env, open, value).then(|| go_on(self, &chosen))?
         })
     }
 
     fn proof_of(&mut self, needed: Term) -> Option<Term> {
         let listed = self.facts.iter().find(|&&(fact, _)| fact == needed);
-        listed.map(|&(_, proof)| proof).or_else(|| self.scope.known(needed))
+        listed.map(|&(_, proof)| proof).or_else(|| self.elaborator.known(needed))
     }
 
     fn open_premises(&self, bindings: &Bindings) -> Vec<usize> {
@@ -185,7 +186,7 @@ impl Search<'_, '_> {
         self.spend()?;
         let mut matched = bindings.clone();
         matched.set(premise, proof);
-        matched.matches(self.scope.env, bindings.inputs()[premise].ty, fact).then_some(matched)
+        matched.matches(self.elaborator.env, bindings.inputs()[premise].ty, fact).then_some(matched)
     }
 
     fn spend(&mut self) -> Option<()> {

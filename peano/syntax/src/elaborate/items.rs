@@ -2,8 +2,8 @@
 
 use peano_kernel::{Env, Error, Term};
 
-use super::scope::Scope;
-use crate::ast::{Claim, Declare, Name};
+use super::elaborator::Elaborator;
+use crate::ast::{Declare, GoalBlock, Name};
 use crate::print::{Printer, kernel_message};
 use crate::signature::{Role, Written};
 use crate::text::Fault;
@@ -22,10 +22,10 @@ impl Theory {
                 Name { text: &generated, at: written.at }
             }
         };
-        let mut scope = self.scope();
+        let mut elaborator = self.elaborator();
         if let Some(value) = value {
-            let ty = scope.proposition_or_type(written)?;
-            let value = scope.term_of_type(value, ty)?;
+            let ty = elaborator.proposition_or_type(written)?;
+            let value = elaborator.term_of_type(value, ty)?;
             if name.text == "=" {
                 return Err(Fault::new(name.at, "equality is built in, and cannot be defined"));
             }
@@ -33,7 +33,7 @@ impl Theory {
             let written = Written { ty, value: Some(value), parameters: written.input_names() };
             return self.add(name, Role::Defined, written, |env| env.define(ty, value));
         }
-        let (ty, parameters) = scope.axiom(written)?;
+        let (ty, parameters) = elaborator.axiom(written)?;
         if (name.text, ty) == ("prop", Env::TYPE) {
             return Ok(());
         }
@@ -63,11 +63,15 @@ impl Theory {
         self.signature.add_equality(env).map_err(|error| self.refusal(at, error))
     }
 
-    pub(crate) fn prove(&mut self, name: Name, Claim { goal, steps }: &Claim) -> Result<(), Fault> {
+    pub(crate) fn prove(
+        &mut self,
+        name: Name,
+        GoalBlock { goal, steps }: &GoalBlock,
+    ) -> Result<(), Fault> {
         self.require_new(name, Role::Proved)?;
-        let mut scope = self.scope();
-        let statement = scope.proposition_or_type(goal)?;
-        let theorem = scope.theorem(statement, steps, name.at)?;
+        let mut elaborator = self.elaborator();
+        let statement = elaborator.proposition_or_type(goal)?;
+        let theorem = elaborator.theorem(statement, steps, name.at)?;
         let (value, parameters) = (Some(theorem.proof()), goal.input_names());
         self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
             env.admit(theorem)
@@ -104,7 +108,7 @@ impl Theory {
         Fault::new(at, kernel_message(&mut printer, error))
     }
 
-    pub(crate) fn scope(&mut self) -> Scope<'_> {
-        Scope::new(&mut self.env, &self.signature)
+    pub(crate) fn elaborator(&mut self) -> Elaborator<'_> {
+        Elaborator::new(&mut self.env, &self.signature)
     }
 }

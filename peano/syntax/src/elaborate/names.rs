@@ -2,13 +2,13 @@
 
 use peano_kernel::{Env, Term};
 
-use super::scope::Scope;
+use super::elaborator::Elaborator;
 use crate::ast::Name;
 use crate::text::Fault;
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     fn lookup(&self, name: &str) -> Option<Term> {
-        let local = self.entries.iter().rev().find(|entry| entry.name == Some(name));
+        let local = self.context.iter().rev().find(|entry| entry.name == Some(name));
         local.map(|entry| entry.value).or_else(|| match name {
             "prop" => Some(Env::PROP),
             "type" => Some(Env::TYPE),

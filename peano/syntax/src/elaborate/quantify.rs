@@ -2,21 +2,22 @@
 
 use peano_kernel::Term;
 
+use super::elaborator::Elaborator;
 use super::implicit::Implicit;
-use super::scope::Scope;
 use crate::ast::{Expr, Name};
 use crate::text::Fault;
 
 const MAX_GUESSES: u32 = 64;
 const MAX_ROUNDS: u32 = 32;
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     /// Reads the type of an axiom. Also gives the names of its first inputs.
     pub(crate) fn axiom(
         &mut self,
         written: &Expr<'a>,
     ) -> Result<(Term, Vec<Option<String>>), Fault> {
-        let (body, parameters) = self.with_implicit(|scope| scope.proposition_or_type(written))?;
+        let (body, parameters) =
+            self.with_implicit(|elaborator| elaborator.proposition_or_type(written))?;
         let ty =
             parameters.iter().rev().fold(body, |body, &(_, local)| self.env.forall(local, body));
         let implicit = parameters.iter().map(|(name, _)| Some(name.text.to_owned()));

@@ -2,10 +2,10 @@
 
 use peano_kernel::{Env, Node, Term};
 
-use super::scope::Scope;
+use super::elaborator::Elaborator;
 use crate::tactic::Equation;
 
-impl Scope<'_> {
+impl Elaborator<'_> {
     /// A proof of `goal` as a known fact in which a known equation has replaced its left side.
     pub(super) fn rewritten_fact(&mut self, goal: Term, attempts_left: &mut u32) -> Option<Term> {
         let equality = *self.signature.equality()?;

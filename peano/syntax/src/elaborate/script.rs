@@ -2,23 +2,23 @@
 
 use peano_kernel::{Node, Term, Theorem};
 
+use super::elaborator::Elaborator;
 use super::facts::Fact;
 use super::instance::MAX_ATTEMPTS;
-use super::scope::Scope;
-use crate::ast::{Action, Claim, Declare, Expr, Name, Step};
+use crate::ast::{Action, Declare, Expr, GoalBlock, Name, Step};
 use crate::tactic::{Terms, hoist};
 use crate::text::Fault;
 
 /// What is left to prove, and how its proof becomes one of the block's first goal.
-pub struct Goal {
+pub struct ProofState {
     /// In normal form.
     pub current: Term,
     changes: Vec<Change>,
 }
 
-impl Goal {
+impl ProofState {
     pub fn new(current: Term) -> Self {
-        Goal { current, changes: Vec::new() }
+        ProofState { current, changes: Vec::new() }
     }
 }
 
@@ -28,7 +28,7 @@ enum Change {
     Rewritten(Term),
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     /// `at` is where an unfinished proof is reported.
     pub(crate) fn theorem(
         &mut self,
@@ -47,27 +47,27 @@ impl<'a> Scope<'a> {
     }
 
     fn prove(&mut self, goal: Term, steps: &[Step<'a>], at: usize) -> Result<Term, Fault> {
-        self.inner(|scope| {
-            let mut open = Some(Goal::new(goal));
-            scope.run(steps, &mut open)?;
-            let Goal { current, changes } = open.expect("steps keep the goal");
-            let Some(proof) = scope.known(current) else {
-                let message = format!("the goal {} is still open", scope.quote(current));
+        self.inner(|elaborator| {
+            let mut open = Some(ProofState::new(goal));
+            elaborator.run(steps, &mut open)?;
+            let ProofState { current, changes } = open.expect("steps keep the goal");
+            let Some(proof) = elaborator.known(current) else {
+                let message = format!("the goal {} is still open", elaborator.quote(current));
                 return Err(Fault::new(at, message));
             };
             Ok(changes.iter().rev().fold(proof, |proof, change| match *change {
-                Change::Introduced(local) => scope.env.lambda(local, proof),
-                Change::Rewritten(transport) => scope.env.app(transport, proof),
+                Change::Introduced(local) => elaborator.env.lambda(local, proof),
+                Change::Rewritten(transport) => elaborator.env.app(transport, proof),
             }))
         })
     }
 
-    fn claim(&mut self, Claim { goal, steps }: &Claim<'a>) -> Result<Fact, Fault> {
-        let claimed = self.goal(goal)?;
+    fn goal_block(&mut self, GoalBlock { goal, steps }: &GoalBlock<'a>) -> Result<Fact, Fault> {
+        let claimed = self.normal_type(goal)?;
         Ok((claimed, self.prove(claimed, steps, goal.at)?))
     }
 
-    fn run(&mut self, steps: &[Step<'a>], goal: &mut Option<Goal>) -> Result<(), Fault> {
+    fn run(&mut self, steps: &[Step<'a>], goal: &mut Option<ProofState>) -> Result<(), Fault> {
         for (index, step) in steps.iter().enumerate() {
             if let (Action::Halt, Some(next)) = (&step.action, steps.get(index + 1)) {
                 return Err(Fault::new(next.at, "no step may follow `halt`"));
@@ -80,7 +80,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn step(
         &mut self,
         &Step { at, ref action }: &Step<'a>,
-        goal: Option<&mut Goal>,
+        goal: Option<&mut ProofState>,
     ) -> Result<(), Fault> {
         match (action, goal) {
             (Action::Halt | Action::Using, _) => Ok(()),
@@ -88,8 +88,8 @@ impl<'a> Scope<'a> {
                 let proof = self.show(fact, *rule)?;
                 self.record(name.map(|name| name.text), proof, at)
             }
-            (Action::Have { name, claim }, _) => {
-                let (_, proof) = self.claim(claim)?;
+            (Action::Have { name, block }, _) => {
+                let (_, proof) = self.goal_block(block)?;
                 self.record(name.map(|name| name.text), proof, at)
             }
             (Action::Construct { name, ty, value, rule }, _) => {
@@ -104,15 +104,15 @@ impl<'a> Scope<'a> {
                 self.record(None, proof, at)
             }
             (Action::Suffices { goal: new, rule }, Some(goal)) => self.suffices(new, *rule, goal),
-            (Action::CurrentGoal(written), Some(goal)) => match self.goal(written)? {
+            (Action::CurrentGoal(written), Some(goal)) => match self.normal_type(written)? {
                 stated if stated == goal.current => Ok(()),
                 stated => Err(self.mismatch(written.at, "the goal", goal.current, stated)),
             },
         }
     }
 
-    fn intro(&mut self, name: Name<'a>, ty: &Expr<'a>, goal: &mut Goal) -> Result<(), Fault> {
-        let stated = self.goal(ty)?;
+    fn intro(&mut self, name: Name<'a>, ty: &Expr<'a>, goal: &mut ProofState) -> Result<(), Fault> {
+        let stated = self.normal_type(ty)?;
         let Node::Pi(domain, body) = self.env.node(goal.current) else {
             let message = format!("the goal {} has no input", self.quote(goal.current));
             return Err(Fault::new(name.at, message));
@@ -127,7 +127,7 @@ impl<'a> Scope<'a> {
     }
 
     fn show(&mut self, written: &Expr<'a>, name: Name) -> Result<Term, Fault> {
-        let (fact, rule) = (self.goal(written)?, self.resolve(name)?);
+        let (fact, rule) = (self.normal_type(written)?, self.resolve(name)?);
         let mut attempts = MAX_ATTEMPTS;
         if self.signature.equality().is_some_and(|equality| equality.subst == rule) {
             return self.rewritten_fact(fact, &mut attempts).ok_or_else(|| {
@@ -142,7 +142,7 @@ impl<'a> Scope<'a> {
     }
 
     fn construct(&mut self, ty: &Expr<'a>, value: &Expr<'a>, name: Name) -> Result<Term, Fault> {
-        let (ty, rule) = (self.goal(ty)?, self.resolve(name)?);
+        let (ty, rule) = (self.normal_type(ty)?, self.resolve(name)?);
         let built = self.term_of_type(value, ty)?;
         // The rule may be a definition or a constructed function, and the value written unfolded.
         if self.env.head(built) != self.env.head(rule) && self.normal(rule, name.at)? == rule {
@@ -155,22 +155,23 @@ impl<'a> Scope<'a> {
     pub(crate) fn apply(
         &mut self,
         name: Name,
-        blocks: &[Claim<'a>],
+        blocks: &[GoalBlock<'a>],
         goal: Term,
     ) -> Result<Term, Fault> {
         let rule = self.resolve(name)?;
-        let proved = blocks.iter().map(|block| self.claim(block)).collect::<Result<Vec<_>, _>>()?;
+        let proved =
+            blocks.iter().map(|block| self.goal_block(block)).collect::<Result<Vec<_>, _>>()?;
         let mut attempts = MAX_ATTEMPTS;
         if let Some(proof) = self.instance(rule, goal, &proved, &mut attempts) {
             return Ok(proof);
         }
         if self.signature.equality().is_some_and(|equality| equality.subst == rule)
-            && let Some(proof) = self.inner(|scope| {
+            && let Some(proof) = self.inner(|elaborator| {
                 proved
                     .iter()
-                    .try_for_each(|&(_, proof)| scope.record(None, proof, name.at))
+                    .try_for_each(|&(_, proof)| elaborator.record(None, proof, name.at))
                     .ok()?;
-                scope.rewritten_fact(goal, &mut attempts)
+                elaborator.rewritten_fact(goal, &mut attempts)
             })
         {
             return Ok(proof);
@@ -195,8 +196,13 @@ impl<'a> Scope<'a> {
         Err(refusal(name.at, attempts, reason))
     }
 
-    fn suffices(&mut self, written: &Expr<'a>, name: Name, goal: &mut Goal) -> Result<(), Fault> {
-        let (new, rule) = (self.goal(written)?, self.resolve(name)?);
+    fn suffices(
+        &mut self,
+        written: &Expr<'a>,
+        name: Name,
+        goal: &mut ProofState,
+    ) -> Result<(), Fault> {
+        let (new, rule) = (self.normal_type(written)?, self.resolve(name)?);
         let mut attempts = MAX_ATTEMPTS;
         let Some(transport) = self.transport(rule, goal.current, new, &mut attempts) else {
             let (name, old, new) = (name.text, self.quote(goal.current), self.quote(new));
@@ -219,7 +225,7 @@ impl<'a> Scope<'a> {
         let name = declared.name.map(|name| name.text);
         match &declared.value {
             Some(value) => {
-                let ty = self.goal(&declared.ty)?;
+                let ty = self.normal_type(&declared.ty)?;
                 let value = self.term_of_type(value, ty)?;
                 self.record(name, value, at)
             }

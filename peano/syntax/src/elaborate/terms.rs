@@ -3,23 +3,23 @@
 
 use peano_kernel::{Env, Error, Node, Term};
 
+use super::elaborator::Elaborator;
 use super::implicit::Implicit;
-use super::scope::Scope;
 use crate::ast::{Binder, Expr, Form, Name};
 use crate::text::Fault;
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     pub(crate) fn term(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
         match &written.form {
             Form::Name(text) => self.name(Name { text, at: written.at }, None),
             Form::Apply(head, arguments) => self.application(head, arguments),
-            Form::Arrow(inputs, result) => self.inner(|scope| {
-                let (locals, body) = scope.under(inputs, result, Self::proposition_or_type)?;
-                Ok(scope.close(inputs, &locals, body, Env::pi))
+            Form::Arrow(inputs, result) => self.inner(|elaborator| {
+                let (locals, body) = elaborator.under(inputs, result, Self::proposition_or_type)?;
+                Ok(elaborator.close(inputs, &locals, body, Env::pi))
             }),
-            Form::Lambda(inputs, body) => self.inner(|scope| {
-                let (locals, body) = scope.under(inputs, body, Self::term)?;
-                Ok(scope.close(inputs, &locals, body, Env::lam))
+            Form::Lambda(inputs, body) => self.inner(|elaborator| {
+                let (locals, body) = elaborator.under(inputs, body, Self::term)?;
+                Ok(elaborator.close(inputs, &locals, body, Env::lam))
             }),
         }
     }
@@ -54,7 +54,7 @@ impl<'a> Scope<'a> {
     }
 
     /// A proposition or a type, in normal form.
-    pub(crate) fn goal(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
+    pub(crate) fn normal_type(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
         let term = self.proposition_or_type(written)?;
         self.normal(term, written.at)
     }

@@ -2,10 +2,10 @@
 
 use peano_kernel::{Env, Node, Term};
 
-use super::scope::Scope;
+use super::elaborator::Elaborator;
 use crate::tactic::{Equation, Path, Rewrite, subterm_at};
 
-impl Scope<'_> {
+impl Elaborator<'_> {
     /// A function from proofs of `new` to proofs of `old`, if one rewrite with `rule` joins them.
     pub(super) fn transport(
         &mut self,

@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::target::Target;
-use super::terms::Writer;
+use super::terms::Translator;
 use crate::signature::Role;
 use crate::theory::Theory;
 
@@ -26,13 +26,13 @@ pub fn export(Theory { mut env, signature, .. }: Theory, target: Target) -> Vec<
         .collect();
     let mut globals = Names::new(target);
     let names = globals.assign(&declarations.iter().map(|d| &*d.name).collect::<Vec<_>>());
-    let mut writer = Writer {
+    let mut translator = Translator {
         env: &mut env,
         target,
         equality,
         globals: &globals,
         names: declarations.iter().map(|d| d.constant).zip(names.iter().cloned()).collect(),
-        scope: Vec::new(),
+        binders: Vec::new(),
         text: String::new(),
     };
     let exported = declarations.into_iter().zip(names).map(|(declaration, name)| Exported {
@@ -40,8 +40,8 @@ pub fn export(Theory { mut env, signature, .. }: Theory, target: Target) -> Vec<
         name,
         role: declaration.role,
         is_proof: declaration.is_proof,
-        ty: writer.show(declaration.written.ty),
-        value: declaration.written.value.map(|value| writer.show(value)),
+        ty: translator.show(declaration.written.ty),
+        value: declaration.written.value.map(|value| translator.show(value)),
     });
     exported.collect()
 }

@@ -13,14 +13,14 @@ const WORTH_NAMING: u32 = 12;
 
 /// How tightly the place of a term binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+enum Precedence {
     Binder,
     Equation,
     Application,
     Atom,
 }
 
-pub struct Writer<'a> {
+pub struct Translator<'a> {
     pub env: &'a mut Env,
     pub target: Target,
     pub equality: Option<Equality>,
@@ -28,41 +28,41 @@ pub struct Writer<'a> {
     /// Of constants, and of the locals and shared proofs in scope.
     pub names: FxHashMap<Term, String>,
     /// The locals and shared proofs in scope, innermost last.
-    pub scope: Vec<Term>,
+    pub binders: Vec<Term>,
     pub text: String,
 }
 
-impl Writer<'_> {
+impl Translator<'_> {
     pub fn show(&mut self, term: Term) -> String {
         self.write_sharing(term);
         std::mem::take(&mut self.text)
     }
 
-    fn write(&mut self, term: Term, place: Level) {
+    fn write(&mut self, term: Term, place: Precedence) {
         if let Some(name) = self.names.get(&term) {
             return self.text.push_str(name);
         }
         let (head, arguments) = self.env.spine(term);
         let is_equation = self.equality.is_some_and(|e| e.eq == head) && arguments.len() == 3;
-        let level = match self.env.node(term) {
+        let precedence = match self.env.node(term) {
             Node::Sort(sort) => {
                 return self.text.push_str(if sort == Sort::Prop { "Prop" } else { "Type" });
             }
-            Node::Lam(..) | Node::Pi(..) => Level::Binder,
-            _ if is_equation => Level::Equation,
-            _ => Level::Application,
+            Node::Lam(..) | Node::Pi(..) => Precedence::Binder,
+            _ if is_equation => Precedence::Equation,
+            _ => Precedence::Application,
         };
-        self.text.extend((level < place).then_some('('));
-        match level {
-            Level::Binder => self.write_binders(term),
-            Level::Equation => {
-                self.write(arguments[1], Level::Application);
+        self.text.extend((precedence < place).then_some('('));
+        match precedence {
+            Precedence::Binder => self.write_binders(term),
+            Precedence::Equation => {
+                self.write(arguments[1], Precedence::Application);
                 self.text.push_str(" = ");
-                self.write(arguments[2], Level::Application);
+                self.write(arguments[2], Precedence::Application);
             }
             _ => self.write_application(head, &arguments),
         }
-        self.text.extend((level < place).then_some(')'));
+        self.text.extend((precedence < place).then_some(')'));
     }
 
     fn write_application(&mut self, head: Term, arguments: &[Term]) {
@@ -78,7 +78,7 @@ impl Writer<'_> {
             }
             Some(equality) if head == equality.subst && arguments.len() < 6 => {
                 let expanded = self.with_one_more_argument(head, &arguments);
-                return self.write(expanded, Level::Application);
+                return self.write(expanded, Precedence::Application);
             }
             Some(equality) if head == equality.subst => {
                 self.text.push_str(own("@Eq.subst", "@eq_ind"));
@@ -89,11 +89,11 @@ impl Writer<'_> {
                 let reordered = order.map(|place| arguments[place]);
                 arguments[..6].copy_from_slice(&reordered);
             }
-            _ => self.write(head, Level::Atom),
+            _ => self.write(head, Precedence::Atom),
         }
         for argument in arguments {
             self.text.push(' ');
-            self.write(argument, Level::Atom);
+            self.write(argument, Precedence::Atom);
         }
     }
 
@@ -107,14 +107,14 @@ impl Writer<'_> {
     }
 
     fn write_binders(&mut self, mut term: Term) {
-        let (outer, is_lean) = (self.scope.len(), self.target == Target::Lean);
+        let (outer, is_lean) = (self.binders.len(), self.target == Target::Lean);
         let is_function = matches!(self.env.node(term), Node::Lam(..));
         if let Node::Pi(domain, body) = self.env.node(term)
             && !self.env.has_bound(body, 0)
         {
-            self.write(domain, Level::Equation);
+            self.write(domain, Precedence::Equation);
             self.text.push_str(if is_lean { " → " } else { " -> " });
-            return self.write(body, Level::Binder);
+            return self.write(body, Precedence::Binder);
         }
         self.text.push_str(match (is_function, is_lean) {
             (true, _) => "fun",
@@ -125,10 +125,10 @@ impl Writer<'_> {
             (self.env.node(term), is_function)
             && (is_function || self.env.has_bound(body, 0))
         {
-            let local = self.env.local(self.scope.len() as u32, domain);
+            let local = self.env.local(self.binders.len() as u32, domain);
             let name = self.fresh_name(domain);
             self.text.extend([" (", &name, " : "]);
-            self.write(domain, Level::Binder);
+            self.write(domain, Precedence::Binder);
             self.text.push(')');
             self.bind(local, name);
             term = self.env.instantiate(body, local);
@@ -140,7 +140,7 @@ impl Writer<'_> {
 
     /// Writes `term`, after naming the proofs that it uses more than once.
     fn write_sharing(&mut self, term: Term) {
-        let (outer, mut shared) = (self.scope.len(), FxHashSet::default());
+        let (outer, mut shared) = (self.binders.len(), FxHashSet::default());
         let mut in_order = Vec::new();
         self.find_shared(term, &mut FxHashSet::default(), &mut shared, &mut in_order);
         for proof in in_order.into_iter().filter(|part| shared.contains(part)) {
@@ -149,14 +149,14 @@ impl Writer<'_> {
                 let name = self.fresh_name(claim);
                 let is_lean = self.target == Target::Lean;
                 self.text.extend([if is_lean { "have " } else { "let " }, &name, " : "]);
-                self.write(claim, Level::Binder);
+                self.write(claim, Precedence::Binder);
                 self.text.push_str(" := ");
-                self.write(proof, Level::Application);
+                self.write(proof, Precedence::Application);
                 self.text.push_str(if is_lean { "; " } else { " in " });
                 self.bind(proof, name);
             }
         }
-        self.write(term, Level::Binder);
+        self.write(term, Precedence::Binder);
         self.leave(outer);
     }
 
@@ -194,20 +194,21 @@ impl Writer<'_> {
             _ => "abcdekmn",
         };
         let is_free = |name: &String| {
-            !self.globals.is_taken(name) && self.scope.iter().all(|term| self.names[term] != *name)
+            !self.globals.is_taken(name)
+                && self.binders.iter().all(|term| self.names[term] != *name)
         };
-        let numbered = (self.scope.len()..).map(|number| format!("{}{number}", &letters[..1]));
+        let numbered = (self.binders.len()..).map(|number| format!("{}{number}", &letters[..1]));
         let mut candidates = letters.chars().map(String::from).chain(numbered);
         candidates.find(is_free).expect("numbers never run out")
     }
 
     fn bind(&mut self, term: Term, name: String) {
-        self.scope.push(term);
+        self.binders.push(term);
         self.names.insert(term, name);
     }
 
     fn leave(&mut self, outer: usize) {
-        for term in self.scope.drain(outer..) {
+        for term in self.binders.drain(outer..) {
             self.names.remove(&term);
         }
     }

@@ -17,11 +17,11 @@ pub struct Bindings<'a> {
     /// Matches that apply a still unknown function to more than bound variables.
     postponed: Vec<(Pattern, Term)>,
     /// Functions seen only applied, for which `f` and `(lambda (x) (f x))` would both do.
-    unspelt: SmallVec<[usize; 2]>,
+    up_to_eta: SmallVec<[usize; 2]>,
 }
 
 /// One match in progress.
-struct Descent {
+struct Matching {
     scope: usize,
     /// The domains of the binders crossed, innermost last.
     binders: SmallVec<[Term; 4]>,
@@ -32,7 +32,7 @@ struct Descent {
 impl<'a> Bindings<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
         let values = smallvec![None; inputs.len()];
-        Bindings { inputs, values, postponed: Vec::new(), unspelt: SmallVec::new() }
+        Bindings { inputs, values, postponed: Vec::new(), up_to_eta: SmallVec::new() }
     }
 
     pub fn inputs(&self) -> &'a [Input] {
@@ -71,7 +71,7 @@ impl<'a> Bindings<'a> {
 
     /// Whether a later match may still replace `(lambda (x) (f x))` by `f`.
     pub fn may_respell(&self) -> bool {
-        !self.unspelt.is_empty()
+        !self.up_to_eta.is_empty()
     }
 
     /// Completes the postponed matches. A function that is still unknown is taken to use its
@@ -125,20 +125,20 @@ impl<'a> Bindings<'a> {
     }
 
     fn start(&mut self, env: &mut Env, pattern: Pattern, target: Term, may_guess: bool) -> bool {
-        let mut descent = Descent {
+        let mut matching = Matching {
             scope: pattern.scope,
             binders: SmallVec::new(),
             may_guess,
             incomplete: false,
         };
-        let matched = self.descend(env, pattern.term, target, &mut descent);
-        if descent.incomplete {
+        let matched = self.descend(env, pattern.term, target, &mut matching);
+        if matching.incomplete {
             self.postponed.push((pattern, target));
         }
         matched
     }
 
-    fn descend(&mut self, env: &mut Env, pattern: Term, target: Term, at: &mut Descent) -> bool {
+    fn descend(&mut self, env: &mut Env, pattern: Term, target: Term, at: &mut Matching) -> bool {
         let depth = at.binders.len() as u32;
         if env.loose(pattern) <= depth {
             return pattern == target;
@@ -152,8 +152,8 @@ impl<'a> Bindings<'a> {
         };
         let input = at.scope - 1 - outside as usize;
         match (self.values[input], head == pattern) {
-            (Some(value), true) if self.unspelt.contains(&input) => {
-                self.unspelt.retain(|other| *other != input);
+            (Some(value), true) if self.up_to_eta.contains(&input) => {
+                self.up_to_eta.retain(|other| *other != input);
                 self.set(input, target);
                 value == target || eta_reduce(env, value) == target
             }
@@ -171,7 +171,7 @@ impl<'a> Bindings<'a> {
         env: &mut Env,
         pattern: Term,
         target: Term,
-        at: &mut Descent,
+        at: &mut Matching,
     ) -> bool {
         match (env.node(pattern), env.node(target)) {
             (Node::App(f, a), Node::App(g, b)) => {
@@ -196,7 +196,7 @@ impl<'a> Bindings<'a> {
         input: usize,
         pattern: Term,
         target: Term,
-        at: &mut Descent,
+        at: &mut Matching,
     ) -> bool {
         let depth = at.binders.len() as u32;
         let Some(pattern) = self.substitute(env, pattern, at.scope, depth) else { return false };
@@ -212,7 +212,7 @@ impl<'a> Bindings<'a> {
         } else {
             return self.descend_parts(env, pattern, target, at);
         };
-        self.unspelt.push(input);
+        self.up_to_eta.push(input);
         function.is_some_and(|function| self.assign(env, input, function))
     }
 }

@@ -1,6 +1,6 @@
 //! The grammar of a file's items.
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::parser::{Parsed, Parser};
 use crate::ast::{Annotation, Item, Name};
 use crate::text::Fault;
@@ -9,22 +9,22 @@ const THEOREM_WORDS: [&str; 3] = ["theorem", "lemma", "corollary"];
 const VERIFY_WORDS: [&str; 3] = ["verify", "example", "test"];
 
 /// An item that does not parse.
-pub struct Broken<'a> {
+pub struct BrokenItem<'a> {
     pub fault: Fault,
     /// The name, if it was a theorem or a `verify` block.
-    pub result: Option<Name<'a>>,
+    pub proof_name: Option<Name<'a>>,
 }
 
 impl<'a> Parser<'a> {
     /// The next item. After an error the parser stands at the one that follows.
-    pub fn item(&mut self) -> Result<Item<'a>, Broken<'a>> {
+    pub fn item(&mut self) -> Result<Item<'a>, BrokenItem<'a>> {
         let start = self.next;
         let named = self.peek(1);
-        let result = self.sees_result().then_some(Name { text: named.text, at: named.at });
+        let proof_name = self.sees_proof().then_some(Name { text: named.text, at: named.at });
         self.unguarded_item().map_err(|fault| {
             self.next = start;
-            self.skip_item(result.is_some());
-            Broken { fault, result }
+            self.skip_item(proof_name.is_some());
+            BrokenItem { fault, proof_name }
         })
     }
 
@@ -36,13 +36,13 @@ impl<'a> Parser<'a> {
         if THEOREM_WORDS.iter().any(|word| self.accept(word)) {
             let name = self.name()?;
             self.expect(":")?;
-            return Ok(Item::Theorem { name, proof: self.claim()? });
+            return Ok(Item::Theorem { name, proof: self.goal_block()? });
         }
         if VERIFY_WORDS.iter().any(|word| self.accept(word)) {
             return Ok(Item::Verify { name: self.name()?, steps: self.block()? });
         }
         let item = if self.accept("import") {
-            let Token { kind: Kind::Quoted, text, at } = self.peek(0) else {
+            let Token { kind: TokenKind::Quoted, text, at } = self.peek(0) else {
                 return Err(self.unexpected("a path in double quotes"));
             };
             self.next += 1;
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
             Item::Using
         } else if self.accept("#") {
             self.annotation()?
-        } else if self.peek(0).kind == Kind::Name {
+        } else if self.peek(0).kind == TokenKind::Name {
             self.next += 1;
             return Err(self.unexpected("`:` after the declared name"));
         } else {
@@ -88,10 +88,10 @@ impl<'a> Parser<'a> {
         Ok(Item::Annotate { rule, annotation: Annotation::Backward(flags) })
     }
 
-    fn sees_result(&self) -> bool {
+    fn sees_proof(&self) -> bool {
         let keyword = self.peek(0).text;
         (THEOREM_WORDS.contains(&keyword) || VERIFY_WORDS.contains(&keyword))
-            && self.peek(1).kind == Kind::Name
+            && self.peek(1).kind == TokenKind::Name
     }
 
     /// Skips to the item's closing brace or period, or to the next theorem if that is missing.
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             self.next += 1;
             depth += (text == "{") as i64 - (text == "}") as i64;
             let closed = depth <= 0 && text == if has_block { "}" } else { "." };
-            if closed || (self.sees_result() && (self.sees(2, ":") || self.sees(2, "{"))) {
+            if closed || (self.sees_proof() && (self.sees(2, ":") || self.sees(2, "{"))) {
                 return;
             }
         }

@@ -1,10 +1,10 @@
 //! Splitting text into tokens. What cannot be read becomes a token too, so that parsing can go on.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
-    /// Punctuation, told apart by its text.
-    Mark,
+    /// Told apart by its text.
+    Punctuation,
     Quoted,
     OpenComment,
     Stray,
@@ -13,7 +13,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub at: usize,
 }
@@ -22,9 +22,9 @@ impl Token<'_> {
     /// The token as it is named after "found".
     pub fn describe(&self) -> String {
         match self.kind {
-            Kind::End => "the end of the text".to_owned(),
-            Kind::OpenComment => "a comment that is never closed".to_owned(),
-            Kind::Stray => describe_stray(self.text.chars().next().unwrap_or_default()),
+            TokenKind::End => "the end of the text".to_owned(),
+            TokenKind::OpenComment => "a comment that is never closed".to_owned(),
+            TokenKind::Stray => describe_stray(self.text.chars().next().unwrap_or_default()),
             _ => format!("`{}`", self.text),
         }
     }
@@ -57,21 +57,21 @@ fn name_length(text: &str) -> usize {
 }
 
 /// The kind and length of the token that `rest` starts with.
-fn classify(rest: &str, first: char) -> (Kind, usize) {
+fn classify(rest: &str, first: char) -> (TokenKind, usize) {
     if rest.starts_with("->") || rest.starts_with("|-") {
-        return (Kind::Mark, 2);
+        return (TokenKind::Punctuation, 2);
     }
     match first {
         '(' | ')' | '[' | ']' | '{' | '}' | ':' | '.' | ',' | '#' | '→' | '⟶' => {
-            (Kind::Mark, first.len_utf8())
+            (TokenKind::Punctuation, first.len_utf8())
         }
         '"' => match rest[1..].find(['"', '\n']) {
-            Some(end) if rest[1 + end..].starts_with('"') => (Kind::Quoted, end + 2),
-            _ => (Kind::Stray, 1),
+            Some(end) if rest[1 + end..].starts_with('"') => (TokenKind::Quoted, end + 2),
+            _ => (TokenKind::Stray, 1),
         },
         _ => match name_length(rest) {
-            0 => (Kind::Stray, first.len_utf8()),
-            length => (Kind::Name, length),
+            0 => (TokenKind::Stray, first.len_utf8()),
+            length => (TokenKind::Name, length),
         },
     }
 }
@@ -84,7 +84,7 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
         let at = text.len() - rest.len();
         if let Some(comment) = rest.strip_prefix("/*") {
             rest = comment.split_once("*/").map(|(_, after)| after).unwrap_or_else(|| {
-                tokens.push(Token { kind: Kind::OpenComment, text: "/*", at });
+                tokens.push(Token { kind: TokenKind::OpenComment, text: "/*", at });
                 ""
             });
         } else {
@@ -95,6 +95,10 @@ pub fn tokenise(text: &str) -> Vec<Token<'_>> {
         }
         rest = rest.trim_start_matches(is_blank);
     }
-    tokens.push(Token { kind: Kind::End, text: "", at: text.trim_end_matches(is_blank).len() });
+    tokens.push(Token {
+        kind: TokenKind::End,
+        text: "",
+        at: text.trim_end_matches(is_blank).len(),
+    });
     tokens
 }

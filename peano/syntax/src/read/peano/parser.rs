@@ -1,6 +1,6 @@
 //! The parser's place among the tokens, and its ways to take the next one.
 
-use super::lexer::{Kind, Token, tokenise};
+use super::lexer::{Token, TokenKind, tokenise};
 use crate::ast::Name;
 use crate::text::Fault;
 
@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn at_end(&self) -> bool {
-        self.peek(0).kind == Kind::End
+        self.peek(0).kind == TokenKind::End
     }
 
     /// The offset of the next token.
@@ -33,12 +33,12 @@ impl<'a> Parser<'a> {
         if self.at_end() { Ok(()) } else { Err(self.unexpected("nothing more")) }
     }
 
-    /// Whether the token `ahead` places on is this keyword or mark.
+    /// Whether the token `ahead` places on is this keyword or punctuation.
     pub fn sees(&self, ahead: usize, text: &str) -> bool {
         self.peek(ahead).text == text
     }
 
-    /// Takes the next token if it is this keyword or mark.
+    /// Takes the next token if it is this keyword or punctuation.
     pub fn accept(&mut self, text: &str) -> bool {
         let found = self.sees(0, text);
         self.next += found as usize;
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&mut self) -> Parsed<Name<'a>> {
-        let Token { kind: Kind::Name, text, at } = self.peek(0) else {
+        let Token { kind: TokenKind::Name, text, at } = self.peek(0) else {
             return Err(self.unexpected("a name"));
         };
         self.next += 1;

@@ -1,12 +1,12 @@
 //! The grammar of proof scripts.
 
 use super::parser::{Parsed, Parser};
-use crate::ast::{Action, Claim, Name, Step};
+use crate::ast::{Action, GoalBlock, Name, Step};
 use crate::text::Fault;
 
 impl<'a> Parser<'a> {
-    pub(super) fn claim(&mut self) -> Parsed<Claim<'a>> {
-        Ok(Claim { goal: self.term()?, steps: self.block()? })
+    pub(super) fn goal_block(&mut self) -> Parsed<GoalBlock<'a>> {
+        Ok(GoalBlock { goal: self.term()?, steps: self.block()? })
     }
 
     pub(super) fn block(&mut self) -> Parsed<Vec<Step<'a>>> {
@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
             self.name_list()?;
             Action::Using
         } else if self.accept("have") {
-            return Ok(Action::Have { name: self.label()?, claim: self.claim()? });
+            return Ok(Action::Have { name: self.label()?, block: self.goal_block()? });
         } else if self.accept("apply") {
             return self.apply();
         } else if keyword.text == "goal" {
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
         self.expect(".")?;
         let mut blocks = Vec::new();
         while self.accept("goal") {
-            blocks.push(self.claim()?);
+            blocks.push(self.goal_block()?);
         }
         Ok(Action::Apply { rule, blocks })
     }

@@ -1,6 +1,6 @@
 //! The grammar of terms.
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
 use crate::ast::{Binder, Expr, Form, Name};
 use crate::text::Fault;
@@ -12,7 +12,7 @@ impl<'a> Parser<'a> {
             self.nested(|parser| parser.parenthesised(first.at))
         } else if self.accept("[") {
             self.nested(|parser| parser.arrow(first.at))
-        } else if first.kind == Kind::Name {
+        } else if first.kind == TokenKind::Name {
             Ok(Expr { at: first.at, form: Form::Name(self.name()?.text) })
         } else {
             Err(self.unexpected("a term"))
@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
         let head = self.term()?;
         let mut arguments = Vec::new();
         while !self.accept(")") {
-            if self.peek(0).kind != Kind::Name && !self.sees(0, "(") && !self.sees(0, "[") {
+            if self.peek(0).kind != TokenKind::Name && !self.sees(0, "(") && !self.sees(0, "[") {
                 return Err(self.unexpected("an argument or `)`"));
             }
             arguments.push(self.term()?);

@@ -16,18 +16,18 @@ pub struct Entry<'a> {
     pub ty: Term,
 }
 
-/// What is in scope at one point of a text.
-pub struct Scope<'a> {
+/// The state of elaboration at one point of a text.
+pub struct Elaborator<'a> {
     pub(crate) env: &'a mut Env,
     pub(crate) signature: &'a Signature,
-    pub(crate) entries: Vec<Entry<'a>>,
+    pub(crate) context: Vec<Entry<'a>>,
     /// Present while reading an axiom, whose unbound quoted names are parameters.
     pub(super) implicit: Option<Implicit<'a>>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Elaborator<'a> {
     pub(crate) fn new(env: &'a mut Env, signature: &'a Signature) -> Self {
-        Scope { env, signature, entries: Vec::new(), implicit: None }
+        Elaborator { env, signature, context: Vec::new(), implicit: None }
     }
 
     /// Adds a new variable of the well-formed type `ty`.
@@ -37,7 +37,7 @@ impl<'a> Scope<'a> {
         ty: Term,
         at: usize,
     ) -> Result<Term, Fault> {
-        let local = self.env.local(self.entries.len() as u32, ty);
+        let local = self.env.local(self.context.len() as u32, ty);
         self.record(name, local, at)?;
         Ok(local)
     }
@@ -50,15 +50,15 @@ impl<'a> Scope<'a> {
         at: usize,
     ) -> Result<(), Fault> {
         let ty = self.kernel(at, |env| env.infer(value))?;
-        self.entries.push(Entry { name, value, ty });
+        self.context.push(Entry { name, value, ty });
         Ok(())
     }
 
     /// Runs `work`, then forgets what it added.
     pub(crate) fn inner<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.entries.len();
+        let outer = self.context.len();
         let result = work(self);
-        self.entries.truncate(outer);
+        self.context.truncate(outer);
         result
     }
 
@@ -81,7 +81,7 @@ impl<'a> Scope<'a> {
 
     fn printer(&self) -> Printer<'_> {
         // Reversed, so that a variable keeps its own name when a later step gives it another.
-        let named = self.entries.iter().rev();
+        let named = self.context.iter().rev();
         let named = named.filter_map(|entry| Some((entry.value, entry.name?.to_owned())));
         let implicit = self.implicit.iter().flat_map(|implicit| &implicit.parameters);
         let implicit = implicit.map(|(name, local)| (*local, name.text.to_owned()));
