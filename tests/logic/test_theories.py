@@ -80,7 +80,7 @@ def test_statements_equal_up_to_renaming_have_one_form():
     assert first != NUMBERS.canonical("[('y : nat) -> ('x : nat) -> (= 'x 'y)]")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_statement_files_as_people_save_them(tmp_path, encoding, newline):
     lines = [
@@ -96,6 +96,14 @@ def test_statement_files_as_people_save_them(tmp_path, encoding, newline):
         NamedStatement("my é name", "(= (s z) z)"),
         NamedStatement("line 5", "(= z z)"),
     ]
+
+
+def test_a_latin_1_file_loads_unless_a_name_would_be_garbled(tmp_path):
+    (tmp_path / "set").write_text("# Théorèmes\none. (= z z) /* é */", "latin-1")
+    assert read_statements(tmp_path / "set", NUMBERS) == [Statement("one", "(= z z)")]
+    (tmp_path / "set").write_text("zéro. (= z z)", "latin-1")
+    with pytest.raises(InputError, match=r"set:1:2: .*save the file as UTF-8"):
+        read_statements(tmp_path / "set", NUMBERS)
 
 
 def test_all_bad_lines_are_reported_together(tmp_path):

@@ -19,6 +19,8 @@ pub fn parse_statement(
 ) -> Result<Term, Diagnostic> {
     let source = Source::new(origin, text);
     let start = if source.text.is_char_boundary(start) { start } else { 0 };
+    // What is skipped is the statement's name, which the caller must not take garbled.
+    Parser::new(&source.text[..start]).expect_decoded().map_err(|fault| source.locate(fault))?;
     let statement = within_budget(env, |env| {
         let mut parser = Parser::new(&source.text[start..]);
         let written = parser.term()?;
@@ -33,5 +35,5 @@ pub fn parse_statement(
         }
         Ok(statement)
     });
-    statement.map_err(|fault| source.locate(Fault { at: start + fault.at, ..fault }))
+    statement.map_err(|fault| source.locate(fault.moved(start)))
 }

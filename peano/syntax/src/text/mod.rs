@@ -4,6 +4,6 @@ mod decode;
 mod diagnostic;
 mod source;
 
-pub use decode::{decode, read_text};
+pub use decode::{SAVE_AS_UTF8, UNDECODED, decode, read_text};
 pub use diagnostic::Diagnostic;
 pub use source::{Fault, Origin, Source};

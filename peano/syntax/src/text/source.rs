@@ -19,6 +19,11 @@ impl Fault {
     pub fn new(at: usize, message: impl Into<String>) -> Self {
         Fault { at, message: message.into() }
     }
+
+    /// For an error in a part of the text that begins at `start`.
+    pub fn moved(self, start: usize) -> Self {
+        Fault { at: start + self.at, ..self }
+    }
 }
 
 /// Where a text comes from.

@@ -45,6 +45,7 @@ impl<'a> Parser<'a> {
             let Token { kind: TokenKind::Quoted, text, at } = self.peek(0) else {
                 return Err(self.unexpected("a path in double quotes"));
             };
+            Parser::new(text).expect_decoded().map_err(|fault| fault.moved(at))?;
             self.next += 1;
             let path = Name { text: text.trim_matches('"'), at };
             Item::Import { path, extent: start..self.peek(0).at + 1 }

@@ -1,5 +1,7 @@
 //! Splitting text into tokens. What cannot be read becomes a token too, so that parsing can go on.
 
+use crate::text::{SAVE_AS_UTF8, UNDECODED};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Name,
@@ -32,6 +34,7 @@ impl Token<'_> {
 
 fn describe_stray(stray: char) -> String {
     let fix = match stray {
+        UNDECODED => return SAVE_AS_UTF8.to_owned(),
         '‘' | '’' | '′' | '´' | '`' => "write a straight quote, '",
         '“' | '”' => "write a straight double quote, \"",
         '"' => "close the string on the same line",

@@ -2,7 +2,7 @@
 
 use super::lexer::{Token, TokenKind, tokenise};
 use crate::ast::Name;
-use crate::text::Fault;
+use crate::text::{Fault, SAVE_AS_UTF8, UNDECODED};
 
 /// The most brackets, blocks, arguments and arrows that may be open at one point.
 const MAX_NESTING: usize = 10_000;
@@ -31,6 +31,14 @@ impl<'a> Parser<'a> {
 
     pub fn expect_end(&self) -> Parsed<()> {
         if self.at_end() { Ok(()) } else { Err(self.unexpected("nothing more")) }
+    }
+
+    /// Fails if a byte outside comments could not be decoded, whether or not the text parses.
+    pub fn expect_decoded(&self) -> Parsed<()> {
+        match self.tokens.iter().find_map(|token| Some(token.at + token.text.find(UNDECODED)?)) {
+            Some(at) => Err(Fault::new(at, format!("found {SAVE_AS_UTF8}"))),
+            None => Ok(()),
+        }
     }
 
     /// Whether the token `ahead` places on is this keyword or punctuation.
