@@ -1,6 +1,6 @@
 //! Adding a declaration or a theorem to a theory.
 
-use peano_kernel::{Env, Error, Term};
+use peano_kernel::{Env, Error, Node, Term};
 
 use super::elaborator::Elaborator;
 use crate::ast::{Declare, GoalBlock, Name};
@@ -54,13 +54,26 @@ impl Theory {
     }
 
     fn switch_on_equality(&mut self, ty: Term, at: usize) -> Result<(), Fault> {
+        let ty = self.elaborator().normal(ty, at)?;
         let env = &mut self.env;
-        let (near, far) = (env.bound(0), env.bound(1));
-        let expected = [far, near, Env::TYPE].iter().fold(Env::PROP, |body, &d| env.pi(d, body));
-        if env.def_eq(ty, expected) != Ok(true) {
-            return Err(Fault::new(at, "`=` must have the type [('t : type) -> 't -> 't -> prop]"));
-        }
-        self.signature.add_equality(env).map_err(|error| self.refusal(at, error))
+        let arrow = |env: &mut Env, inputs: &[Term]| {
+            inputs.iter().rev().fold(Env::PROP, |body, &input| env.pi(input, body))
+        };
+        let any_sort = [Env::TYPE, env.bound(0), env.bound(1)];
+        let sort = match env.node(ty) {
+            _ if ty == arrow(env, &any_sort) => None,
+            Node::Pi(sort, _)
+                if ty == arrow(env, &[sort; 2]) && env.infer(sort) == Ok(Env::TYPE) =>
+            {
+                Some(sort)
+            }
+            _ => {
+                let message = "`=` must have the type [('t : type) -> 't -> 't -> prop], \
+                               or [T -> T -> prop] for one sort T";
+                return Err(Fault::new(at, message));
+            }
+        };
+        self.signature.add_equality(env, sort).map_err(|error| self.refusal(at, error))
     }
 
     pub(crate) fn prove(

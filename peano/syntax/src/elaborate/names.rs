@@ -39,7 +39,15 @@ impl<'a> Elaborator<'a> {
         let may_be_implicit = name.text.starts_with('\'') && self.lookup(name.text).is_none();
         match &mut self.implicit {
             Some(implicit) if may_be_implicit => implicit.parameter(self.env, name, expected),
-            _ => self.resolve(name),
+            _ => self.resolve(name).map(|term| self.at_declared_sort(term)),
+        }
+    }
+
+    /// Where `=` was declared on one sort, it stands for equality on that sort.
+    fn at_declared_sort(&mut self, term: Term) -> Term {
+        match self.signature.equality().zip(self.signature.equality_sort()) {
+            Some((equality, sort)) if equality.eq == term => self.env.app(term, sort),
+            _ => term,
         }
     }
 }

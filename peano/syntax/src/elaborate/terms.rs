@@ -29,12 +29,17 @@ impl<'a> Elaborator<'a> {
         written: &Expr<'a>,
         expected: Term,
     ) -> Result<Term, Fault> {
-        let term = match written.form {
-            Form::Name(text) => self.name(Name { text, at: written.at }, Some(expected))?,
-            _ => self.term(written)?,
-        };
+        let term = self.term_expecting(written, expected)?;
         self.kernel(written.at, |env| env.check(term, expected))?;
         Ok(term)
+    }
+
+    /// `expected` only tells the type of a new implicit parameter.
+    fn term_expecting(&mut self, written: &Expr<'a>, expected: Term) -> Result<Term, Fault> {
+        match written.form {
+            Form::Name(text) => self.name(Name { text, at: written.at }, Some(expected)),
+            _ => self.term(written),
+        }
     }
 
     pub(crate) fn proposition_or_type(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
@@ -63,6 +68,15 @@ impl<'a> Elaborator<'a> {
         let mut applied = self.term(head)?;
         if self.signature.equality().is_some_and(|equality| equality.eq == applied) {
             (applied, arguments) = self.equality_prefix(applied, arguments)?;
+        } else if let (Form::Name("="), Node::App(eq, sort)) = (&head.form, self.env.node(applied))
+            && self.signature.equality().is_some_and(|equality| equality.eq == eq)
+        {
+            match arguments {
+                // The printer names the sort of an equation that search made on another.
+                [_, _, _] => applied = eq,
+                [_] | [_, _] => return self.equation_on(sort, applied, arguments),
+                _ => {}
+            }
         }
         for argument in arguments {
             let domain = self.kernel(argument.at, |env| {
@@ -76,6 +90,23 @@ impl<'a> Elaborator<'a> {
             applied = self.env.app(applied, argument);
         }
         Ok(applied)
+    }
+
+    /// `eq`, which was declared on `sort` alone, applied to `sides`.
+    fn equation_on(&mut self, sort: Term, eq: Term, sides: &[Expr<'a>]) -> Result<Term, Fault> {
+        sides.iter().try_fold(eq, |applied, written| {
+            let side = self.term_expecting(written, sort)?;
+            let ty = self.kernel(written.at, |env| env.infer(side))?;
+            if ty == sort {
+                return Ok(self.env.app(applied, side));
+            }
+            let [sort, side, ty] = [sort, side, ty].map(|term| self.quote(term));
+            let message = format!(
+                "`=` is declared on {sort} only, but {side} has type {ty}; \
+                 for every sort, declare = : [('t : type) -> 't -> 't -> prop]"
+            );
+            Err(Fault::new(written.at, message))
+        })
     }
 
     /// `=` applied to its type and perhaps its left side, and the arguments that remain.

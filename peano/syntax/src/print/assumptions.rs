@@ -14,7 +14,9 @@ impl Signature {
         let write = |declaration: &Declaration| {
             let value = env.normalise(declaration.constant).unwrap_or(declaration.constant);
             let mut printer = Printer::new(env, self);
-            let head = format!("{} : {}", declaration.name, printer.show(declaration.ty));
+            let is_equality = self.equality().is_some_and(|e| e.eq == declaration.constant);
+            let ty = if is_equality { declaration.written.ty } else { declaration.ty };
+            let head = format!("{} : {}", declaration.name, printer.show(ty));
             if declaration.role == Role::Defined {
                 format!("{head} = {}", printer.show(value))
             } else {

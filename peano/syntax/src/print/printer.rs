@@ -79,17 +79,26 @@ impl<'a> Printer<'a> {
             }
             Node::App(..) => {
                 let (head, arguments) = self.env.spine(term);
-                let is_equality = self.signature.equality().is_some_and(|e| e.eq == head);
-                text.push('(');
+                let shown = &arguments[self.hides_type_argument(head, &arguments) as usize..];
+                text.extend((!shown.is_empty()).then_some('('));
                 self.write(head, text, limit);
-                for &argument in &arguments[(is_equality && arguments.len() > 1) as usize..] {
+                for &argument in shown {
                     text.push(' ');
                     self.write(argument, text, limit);
                 }
-                text.push(')');
+                text.extend((!shown.is_empty()).then_some(')'));
             }
             Node::Lam(..) | Node::Pi(..) => self.write_binders(term, text, limit),
         }
+    }
+
+    /// Whether `head` is `=`, and a reader can do without its first argument.
+    fn hides_type_argument(&self, head: Term, arguments: &[Term]) -> bool {
+        self.signature.equality().is_some_and(|equality| equality.eq == head)
+            && match self.signature.equality_sort() {
+                Some(sort) => arguments[0] == sort,
+                None => arguments.len() > 1,
+            }
     }
 
     /// Writes a run of products, or of functions, within one pair of brackets.

@@ -1,14 +1,29 @@
 //! The names that equality brings.
+//!
+//! The kernel's equality holds on every sort. A file that declares `=` on one sort gets the same
+//! constants, and only what `=` means in its text is narrowed.
 
-use peano_kernel::{Env, Error};
+use peano_kernel::{Env, Error, Term};
 
-use super::declaration::Role;
+use super::declaration::{Role, Written};
 use super::table::Signature;
 
 impl Signature {
-    pub(crate) fn add_equality(&mut self, env: &mut Env) -> Result<(), Error> {
+    /// Whether `(= a b)` may be written of members of `sort`, which is in normal form.
+    pub fn has_equality_on(&self, sort: Term) -> bool {
+        self.equality.is_some() && self.equality_sort.is_none_or(|only| only == sort)
+    }
+
+    /// The sort that `=` was declared on, if not on all.
+    pub(crate) fn equality_sort(&self) -> Option<Term> {
+        self.equality_sort
+    }
+
+    pub(crate) fn add_equality(&mut self, env: &mut Env, sort: Option<Term>) -> Result<(), Error> {
         let equality = env.declare_equality()?;
-        self.add_unwritten(env, "=", equality.eq, Role::Assumed)?;
+        let meaning = env.apps(equality.eq, sort.as_slice());
+        let written = Written { ty: env.infer(meaning)?, value: None, parameters: Vec::new() };
+        self.add(env, "=", equality.eq, Role::Assumed, written)?;
         // Terms are compared in normal form, so `eval` is reflexivity under another name.
         let rules = [
             ("eval", equality.refl),
@@ -21,7 +36,7 @@ impl Signature {
                 self.add_unwritten(env, name, constant, Role::BuiltIn)?;
             }
         }
-        self.equality = Some(equality);
+        (self.equality, self.equality_sort) = (Some(equality), sort);
         Ok(())
     }
 }

@@ -13,6 +13,8 @@ pub struct Signature {
     /// The first constant of each type.
     by_type: FxHashMap<Term, Term>,
     pub(super) equality: Option<Equality>,
+    /// The sort that `=` was declared on, if not on all.
+    pub(super) equality_sort: Option<Term>,
     /// Names whose declaration or proof was refused.
     pub(crate) failed: FxHashSet<String>,
 }
@@ -50,7 +52,8 @@ impl Signature {
             earlier.by_type.entry(*ty).or_insert(*constant);
         }
         let equality = self.equality.filter(|e| earlier.by_constant.contains_key(&e.eq));
-        Signature { declarations, equality, ..earlier }
+        let equality_sort = equality.and(self.equality_sort);
+        Signature { declarations, equality, equality_sort, ..earlier }
     }
 
     pub(crate) fn constant_of_type(&self, ty: Term) -> Option<Term> {

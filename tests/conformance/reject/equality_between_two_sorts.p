@@ -1,0 +1,4 @@
+/* A relation between two sorts cannot be equality. */
+num : type.
+bag : type.
+= : [num -> bag -> prop].
