@@ -3,6 +3,7 @@
 use peano_kernel::Env;
 
 use crate::signature::Signature;
+use crate::text::Diagnostic;
 
 /// Declarations, and the theorems that were proved from them.
 #[derive(Clone, Default)]
@@ -11,4 +12,6 @@ pub struct Theory {
     pub signature: Signature,
     /// The text with its imports spliced in, from which the theory can be rebuilt anywhere.
     pub source: String,
+    /// What the text has that was ignored.
+    pub warnings: Vec<Diagnostic>,
 }

@@ -1,4 +1,4 @@
-//! Every file of the corpus gets its (model-labelled) verdict, with an error on the listed line.
+//! Every file of the corpus gets its (model-labelled) verdict, with a message on the listed line.
 
 use std::path::Path;
 
@@ -14,10 +14,14 @@ fn corpus_verdicts_hold() {
             panic!("malformed row: {row}");
         };
         let outcome = Document::from_file(&corpus.join(file)).unwrap().into_theory();
-        let errors = outcome.err().unwrap_or_default();
-        let first_line = errors.iter().filter(|e| e.file.ends_with(file)).map(|e| e.line).min();
-        if errors.is_empty() != (expected == "accept") || first_line != line.parse().ok() {
-            let shown: Vec<_> = errors.iter().map(ToString::to_string).collect();
+        let (verdict, messages) = match outcome {
+            Ok(theory) if theory.warnings.is_empty() => ("accept", Vec::new()),
+            Ok(theory) => ("warn", theory.warnings),
+            Err(errors) => ("reject", errors),
+        };
+        let first_line = messages.iter().filter(|m| m.file.ends_with(file)).map(|m| m.line).min();
+        if verdict != expected || first_line != line.parse().ok() {
+            let shown: Vec<_> = messages.iter().map(ToString::to_string).collect();
             wrong.push(format!("{file}: expected {expected} {line}\n{}", shown.join("\n")));
         }
     }

@@ -1,8 +1,10 @@
 //! Checking a whole file, item by item, with what it imports.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::budget::{MAX_NEW_TERMS, MAX_TERMS};
+use super::annotations::Deferred;
+use super::budget::allow_item;
 use super::imports::Imports;
 use super::outline::Place;
 use crate::ast::{Item, Name};
@@ -26,6 +28,7 @@ pub struct Document {
     /// Of the file's own theorems.
     pub places: Vec<Place>,
     imports: Imports,
+    annotations: Vec<Deferred>,
 }
 
 impl Document {
@@ -33,22 +36,22 @@ impl Document {
     pub fn from_file(path: &Path) -> Result<Self, String> {
         let mut document = Document::default();
         document.load(path)?;
-        Ok(document)
+        Ok(document.finish())
     }
 
     /// A text has no folder, so it cannot import.
     pub fn from_text(name: &str, text: &str) -> Self {
         let mut document = Document::default();
-        document.read(&Source::new(Origin::start_of(name), text), None);
-        document
+        document.read(Source::new(Origin::start_of(name), text), None);
+        document.finish()
     }
 
     /// `text` in place of what the file at `path` holds now.
     pub fn from_text_at(path: &Path, text: &str) -> Self {
         let mut document = Document { imports: Imports::inside(path), ..Document::default() };
         let name = path.display().to_string();
-        document.read(&Source::new(Origin::start_of(&name), text), path.parent());
-        document
+        document.read(Source::new(Origin::start_of(&name), text), path.parent());
+        document.finish()
     }
 
     /// The theory, if everything in the file holds.
@@ -61,20 +64,20 @@ impl Document {
     fn load(&mut self, path: &Path) -> Result<(), String> {
         if let Some(text) = self.imports.enter(path)? {
             let name = path.display().to_string();
-            self.read(&Source::new(Origin::start_of(&name), &text), path.parent());
+            self.read(Source::new(Origin::start_of(&name), &text), path.parent());
             self.imports.leave();
         }
         Ok(())
     }
 
-    fn read(&mut self, source: &Source, folder: Option<&Path>) {
-        let mut parser = Parser::new(&source.text);
-        let (mut annotations, mut copied) = (Vec::new(), 0);
+    fn read(&mut self, source: Source, folder: Option<&Path>) {
+        let source = Arc::new(source);
+        let (mut parser, mut copied) = (Parser::new(&source.text), 0);
         while !parser.at_end() {
-            let room = MAX_TERMS.saturating_sub(self.theory.env.count_terms());
-            self.theory.env.allow_terms(room.min(MAX_NEW_TERMS));
+            allow_item(&mut self.theory.env);
+            let start = parser.position();
             let place = Place {
-                at: self.theory.source.len() + parser.position() - copied,
+                at: self.theory.source.len() + start - copied,
                 declarations: self.theory.signature.declarations().len(),
             };
             let (proof_name, outcome) = match parser.item() {
@@ -98,8 +101,9 @@ impl Document {
                     copied = extent.end;
                     (None, self.import(path, folder))
                 }
-                Ok(Item::Annotate { rule, annotation }) => {
-                    annotations.push((rule, annotation));
+                Ok(Item::Annotate { .. }) => {
+                    let extent = start..parser.position();
+                    self.annotations.push(Deferred { source: source.clone(), extent });
                     continue;
                 }
                 Ok(Item::Using) => continue,
@@ -107,18 +111,24 @@ impl Document {
             self.places.extend(proof_name.filter(|_| !self.imports.is_nested()).map(|_| place));
             self.note(proof_name, outcome.err().map(|fault| source.locate(fault)));
         }
-        // Annotations may precede their rule.
-        for (rule, annotation) in annotations {
-            match self.theory.elaborator().annotate(rule, &annotation) {
-                Ok(usage) => self.theory.signature.set_usage(rule.text, usage),
-                Err(fault) => self.errors.push(source.locate(fault)),
-            }
-        }
-        self.theory.env.allow_terms(usize::MAX);
         self.theory.source.push_str(&source.text[copied..]);
         if !self.theory.source.ends_with('\n') {
             self.theory.source.push('\n');
         }
+    }
+
+    /// Annotations only guide search, so one that does not fit is no reason to refuse the theory.
+    fn finish(mut self) -> Self {
+        for annotation in std::mem::take(&mut self.annotations) {
+            allow_item(&mut self.theory.env);
+            if let Err(fault) = annotation.apply(&mut self.theory) {
+                let mut warning = annotation.source.locate(fault);
+                warning.message.insert_str(0, "this annotation is ignored: ");
+                self.theory.warnings.push(warning);
+            }
+        }
+        self.theory.env.allow_terms(usize::MAX);
+        self
     }
 
     fn note(&mut self, theorem: Option<Name>, error: Option<Diagnostic>) {

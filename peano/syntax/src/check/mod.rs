@@ -1,6 +1,7 @@
 //! Where a reader meets the elaborator: one file for each kind of text that callers hand in.
 
 mod agenda;
+mod annotations;
 mod budget;
 mod document;
 mod imports;

@@ -51,6 +51,6 @@ impl Place {
     /// What was declared before the theorem. The kernel knows more, but nothing can name it.
     pub fn theory_before(self, whole: &Theory) -> Theory {
         let signature = whole.signature.truncated(self.declarations);
-        Theory { env: whole.env.clone(), signature, source: String::new() }
+        Theory { env: whole.env.clone(), signature, ..Theory::default() }
     }
 }

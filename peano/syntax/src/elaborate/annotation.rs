@@ -9,7 +9,7 @@ use crate::tactic::{Pattern, Telescope, Terms};
 use crate::text::Fault;
 
 impl<'a> Elaborator<'a> {
-    /// The usage of `rule` with `annotation` added.
+    /// What `annotation` adds to the usage of `rule`.
     pub(crate) fn annotate(
         &mut self,
         rule: Name,
@@ -19,7 +19,7 @@ impl<'a> Elaborator<'a> {
         let Some(declaration) = self.signature.get(rule.text) else {
             return Err(Fault::new(rule.at, format!("`{}` is no rule", rule.text)));
         };
-        let mut usage = declaration.usage.clone();
+        let mut usage = Usage::default();
         match annotation {
             Annotation::Forward(patterns) => {
                 usage.forward.push(self.trigger(declaration, patterns, rule.at)?);

@@ -60,9 +60,11 @@ impl Signature {
         self.by_type.get(&ty).copied()
     }
 
-    pub(crate) fn set_usage(&mut self, name: &str, usage: Usage) {
+    pub(crate) fn add_usage(&mut self, name: &str, more: Usage) {
         if let Some(&index) = self.by_name.get(name) {
-            self.declarations[index].usage = usage;
+            let usage = &mut self.declarations[index].usage;
+            usage.forward.extend(more.forward);
+            usage.backward.extend(more.backward);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An error as a person reads it.
+/// An error or a warning as a person reads it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub file: String,

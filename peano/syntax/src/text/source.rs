@@ -1,6 +1,6 @@
 //! A text being read, and the line and column of each of its offsets.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::decode::unify_line_ends;
 use super::diagnostic::Diagnostic;
@@ -40,15 +40,21 @@ impl<'a> Origin<'a> {
     }
 }
 
-pub struct Source<'a> {
-    origin: Origin<'a>,
+pub struct Source {
+    file: String,
+    first_line: usize,
     pub text: String,
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(origin: Origin<'a>, text: &str) -> Self {
-        Source { origin, text: unify_line_ends(text), line_starts: OnceCell::new() }
+impl Source {
+    pub fn new(origin: Origin, text: &str) -> Self {
+        Source {
+            file: origin.file.to_owned(),
+            first_line: origin.line,
+            text: unify_line_ends(text),
+            line_starts: OnceLock::new(),
+        }
     }
 
     pub fn locate(&self, fault: Fault) -> Diagnostic {
@@ -62,8 +68,8 @@ impl<'a> Source<'a> {
         let after = self.text[fault.at..].chars().take_while(|&c| c != '\n').take(EXCERPT);
         let shown = before.chars().skip(hidden).chain(after);
         Diagnostic {
-            file: self.origin.file.to_owned(),
-            line: self.origin.line + line,
+            file: self.file.clone(),
+            line: self.first_line + line,
             column: column + 1,
             message: fault.message,
             excerpt: shown.map(|c| if c.is_control() { ' ' } else { c }).collect(),
