@@ -8,6 +8,7 @@ use peano_kernel::{Env, Term};
 
 use super::budget::within_budget;
 use super::open_goal::OpenGoal;
+use super::suggestions::diagnose;
 use crate::ast::{Action, GoalBlock, Step};
 use crate::elaborate::{Elaborator, ProofState};
 use crate::read::peano::{Parser, before_brace};
@@ -43,7 +44,7 @@ impl Agenda {
             parser.expect_end()?;
             Elaborator::new(env, signature).normal_type(&written)
         });
-        let target = target.map_err(|fault| source.locate(fault))?;
+        let target = target.map_err(|fault| diagnose(&source, signature, fault))?;
         let goal = OpenGoal { hypotheses: Arc::new([]), target };
         Ok((target, Agenda { pending: vec![Pending::Prove(goal)] }))
     }
@@ -66,7 +67,7 @@ impl Agenda {
     ) -> Result<(), Diagnostic> {
         let source = Source::new(Origin::start_of("step"), text);
         let outcome = within_budget(env, |env| self.take_all(env, signature, &source.text, script));
-        outcome.map_err(|fault| source.locate(fault))
+        outcome.map_err(|fault| diagnose(&source, signature, fault))
     }
 
     fn take_all(

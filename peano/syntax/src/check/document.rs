@@ -7,6 +7,7 @@ use super::annotations::Deferred;
 use super::budget::allow_item;
 use super::imports::Imports;
 use super::outline::Place;
+use super::suggestions::Suggestions;
 use crate::ast::{Item, Name};
 use crate::read::peano::Parser;
 use crate::text::{Diagnostic, Fault, Origin, Source};
@@ -29,6 +30,7 @@ pub struct Document {
     pub places: Vec<Place>,
     imports: Imports,
     annotations: Vec<Deferred>,
+    suggestions: Suggestions,
 }
 
 impl Document {
@@ -76,10 +78,8 @@ impl Document {
         while !parser.at_end() {
             allow_item(&mut self.theory.env);
             let start = parser.position();
-            let place = Place {
-                at: self.theory.source.len() + start - copied,
-                declarations: self.theory.signature.declarations().len(),
-            };
+            let at = self.theory.source.len() + start - copied;
+            let declarations = self.theory.signature.declarations().len();
             let (proof_name, outcome) = match parser.item() {
                 Err(broken) => (broken.proof_name, Err(broken.fault)),
                 Ok(Item::Declare(declared)) => {
@@ -91,8 +91,8 @@ impl Document {
                 }
                 Ok(Item::Theorem { name, proof }) => (Some(name), self.theory.prove(name, &proof)),
                 Ok(Item::Verify { name, steps }) => {
-                    let error =
-                        self.theory.elaborator().verify(&steps).err().map(|f| source.locate(f));
+                    let fault = self.theory.elaborator().verify(&steps).err();
+                    let error = fault.map(|fault| self.diagnose(&source, fault));
                     self.verdicts.push(Verdict { name: name.text.to_owned(), error });
                     continue;
                 }
@@ -108,8 +108,11 @@ impl Document {
                 }
                 Ok(Item::Using) => continue,
             };
-            self.places.extend(proof_name.filter(|_| !self.imports.is_nested()).map(|_| place));
-            self.note(proof_name, outcome.err().map(|fault| source.locate(fault)));
+            if proof_name.is_some() && !self.imports.is_nested() {
+                self.places.push(Place { at, end: at + parser.position() - start, declarations });
+            }
+            let error = outcome.err().map(|fault| self.diagnose(&source, fault));
+            self.note(proof_name, error);
         }
         self.theory.source.push_str(&source.text[copied..]);
         if !self.theory.source.ends_with('\n') {
@@ -122,13 +125,17 @@ impl Document {
         for annotation in std::mem::take(&mut self.annotations) {
             allow_item(&mut self.theory.env);
             if let Err(fault) = annotation.apply(&mut self.theory) {
-                let mut warning = annotation.source.locate(fault);
+                let mut warning = self.diagnose(&annotation.source, fault);
                 warning.message.insert_str(0, "this annotation is ignored: ");
                 self.theory.warnings.push(warning);
             }
         }
         self.theory.env.allow_terms(usize::MAX);
         self
+    }
+
+    fn diagnose(&mut self, source: &Source, fault: Fault) -> Diagnostic {
+        self.suggestions.diagnose(source, &self.theory.signature, fault)
     }
 
     fn note(&mut self, theorem: Option<Name>, error: Option<Diagnostic>) {

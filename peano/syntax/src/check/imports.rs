@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::text::read_text;
 
 const MAX_IMPORT_DEPTH: usize = 200;
 
 #[derive(Default)]
 pub struct Imports {
-    loaded: Vec<PathBuf>,
+    loaded: FxHashSet<PathBuf>,
     /// The chain of imports being read.
     loading: Vec<PathBuf>,
 }
@@ -16,7 +18,7 @@ pub struct Imports {
 impl Imports {
     /// For a file whose text the caller has already.
     pub fn inside(path: &Path) -> Self {
-        Imports { loaded: Vec::new(), loading: vec![identity(path)] }
+        Imports { loading: vec![identity(path)], ..Imports::default() }
     }
 
     /// The file's text, unless it was read before. Once that is checked, call [`Self::leave`].
@@ -32,7 +34,7 @@ impl Imports {
             return Ok(None);
         }
         let text = read_text(path)?;
-        self.loaded.push(identity.clone());
+        self.loaded.insert(identity.clone());
         self.loading.push(identity);
         Ok(Some(text))
     }

@@ -10,6 +10,7 @@ mod outline;
 mod proof;
 mod sequent;
 mod statement;
+mod suggestions;
 
 pub use agenda::Agenda;
 pub use document::{Document, Verdict};

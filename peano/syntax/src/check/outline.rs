@@ -9,6 +9,8 @@ use crate::theory::Theory;
 pub struct Place {
     /// Of its keyword, in the theory's source.
     pub(crate) at: usize,
+    /// Where the next item begins.
+    pub(crate) end: usize,
     /// How many declarations precede it.
     pub(crate) declarations: usize,
 }
@@ -26,7 +28,7 @@ pub struct Outline {
 
 impl Place {
     pub fn outline(self, theory: &Theory) -> Outline {
-        let (start, rest) = (self.at, &theory.source[self.at..]);
+        let (start, rest) = (self.at, theory.source[self.at..self.end].trim_end());
         let text = &rest[..item_length(rest)];
         let mut parser = Parser::new(text);
         let name = parser.name().and_then(|_keyword| parser.name()).map_or("", |name| name.text);

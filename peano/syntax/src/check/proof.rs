@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Term, Theorem};
 
 use super::budget::within_budget;
+use super::suggestions::diagnose;
 use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
@@ -22,5 +23,5 @@ pub fn check_proof(
         parser.expect_end()?;
         Elaborator::new(env, signature).theorem(statement, &steps, 0)
     });
-    theorem.map_err(|fault| source.locate(fault))
+    theorem.map_err(|fault| diagnose(&source, signature, fault))
 }

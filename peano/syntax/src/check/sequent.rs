@@ -2,6 +2,7 @@
 
 use peano_kernel::{Env, Term};
 
+use super::suggestions::diagnose;
 use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
@@ -25,7 +26,9 @@ impl Sequent {
     ) -> Result<Self, Diagnostic> {
         let text = if list.is_empty() { state } else { &format!("{state}, {list}") };
         let source = Source::new(Origin::start_of("state"), text);
-        Elaborator::new(env, signature).sequent(&source.text).map_err(|fault| source.locate(fault))
+        Elaborator::new(env, signature)
+            .sequent(&source.text)
+            .map_err(|fault| diagnose(&source, signature, fault))
     }
 }
 

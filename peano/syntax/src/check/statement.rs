@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Term};
 
 use super::budget::within_budget;
+use super::suggestions::diagnose;
 use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
@@ -35,5 +36,5 @@ pub fn parse_statement(
         }
         Ok(statement)
     });
-    statement.map_err(|fault| source.locate(fault.moved(start)))
+    statement.map_err(|fault| diagnose(&source, signature, fault.moved(start)))
 }

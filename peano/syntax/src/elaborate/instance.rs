@@ -17,6 +17,8 @@ struct Instantiation<'s, 'a> {
     /// How many of the rule's inputs are supplied.
     taken: usize,
     facts: Vec<Fact>,
+    /// Some input was looked for among `facts`, so that a longer list might succeed.
+    ran_through_facts: bool,
     attempts_left: &'s mut u32,
 }
 
@@ -33,17 +35,29 @@ impl Elaborator<'_> {
         let telescope = Telescope::new(self.env, ty);
         // A long file has many facts of its own, so they are listed only when the locals fail.
         for with_theory in [false, true] {
+            let mut needs_facts = false;
             for taken in (0..=telescope.inputs.len()).rev() {
                 let mut bindings = Bindings::new(&telescope.inputs);
                 if !bindings.matches(self.env, telescope.after(taken), goal) {
                     continue;
                 }
                 let facts = blocks.iter().copied().chain(self.facts(with_theory)).collect();
-                let mut instantiation =
-                    Instantiation { elaborator: self, rule, goal, taken, facts, attempts_left };
+                let mut instantiation = Instantiation {
+                    elaborator: self,
+                    rule,
+                    goal,
+                    taken,
+                    facts,
+                    ran_through_facts: false,
+                    attempts_left,
+                };
                 if let Some(proof) = instantiation.place_blocks(&bindings, blocks) {
                     return Some(proof);
                 }
+                needs_facts |= instantiation.ran_through_facts;
+            }
+            if !needs_facts {
+                break;
             }
         }
         None
@@ -103,6 +117,7 @@ impl Instantiation<'_, '_> {
         let Some(premise) = undetermined.into_iter().rev().max_by_key(size) else {
             return self.supply_parameters(&bindings);
         };
+        self.ran_through_facts = true;
         let by_fact = (0..self.facts.len()).find_map(|index| {
             let matched = self.with_fact(&bindings, premise, self.facts[index])?;
             self.supply_premises(&matched)
@@ -144,6 +159,7 @@ impl Instantiation<'_, '_> {
         open: usize,
         go_on: fn(&mut Self, &Bindings) -> Option<Term>,
     ) -> Option<Term> {
+        self.ran_through_facts = true;
         let env = &mut *self.elaborator.env;
         let (mut at_hand, mut seen) = (Vec::new(), FxHashSet::default());
         let mut wholes = vec![self.goal];

@@ -18,19 +18,15 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn resolve(&self, Name { text, at }: Name) -> Result<Term, Fault> {
         self.lookup(text).ok_or_else(|| {
-            let quoted = format!("'{text}");
-            let similar = [&quoted, text.trim_start_matches('\'')]
-                .into_iter()
-                .find(|other| self.lookup(other).is_some())
-                .or_else(|| self.signature.nearest(text));
-            let message = match similar {
-                _ if self.signature.failed.contains(text) => {
-                    format!("this depends on `{text}`, which failed")
-                }
-                Some(other) => format!("`{text}` is not declared; did you mean `{other}`?"),
-                None => format!("`{text}` is not declared"),
-            };
-            Fault::new(at, message)
+            if self.signature.failed.contains(text) {
+                return Fault::new(at, format!("this depends on `{text}`, which failed"));
+            }
+            let (message, quoted) = (format!("`{text}` is not declared"), format!("'{text}"));
+            let mut requoted = [&quoted, text.trim_start_matches('\'')].into_iter();
+            match requoted.find(|other| self.lookup(other).is_some()) {
+                Some(other) => Fault::new(at, format!("{message}; did you mean `{other}`?")),
+                None => Fault { undeclared: Some(text.to_owned()), ..Fault::new(at, message) },
+            }
         })
     }
 

@@ -1,6 +1,7 @@
 //! `show ... by rewrite`: finding the known fact and the known equation that give a new fact.
 
 use peano_kernel::{Env, Node, Term};
+use rustc_hash::FxHashSet;
 
 use super::elaborator::Elaborator;
 use crate::tactic::Equation;
@@ -9,18 +10,24 @@ impl Elaborator<'_> {
     /// A proof of `goal` as a known fact in which a known equation has replaced its left side.
     pub(super) fn rewritten_fact(&mut self, goal: Term, attempts_left: &mut u32) -> Option<Term> {
         let equality = *self.signature.equality()?;
+        let mut parts = FxHashSet::default();
+        collect_parts(self.env, goal, &mut parts);
         for with_theory in [false, true] {
             let mut facts = self.facts(with_theory);
             let equations = facts.iter().filter_map(|&(fact, proof)| {
                 Some((Equation::of(self.env, &equality, fact)?, proof))
             });
-            let equations: Vec<_> = equations.collect();
+            let mut equations: Vec<_> = equations.collect();
             if let Some(sides) = Equation::of(self.env, &equality, goal) {
                 for side in [sides.left, sides.right] {
                     let fact =
                         Equation { left: side, right: side, ..sides }.term(self.env, &equality);
                     facts.extend(self.known(fact).map(|proof| (fact, proof)));
                 }
+            }
+            // An equation that changes a fact leaves its right side in the goal.
+            if facts.iter().all(|&(fact, _)| fact != goal) {
+                equations.retain(|(equation, _)| parts.contains(&equation.right));
             }
             for (equation, equal) in equations {
                 for &(fact, holds) in &facts {
@@ -39,6 +46,16 @@ impl Elaborator<'_> {
             }
         }
         None
+    }
+}
+
+fn collect_parts(env: &Env, term: Term, parts: &mut FxHashSet<Term>) {
+    if parts.insert(term)
+        && let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) =
+            env.node(term)
+    {
+        collect_parts(env, left, parts);
+        collect_parts(env, right, parts);
     }
 }
 

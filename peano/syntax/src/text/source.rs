@@ -1,5 +1,6 @@
 //! A text being read, and the line and column of each of its offsets.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::decode::unify_line_ends;
@@ -7,17 +8,21 @@ use super::diagnostic::Diagnostic;
 
 /// How many characters of a source line are shown on each side of an error.
 const EXCERPT: usize = 70;
+/// Characters are counted once for each so many bytes, since one long line may hold many errors.
+const BLOCK: usize = 256;
 
 /// An error at a byte offset of the text being read.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub at: usize,
     pub message: String,
+    /// The name that was not found, if a like one is worth suggesting.
+    pub undeclared: Option<String>,
 }
 
 impl Fault {
     pub fn new(at: usize, message: impl Into<String>) -> Self {
-        Fault { at, message: message.into() }
+        Fault { at, message: message.into(), undeclared: None }
     }
 
     /// For an error in a part of the text that begins at `start`.
@@ -45,6 +50,8 @@ pub struct Source {
     first_line: usize,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters precede each block.
+    block_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -54,6 +61,7 @@ impl Source {
             first_line: origin.line,
             text: unify_line_ends(text),
             line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
         }
     }
 
@@ -63,17 +71,30 @@ impl Source {
         });
         let line = starts.partition_point(|&start| start <= fault.at) - 1;
         let before = &self.text[starts[line]..fault.at];
-        let column = before.chars().count();
-        let hidden = column.saturating_sub(EXCERPT);
+        let column = self.characters_before(fault.at) - self.characters_before(starts[line]);
+        let first_shown = before.char_indices().rev().take(EXCERPT).last().map_or(0, |(at, _)| at);
         let after = self.text[fault.at..].chars().take_while(|&c| c != '\n').take(EXCERPT);
-        let shown = before.chars().skip(hidden).chain(after);
+        let shown = before[first_shown..].chars().chain(after);
         Diagnostic {
             file: self.file.clone(),
             line: self.first_line + line,
             column: column + 1,
             message: fault.message,
             excerpt: shown.map(|c| if c.is_control() { ' ' } else { c }).collect(),
-            caret: column - hidden,
+            caret: column.min(EXCERPT),
         }
+    }
+
+    fn characters_before(&self, at: usize) -> usize {
+        let count =
+            |bytes: Range<usize>| bytes.filter(|&at| self.text.is_char_boundary(at)).count();
+        let starts = self.block_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for block in 0..self.text.len() / BLOCK {
+                starts.push(starts[block] + count(block * BLOCK..(block + 1) * BLOCK));
+            }
+            starts
+        });
+        starts[at / BLOCK] + count(at - at % BLOCK..at)
     }
 }
