@@ -63,7 +63,8 @@ def test_unknown_theories_and_premises_are_named():
     ("statement", "cause"),
     [
         ("(s z)", "expected a proposition"),
-        ("(= 'a z)", "`'a` is not declared"),
+        ("(= a z)", "`a` is not declared"),
+        ("(= 'a 'a)", "cannot tell the type of `'a`"),
         ("(= z (s s))", "expected a term of type `nat`"),
         ("(= z z) z", "expected nothing more"),
         ("", "expected a term"),

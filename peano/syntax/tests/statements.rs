@@ -4,6 +4,7 @@ use peano_syntax::{Document, Origin, Printer, Theory, parse_statement};
 
 const ONE_SORT: &str = "n : type. = : [n -> n -> prop]. z : n. bag : type. empty : bag.
     of_relation : [[n -> n -> prop] -> prop]. of_set : [[n -> prop] -> prop].";
+const ANY_SORT: &str = "= : [('t : type) -> 't -> 't -> prop]. n : type. z : n. s : [n -> n].";
 
 /// The canonical form of `statement`, or the error's message.
 fn canonical(theory: &str, statement: &str) -> Result<String, String> {
@@ -26,5 +27,31 @@ fn equality_outside_its_sort_is_a_type_error() {
     for statement in ["(= empty empty)", "(= z empty)"] {
         let error = canonical(ONE_SORT, statement).unwrap_err();
         assert!(error.starts_with("`=` is declared on `n` only, but `empty` has type `bag`"));
+    }
+}
+
+#[test]
+fn quoted_names_that_are_never_bound_are_quantified_outermost() {
+    for (implicit, explicit) in [
+        ("(= 'x z)", "[('a : n) -> (= 'a z)]"),
+        ("[(= 'y 'x) -> (= (s 'x) 'y)]", "[('a : n) -> ('b : n) -> (= 'a 'b) -> (= (s 'b) 'a)]"),
+        ("[('x : n) -> (= 'x 'y)]", "[('a : n) -> ('b : n) -> (= 'b 'a)]"),
+        ("['p -> 'q -> 'p]", "[('A : prop) -> ('B : prop) -> 'A -> 'B -> 'A]"),
+    ] {
+        assert_eq!(canonical(ANY_SORT, implicit).unwrap(), explicit);
+        assert_eq!(canonical(ANY_SORT, explicit).unwrap(), explicit);
+    }
+}
+
+#[test]
+fn an_implicit_parameter_needs_a_type_that_can_stand_outermost() {
+    for (statement, cause) in [
+        ("(= 'a 'a)", "cannot tell the type of `'a`"),
+        ("[('t : type) -> ('x : 't) -> (= 'x 'y)]", "the type of `'y` has a variable"),
+        ("(s 'a)", "expected a proposition"),
+        ("(= a z)", "`a` is not declared"),
+    ] {
+        let error = canonical(ANY_SORT, statement).unwrap_err();
+        assert!(error.starts_with(cause), "{error}");
     }
 }

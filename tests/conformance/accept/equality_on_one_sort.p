@@ -36,3 +36,11 @@ theorem in_the_goal : (= (next (size empty)) one) {
 theorem as_a_relation : (reflexive =) {
     apply reflexive_intro.
 }
+
+theorem implicitly : [(= (next 'a) (next 'b)) -> (= 'b 'a)] {
+    intro a : num.
+    intro b : num.
+    intro h : (= (next a) (next b)).
+    show (= a b) by next_injective.
+    show (= b a) by eq_symm.
+}

@@ -42,7 +42,9 @@ impl Agenda {
             let written = parser.term()?;
             parser.accept(".");
             parser.expect_end()?;
-            Elaborator::new(env, signature).normal_type(&written)
+            let mut elaborator = Elaborator::new(env, signature);
+            let (statement, _) = elaborator.quantified(&written)?;
+            elaborator.normal(statement, written.at)
         });
         let target = target.map_err(|fault| diagnose(&source, signature, fault))?;
         let goal = OpenGoal { hypotheses: Arc::new([]), target };

@@ -7,10 +7,9 @@ use super::suggestions::diagnose;
 use crate::elaborate::Elaborator;
 use crate::read::peano::Parser;
 use crate::signature::Signature;
-use crate::tactic::Terms;
-use crate::text::{Diagnostic, Fault, Origin, Source};
+use crate::text::{Diagnostic, Origin, Source};
 
-/// Reads a closed proposition, with or without a final period. Bytes before `start` are skipped.
+/// Reads a proposition, with or without a final period. Bytes before `start` are skipped.
 pub fn parse_statement(
     env: &mut Env,
     signature: &Signature,
@@ -27,14 +26,7 @@ pub fn parse_statement(
         let written = parser.term()?;
         parser.accept(".");
         parser.expect_end()?;
-        let mut elaborator = Elaborator::new(env, signature);
-        let statement = elaborator.term(&written)?;
-        elaborator.normal(statement, written.at)?;
-        if !elaborator.env.is_proposition(statement) {
-            let found = elaborator.quote(statement);
-            return Err(Fault::new(written.at, format!("expected a proposition, found {found}")));
-        }
-        Ok(statement)
+        Elaborator::new(env, signature).proposition(&written)
     });
     statement.map_err(|fault| diagnose(&source, signature, fault.moved(start)))
 }

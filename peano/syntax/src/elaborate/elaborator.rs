@@ -21,7 +21,7 @@ pub struct Elaborator<'a> {
     pub(crate) env: &'a mut Env,
     pub(crate) signature: &'a Signature,
     pub(crate) context: Vec<Entry<'a>>,
-    /// Present while reading an axiom, whose unbound quoted names are parameters.
+    /// Present while reading a text whose unbound quoted names are parameters.
     pub(super) implicit: Option<Implicit<'a>>,
 }
 

@@ -1,4 +1,5 @@
-//! Implicit parameters: in an axiom, a quoted name that is never bound is quantified outermost.
+//! Implicit parameters: in an axiom or a statement, a quoted name that is never bound is
+//! quantified outermost.
 
 use peano_kernel::{Env, Term};
 

@@ -33,7 +33,7 @@ impl Theory {
             let written = Written { ty, value: Some(value), parameters: written.input_names() };
             return self.add(name, Role::Defined, written, |env| env.define(ty, value));
         }
-        let (ty, parameters) = elaborator.axiom(written)?;
+        let (ty, parameters) = elaborator.quantified(written)?;
         if (name.text, ty) == ("prop", Env::TYPE) {
             return Ok(());
         }
@@ -83,9 +83,9 @@ impl Theory {
     ) -> Result<(), Fault> {
         self.require_new(name, Role::Proved)?;
         let mut elaborator = self.elaborator();
-        let statement = elaborator.proposition_or_type(goal)?;
+        let (statement, parameters) = elaborator.quantified(goal)?;
         let theorem = elaborator.theorem(statement, steps, name.at)?;
-        let (value, parameters) = (Some(theorem.proof()), goal.input_names());
+        let value = Some(theorem.proof());
         self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
             env.admit(theorem)
         })

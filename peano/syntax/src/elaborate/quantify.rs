@@ -1,27 +1,55 @@
 //! Finding a text's implicit parameters with their types, and quantifying over them.
 
 use peano_kernel::Term;
+use rustc_hash::FxHashSet;
 
 use super::elaborator::Elaborator;
 use super::implicit::Implicit;
 use crate::ast::{Expr, Name};
+use crate::tactic::Terms;
 use crate::text::Fault;
 
 const MAX_GUESSES: u32 = 64;
 const MAX_ROUNDS: u32 = 32;
 
 impl<'a> Elaborator<'a> {
-    /// Reads the type of an axiom. Also gives the names of its first inputs.
-    pub(crate) fn axiom(
+    /// Reads what an axiom or a theorem states. Also gives the names of its first inputs.
+    pub(crate) fn quantified(
         &mut self,
         written: &Expr<'a>,
     ) -> Result<(Term, Vec<Option<String>>), Fault> {
         let (body, parameters) =
             self.with_implicit(|elaborator| elaborator.proposition_or_type(written))?;
-        let ty =
-            parameters.iter().rev().fold(body, |body, &(_, local)| self.env.forall(local, body));
         let implicit = parameters.iter().map(|(name, _)| Some(name.text.to_owned()));
-        Ok((ty, implicit.chain(written.input_names()).collect()))
+        Ok((self.quantify(&parameters, body)?, implicit.chain(written.input_names()).collect()))
+    }
+
+    /// As [`Self::quantified`], but only a proposition will do.
+    pub(crate) fn proposition(&mut self, written: &Expr<'a>) -> Result<Term, Fault> {
+        let (body, parameters) = self.with_implicit(|elaborator| elaborator.term(written))?;
+        let statement = self.quantify(&parameters, body)?;
+        self.normal(statement, written.at)?;
+        if !self.env.is_proposition(statement) {
+            let found = self.quote(statement);
+            return Err(Fault::new(written.at, format!("expected a proposition, found {found}")));
+        }
+        Ok(statement)
+    }
+
+    fn quantify(&mut self, parameters: &[(Name, Term)], body: Term) -> Result<Term, Fault> {
+        let mut in_scope: FxHashSet<Term> = self.context.iter().map(|entry| entry.value).collect();
+        for &(Name { text, at }, local) in parameters {
+            let mut needed = Vec::new();
+            self.env.collect_locals(self.env.type_of_local(local), &mut needed);
+            if !needed.iter().all(|variable| in_scope.contains(variable)) {
+                let message = format!(
+                    "the type of `{text}` has a variable that is bound later; bind it as ({text} : T)"
+                );
+                return Err(Fault::new(at, message));
+            }
+            in_scope.insert(local);
+        }
+        Ok(parameters.iter().rev().fold(body, |body, &(_, local)| self.env.forall(local, body)))
     }
 
     /// Runs `read` with each way to guess sorts in turn, until one fits.

@@ -230,7 +230,7 @@ impl<'a> Elaborator<'a> {
                 self.record(name, value, at)
             }
             None if may_assume => {
-                let (ty, _) = self.axiom(&declared.ty)?;
+                let (ty, _) = self.quantified(&declared.ty)?;
                 self.bind(name, ty, at).map(drop)
             }
             None => Err(Fault::new(at, "a proof may assume nothing; a `verify` block may")),

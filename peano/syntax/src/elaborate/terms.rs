@@ -118,7 +118,9 @@ impl<'a> Elaborator<'a> {
         let (side, rest) = match (self.term(&arguments[0]), arguments) {
             (Ok(left), _) => (left, &arguments[1..]),
             // The left side may be an implicit parameter, whose type the right side tells.
-            (Err(_), [Expr { form: Form::Name(_), .. }, right]) if self.implicit.is_some() => {
+            (Err(_), [Expr { form: Form::Name(left), .. }, right])
+                if self.implicit.is_some() && left.starts_with('\'') =>
+            {
                 (self.term(right)?, arguments)
             }
             (Err(fault), _) => return Err(fault),
