@@ -55,3 +55,13 @@ fn an_implicit_parameter_needs_a_type_that_can_stand_outermost() {
         assert!(error.starts_with(cause), "{error}");
     }
 }
+
+#[test]
+fn a_name_prints_as_it_was_declared_whichever_way_its_accent_is_typed() {
+    let spellings = ["\u{e9}t\u{e9}", "e\u{301}te\u{301}"];
+    for declared in spellings {
+        for typed in spellings {
+            assert_eq!(canonical(&format!("{declared} : prop."), typed).unwrap(), declared);
+        }
+    }
+}

@@ -16,7 +16,7 @@ impl<'a> Elaborator<'a> {
         annotation: &Annotation<'a>,
     ) -> Result<Usage, Fault> {
         self.resolve(rule)?;
-        let Some(declaration) = self.signature.get(rule.text) else {
+        let Some(declaration) = self.signature.find(rule.text) else {
             return Err(Fault::new(rule.at, format!("`{}` is no rule", rule.text)));
         };
         let mut usage = Usage::default();

@@ -4,7 +4,7 @@
 use peano_kernel::{Env, Term};
 
 use crate::ast::Name;
-use crate::text::Fault;
+use crate::text::{Fault, same_name};
 
 /// Implicit parameters are numbered from here, clear of the variables that a text binds.
 const FIRST_NUMBER: u32 = 1 << 30;
@@ -32,7 +32,9 @@ impl<'a> Implicit<'a> {
         expected: Option<Term>,
     ) -> Result<Term, Fault> {
         let Implicit { parameters, guesses } = self;
-        if let Some((first, local)) = parameters.iter_mut().find(|(n, _)| n.text == name.text) {
+        if let Some((first, local)) =
+            parameters.iter_mut().find(|(n, _)| same_name(n.text, name.text))
+        {
             first.at = first.at.min(name.at);
             return Ok(*local);
         }

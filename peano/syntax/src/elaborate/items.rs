@@ -93,11 +93,11 @@ impl Theory {
 
     fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {
         let signature = &self.signature;
-        let reason = match signature.get(text) {
+        let reason = match signature.find(text) {
             _ if ["prop", "type", "lambda"].contains(&text) => "is a reserved word",
             Some(taken) if taken.role == Role::BuiltIn && role == Role::Proved => return Ok(()),
             Some(taken) if taken.role == Role::BuiltIn => "is a built-in rule of equality",
-            None if !signature.failed.contains(text) => return Ok(()),
+            None if !signature.has_failed(text) => return Ok(()),
             _ => "is already declared",
         };
         Err(Fault::new(at, format!("`{text}` {reason}")))

@@ -4,21 +4,25 @@ use peano_kernel::{Env, Term};
 
 use super::elaborator::Elaborator;
 use crate::ast::Name;
-use crate::text::Fault;
+use crate::text::{Fault, same_name};
 
 impl<'a> Elaborator<'a> {
     fn lookup(&self, name: &str) -> Option<Term> {
-        let local = self.context.iter().rev().find(|entry| entry.name == Some(name));
+        let local = self
+            .context
+            .iter()
+            .rev()
+            .find(|entry| entry.name.is_some_and(|own| same_name(own, name)));
         local.map(|entry| entry.value).or_else(|| match name {
             "prop" => Some(Env::PROP),
             "type" => Some(Env::TYPE),
-            _ => self.signature.get(name).map(|declaration| declaration.constant),
+            _ => self.signature.find(name).map(|declaration| declaration.constant),
         })
     }
 
     pub(super) fn resolve(&self, Name { text, at }: Name) -> Result<Term, Fault> {
         self.lookup(text).ok_or_else(|| {
-            if self.signature.failed.contains(text) {
+            if self.signature.has_failed(text) {
                 return Fault::new(at, format!("this depends on `{text}`, which failed"));
             }
             let (message, quoted) = (format!("`{text}` is not declared"), format!("'{text}"));

@@ -61,7 +61,7 @@ impl Notation<'_> {
             Node::Pi(Env::PROP, rest) => Some(rest),
             _ => None,
         };
-        let declared = self.signature.get(name).map(|declaration| declaration.ty);
+        let declared = self.signature.find(name).map(|declaration| declaration.ty);
         if declared.and_then(takes_proposition).and_then(takes_proposition) == Some(Env::PROP) {
             Some((Precedence::Connective, Precedence::Equation))
         } else if name == "=" {

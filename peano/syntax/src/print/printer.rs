@@ -147,8 +147,8 @@ impl<'a> Printer<'a> {
         let is_free = |name: &String| {
             !self.binders.contains(name)
                 && self.locals.iter().all(|(_, taken)| taken.trim_start_matches('\'') != name)
-                && self.signature.get(name).is_none()
-                && self.signature.get(&format!("'{name}")).is_none()
+                && self.signature.find(name).is_none()
+                && self.signature.find(&format!("'{name}")).is_none()
         };
         names.find(is_free).expect("the names never run out")
     }

@@ -4,10 +4,12 @@ use peano_kernel::{Env, Equality, Error, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declaration::{Declaration, Role, Usage, Written};
+use crate::text::composed;
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     declarations: Vec<Declaration>,
+    /// By the composed spelling, as is `failed`.
     by_name: FxHashMap<String, usize>,
     by_constant: FxHashMap<Term, usize>,
     /// The first constant of each type.
@@ -16,7 +18,7 @@ pub struct Signature {
     /// The sort that `=` was declared on, if not on all.
     pub(super) equality_sort: Option<Term>,
     /// Names whose declaration or proof was refused.
-    pub(crate) failed: FxHashSet<String>,
+    failed: FxHashSet<String>,
 }
 
 impl Signature {
@@ -25,8 +27,14 @@ impl Signature {
         &self.declarations
     }
 
+    /// The declaration that has exactly this spelling.
     pub fn get(&self, name: &str) -> Option<&Declaration> {
-        self.by_name.get(name).map(|&index| &self.declarations[index])
+        self.find(name).filter(|declaration| declaration.name == name)
+    }
+
+    /// The declaration that `name` refers to, however either spells its accents.
+    pub fn find(&self, name: &str) -> Option<&Declaration> {
+        self.by_name.get(&*composed(name)).map(|&index| &self.declarations[index])
     }
 
     pub fn declaration_of(&self, constant: Term) -> Option<&Declaration> {
@@ -47,7 +55,7 @@ impl Signature {
         let declarations = self.declarations[..count].to_vec();
         let mut earlier = Signature::default();
         for (index, Declaration { name, constant, ty, .. }) in declarations.iter().enumerate() {
-            earlier.by_name.insert(name.clone(), index);
+            earlier.by_name.insert(composed(name).into(), index);
             earlier.by_constant.insert(*constant, index);
             earlier.by_type.entry(*ty).or_insert(*constant);
         }
@@ -61,18 +69,22 @@ impl Signature {
     }
 
     pub(crate) fn add_usage(&mut self, name: &str, more: Usage) {
-        if let Some(&index) = self.by_name.get(name) {
+        if let Some(&index) = self.by_name.get(&*composed(name)) {
             let usage = &mut self.declarations[index].usage;
             usage.forward.extend(more.forward);
             usage.backward.extend(more.backward);
         }
     }
 
+    pub(crate) fn has_failed(&self, name: &str) -> bool {
+        self.failed.contains(&*composed(name))
+    }
+
     pub(crate) fn mark_failed(&mut self, name: &str) {
         // Uses of a failed lemma must not fall back on the built-in rule of that name.
-        if self.get(name).is_none_or(|taken| taken.role == Role::BuiltIn) {
-            self.by_name.remove(name);
-            self.failed.insert(name.to_owned());
+        if self.find(name).is_none_or(|taken| taken.role == Role::BuiltIn) {
+            self.by_name.remove(&*composed(name));
+            self.failed.insert(composed(name).into());
         }
     }
 
@@ -86,7 +98,7 @@ impl Signature {
     ) -> Result<(), Error> {
         let ty = env.infer(constant)?;
         let is_proof = env.sort_of(ty)? == Sort::Prop;
-        self.by_name.insert(name.to_owned(), self.declarations.len());
+        self.by_name.insert(composed(name).into(), self.declarations.len());
         self.by_constant.insert(constant, self.declarations.len());
         self.by_type.entry(ty).or_insert(constant);
         let (name, usage) = (name.to_owned(), Usage::default());

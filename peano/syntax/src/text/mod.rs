@@ -2,8 +2,10 @@
 
 mod decode;
 mod diagnostic;
+mod equivalence;
 mod source;
 
 pub use decode::{SAVE_AS_UTF8, UNDECODED, decode, read_text};
 pub use diagnostic::Diagnostic;
+pub use equivalence::{composed, same_name};
 pub use source::{Fault, Origin, Source};

@@ -1,5 +1,7 @@
 //! Splitting text into tokens. What cannot be read becomes a token too, so that parsing can go on.
 
+use unicode_normalization::char::is_combining_mark;
+
 use crate::text::{SAVE_AS_UTF8, UNDECODED};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,7 @@ fn describe_stray(stray: char) -> String {
         '⇒' | '⟹' | '⊃' => "write ->",
         '–' | '—' | '−' => "write a hyphen, -",
         '∀' => "write [('x : T) -> ...]",
+        _ if extends_letter(stray) => "it must follow a letter",
         _ => "it cannot be part of a name",
     };
     format!("the character {} (U+{:04X}): {fix}", stray.escape_debug(), stray as u32)
@@ -50,9 +53,18 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
+/// Combining marks, and the two joiners that Persian and the scripts of India spell words with.
+fn extends_letter(c: char) -> bool {
+    is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}')
+}
+
 fn name_length(text: &str) -> usize {
+    // After a symbol, a mark would be another symbol in two characters, such as `≠`.
+    let mut follows_letter = false;
     let ends_name = |&(at, c): &(usize, char)| {
-        !(c.is_alphanumeric() || "'_-+/*=!$^><".contains(c))
+        follows_letter =
+            c.is_alphanumeric() || (follows_letter && !c.is_ascii() && extends_letter(c));
+        !(follows_letter || "'_-+/*=!$^><".contains(c))
             || text[at..].starts_with("->")
             || text[at..].starts_with("/*")
     };
