@@ -1,7 +1,7 @@
 //! Constants and theorems: what may be added to an environment.
 
-use crate::term::Constant;
-use crate::{Env, Error, Node, Term};
+use crate::error::Error;
+use crate::term::{Constant, Env, Node, Term};
 
 /// A closed statement with a closed proof of it, both checked.
 #[derive(Clone, Copy, Debug)]

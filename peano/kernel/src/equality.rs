@@ -1,6 +1,7 @@
 //! The built-in equality: Leibniz's two axioms, and symmetry as a theorem.
 
-use crate::{Env, Error, Term};
+use crate::error::Error;
+use crate::term::{Env, Term};
 
 /// The constants of equality.
 #[derive(Clone, Copy, Debug)]

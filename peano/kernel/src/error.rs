@@ -1,4 +1,4 @@
-use crate::Term;
+use crate::term::Term;
 
 /// Why the kernel refused a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Conversion. Two terms are equal when their normal forms are one handle.
 
-use crate::{Env, Error, Node, Term};
+use crate::error::Error;
+use crate::term::{Env, Node, Term};
 
 const MAX_STEPS: u32 = 1_000_000;
 const MAX_SIZE: u32 = 2_000_000;
@@ -62,6 +63,14 @@ impl Env {
     }
 
     /// Sharing lets a few nodes stand for a huge tree, which whoever reads it would have to walk.
+    pub(crate) fn require_room(&self) -> Result<(), Error> {
+        if self.count_terms() > self.max_terms {
+            Err(Error::Limit("distinct terms"))
+        } else {
+            Ok(())
+        }
+    }
+
     fn within_limits(&self, normal: Term) -> Result<Term, Error> {
         match self.entry(normal) {
             entry if entry.size > MAX_SIZE => Err(Error::Limit("term size")),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Env, Node, Term};
+use crate::term::{Env, Node, Term};
 
 /// Below this size, visiting a shared subterm again is cheaper than remembering it.
 const WORTH_REMEMBERING: u32 = 64;

@@ -3,8 +3,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Error;
-
 /// A handle, meaningful in the [`Env`] that made it and in that one's later clones.
 ///
 /// Handles are deliberately unordered: their numbers depend on what was interned before.
@@ -62,7 +60,7 @@ pub struct Env {
     entries: Vec<Entry>,
     handles: FxHashMap<Node, Term>,
     /// Typing and reduction refuse to go on once there are more terms than this.
-    max_terms: usize,
+    pub(crate) max_terms: usize,
     pub(crate) constants: Vec<Constant>,
     // Both caches stay valid because constants never change and locals carry their types.
     pub(crate) types: FxHashMap<Term, Term>,
@@ -102,14 +100,6 @@ impl Env {
     /// Bounds the memory of what follows: checking fails once this many more terms are made.
     pub fn allow_terms(&mut self, more: usize) {
         self.max_terms = self.entries.len().saturating_add(more);
-    }
-
-    pub(crate) fn require_room(&self) -> Result<(), Error> {
-        if self.entries.len() > self.max_terms {
-            Err(Error::Limit("distinct terms"))
-        } else {
-            Ok(())
-        }
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! The typing rules.
 
+use crate::error::Error;
 use crate::reduction::MAX_DEPTH;
-use crate::{Env, Error, Node, Sort, Term};
+use crate::term::{Env, Node, Sort, Term};
 
 impl Env {
     /// Checks `term` and gives its type in normal form. The types of its locals are taken on trust,
