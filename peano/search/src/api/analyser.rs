@@ -1,14 +1,14 @@
 //! What can be said of a statement without a search: whether it is false, trivial, or new.
 
 use peano_kernel::{Node, Term};
-use peano_syntax::{Equation, Terms, Usage};
+use peano_syntax::{Equation, Terms};
 use serde::Serialize;
 
 use super::engine::Engine;
 use crate::conjecture::pairs;
 use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Effort, Simplifier, TestResult, generalise};
-use crate::theory::{Claim, Provenance, Rule};
+use crate::theory::{Claim, Provenance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -68,13 +68,7 @@ impl<'a> Analyser<'a> {
         let follows_at_once = Simplifier::joins(&calculus, &mut self.mover.env, &claim)
             || self.mover.is_immediate(statement);
         let (env, mut simplifier) = (&mut self.mover.env, Simplifier::new(&calculus, false));
-        let rule = Rule::new(
-            env,
-            calculus.equality(),
-            (statement, statement),
-            Provenance::Hypothesis,
-            &Usage::default(),
-        );
+        let rule = calculus.rule(env, (statement, statement), Provenance::Hypothesis);
         let is_oriented = rule.directions.is_some_and(|[forwards, _]| forwards.order.is_some());
         let (variables, mut in_goal) = (claim.variables(env).len(), Vec::new());
         env.collect_locals(claim.goal, &mut in_goal);

@@ -137,7 +137,9 @@ impl Encoded {
         }
 
         if let Some(replacement) = offer.replacement {
-            let order = offer.order(env, scratch).map_or(3, |order| (order as i8 + 1) as usize);
+            let order = offer
+                .order(reading.calculus, env, scratch)
+                .map_or(3, |order| (order as i8 + 1) as usize);
             self.add_trait(Trait::Order, 2 * order + replacement.always.is_some() as usize);
         }
 

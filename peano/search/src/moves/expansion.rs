@@ -7,7 +7,7 @@ use peano_kernel::{Env, Term};
 use serde::Deserialize;
 
 use super::kind::{Focus, Kind, Move};
-use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch, compare};
+use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch};
 
 /// A state's moves are not looked for beyond this many.
 pub const MAX_OFFERS: usize = 8192;
@@ -85,13 +85,13 @@ pub struct Replacement {
 
 impl Offer {
     /// How the subterm that it replaces compares with the new one.
-    pub fn order(&self, env: &Env, scratch: &Scratch) -> Option<Ordering> {
+    pub fn order(&self, calculus: &Calculus, env: &Env, scratch: &Scratch) -> Option<Ordering> {
         let (Focus::Subterm { term, .. }, Some(Replacement { new, always })) =
             (self.step.focus, self.replacement)
         else {
             return None;
         };
-        always.or_else(|| compare(env, scratch, Lazy::Interned(term), new))
+        always.or_else(|| calculus.precedence.compare(env, scratch, Lazy::Interned(term), new))
     }
 }
 

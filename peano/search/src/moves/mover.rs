@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::Usage;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -98,10 +97,7 @@ impl Mover {
     ) -> Offers {
         let Mover { calculus, env, scratch, settings, hypotheses, .. } = self;
         let mut as_rule = |(claim, proof)| {
-            let make = || {
-                let (equality, usage) = (calculus.equality(), Usage::default());
-                Arc::new(Rule::new(env, equality, (proof, claim), Provenance::Hypothesis, &usage))
-            };
+            let make = || Arc::new(calculus.rule(env, (proof, claim), Provenance::Hypothesis));
             hypotheses.entry(proof).or_insert_with(make).clone()
         };
         let usable = context.facts().take(MAX_RULES - calculus.rules.len());

@@ -7,7 +7,7 @@ use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Equation, Terms};
 use rustc_hash::FxHashMap;
 
-use crate::theory::{self, Calculus, Claim, Lazy, Scratch};
+use crate::theory::{Calculus, Claim};
 
 /// Rewriting always ends, but distributive laws can make it long.
 const MAX_STEPS: u32 = 500;
@@ -52,7 +52,7 @@ impl<'a> Simplifier<'a> {
             let Some(Equation { left, right, .. }) = sides(env, facts[facts.len() - 1]) else {
                 continue;
             };
-            match compare(env, left, right) {
+            match calculus.precedence.compare_terms(env, left, right) {
                 Some(Ordering::Greater) => simplifier.assumed.push((left, right)),
                 Some(Ordering::Less) => simplifier.assumed.push((right, left)),
                 _ => {}
@@ -100,11 +100,8 @@ impl<'a> Simplifier<'a> {
             }
             let bindings = rule.match_left(env, direction, (term, ty))?;
             let new = bindings.fill(env, rule.pattern(direction.sides.right))?;
-            direction.order.or_else(|| compare(env, term, new))?.is_gt().then_some(new)
+            let here = || self.calculus.precedence.compare_terms(env, term, new);
+            direction.order.or_else(here)?.is_gt().then_some(new)
         })
     }
-}
-
-fn compare(env: &Env, left: Term, right: Term) -> Option<Ordering> {
-    theory::compare(env, &Scratch::default(), Lazy::Interned(left), Lazy::Interned(right))
 }

@@ -7,6 +7,7 @@ use peano_syntax::{
 };
 
 use super::index::Index;
+use super::precedence::Precedence;
 use super::rule::{Provenance, Rule};
 
 /// Premises, lemmas and hypotheses together. Moves name a rule in 16 bits.
@@ -22,6 +23,7 @@ pub struct Calculus {
     /// The premises, then the lemmas on offer.
     pub(crate) rules: Vec<Rule>,
     pub(crate) index: Index,
+    pub(crate) precedence: Precedence,
     /// Premises without inputs, each as its statement and its proof.
     pub(crate) axioms: Vec<(Term, Term)>,
     /// The theory's constants, other than proofs, in normal form.
@@ -48,7 +50,7 @@ impl Calculus {
             return Err(unknown_premise(&signature, name));
         }
 
-        let equality = signature.equality();
+        let (equality, precedence) = (signature.equality(), Precedence::new(&mut env, &signature));
         let (mut rules, mut axioms, mut rewrites) = (Vec::new(), Vec::new(), false);
         for &Declaration { constant, ty, ref usage, is_proof, ref name, .. } in
             chosen.iter().copied()
@@ -59,7 +61,14 @@ impl Calculus {
                 Some(equality) if constant == equality.refl => {}
                 _ => {
                     let provenance = Provenance::Premise(rules.len() as u32);
-                    let rule = Rule::new(&mut env, equality, (constant, ty), provenance, usage);
+                    let rule = Rule::new(
+                        &mut env,
+                        equality,
+                        &precedence,
+                        (constant, ty),
+                        provenance,
+                        usage,
+                    );
                     if rule.telescope.conclusion().term == Env::TYPE {
                         return Err(format!("the premise `{name}` is a type, not a rule"));
                     }
@@ -86,6 +95,7 @@ impl Calculus {
             source,
             premises,
             rules,
+            precedence,
             axioms,
             constants,
             rewrites,
@@ -106,11 +116,16 @@ impl Calculus {
             signature.add_unwritten(env, name, constant, Role::Proved).map_err(|_| refusal())?;
             let claim = (constant, env.infer(constant).map_err(|_| refusal())?);
             let provenance = Provenance::Lemma(self.premise_rules().count() as u32 + place);
-            rules.push(Rule::new(env, self.equality(), claim, provenance, &Usage::default()));
+            rules.push(self.rule(env, claim, provenance));
         }
         require_few(rules)?;
         extended.index = Index::new(&extended.env, &extended.rules, self.rewrites);
         Ok(extended)
+    }
+
+    /// A proof and its statement as a rule that has no annotations.
+    pub(crate) fn rule(&self, env: &mut Env, claim: (Term, Term), provenance: Provenance) -> Rule {
+        Rule::new(env, self.equality(), &self.precedence, claim, provenance, &Usage::default())
     }
 
     pub(crate) fn premise_rules(&self) -> impl Iterator<Item = &Rule> {

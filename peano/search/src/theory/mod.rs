@@ -4,13 +4,13 @@ mod calculus;
 mod claim;
 mod index;
 mod order;
+mod precedence;
 mod rule;
 mod scratch;
 mod state;
 
 pub use calculus::{Calculus, MAX_RULES};
 pub use claim::{Claim, introduce_all};
-pub use order::compare;
 pub use rule::{Direction, Provenance, Rule};
 pub use scratch::{Joint, Lazy, Scratch};
 pub use state::{Context, Entry, assumption};

@@ -6,8 +6,7 @@ use peano_kernel::{Env, Equality, Node, Term};
 use peano_syntax::{Bindings, Equation, Pattern, Telescope, Terms, Trigger, Usage};
 use smallvec::SmallVec;
 
-use super::order::compare;
-use super::scratch::{Lazy, Scratch};
+use super::precedence::Precedence;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provenance {
@@ -53,6 +52,7 @@ impl Rule {
     pub fn new(
         env: &mut Env,
         equality: Option<&Equality>,
+        precedence: &Precedence,
         (term, ty): (Term, Term),
         provenance: Provenance,
         usage: &Usage,
@@ -74,7 +74,7 @@ impl Rule {
         let equality = equality.filter(|equality| equality.symm != term);
         let equation = equality.and_then(|equality| Equation::of(env, equality, conclusion));
         let directions = equation.map(|sides| {
-            [sides, sides.flipped()].map(|sides| Direction::new(env, &telescope, sides))
+            [sides, sides.flipped()].map(|sides| Direction::new(env, precedence, &telescope, sides))
         });
         Rule { term, provenance, telescope, usage, directions, is_conditional, is_induction }
     }
@@ -110,7 +110,7 @@ impl Rule {
 }
 
 impl Direction {
-    fn new(env: &Env, telescope: &Telescope, sides: Equation) -> Self {
+    fn new(env: &Env, precedence: &Precedence, telescope: &Telescope, sides: Equation) -> Self {
         let rigid_head = |term| {
             Some(env.head(term))
                 .filter(|&h| matches!(env.node(h), Node::Const(_) | Node::Local(..)))
@@ -121,7 +121,6 @@ impl Direction {
         let inputs = (0..).zip(telescope.inputs.iter().rev());
         let occurs = |index| env.has_bound(sides.left, index) || env.has_bound(sides.ty, index);
         let open_parameters = inputs.filter(|&(i, input)| !input.is_premise && !occurs(i)).count();
-        let [left, right] = [sides.left, sides.right].map(Lazy::Interned);
         Direction {
             sides,
             head,
@@ -129,7 +128,7 @@ impl Direction {
             is_determined: is_first_order && open_parameters == 0,
             open_parameters,
             is_first_order,
-            order: compare(env, &Scratch::default(), left, right),
+            order: precedence.compare_terms(env, sides.left, sides.right),
         }
     }
 }

@@ -23,10 +23,10 @@ pub fn evenly(offers: &[Offer]) -> Hints {
 }
 
 /// The rewrites that always simplify, then those that do here or use a hypothesis.
-pub fn simplifying(Mover { env, scratch, .. }: &Mover, offers: &[Offer]) -> Hints {
+pub fn simplifying(Mover { calculus, env, scratch, .. }: &Mover, offers: &[Offer]) -> Hints {
     let rank = |(place, offer): (usize, &Offer)| {
         let always = offer.replacement?.always;
-        let simplifies = || offer.order(env, scratch).is_some_and(Ordering::is_gt);
+        let simplifies = || offer.order(calculus, env, scratch).is_some_and(Ordering::is_gt);
         (offer.provenance == Provenance::Hypothesis || simplifies()).then(|| {
             (always != Some(Ordering::Greater), scratch.size(env, offer.step.results[0]), place)
         })
