@@ -47,6 +47,9 @@ class Engine:
     @property
     def choices(self) -> int: ...
     def has_tester(self) -> bool: ...
+    def scaled(self, cap: int) -> int:
+        """A cap on sizes, grown in proportion if the axioms are larger than usual."""
+
     def declares(self, name: str) -> bool: ...
     def assumptions(self) -> list[str]:
         """Its constants, definitions and axioms, each in canonical form."""

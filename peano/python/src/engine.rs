@@ -67,6 +67,10 @@ impl Engine {
         enter(py, || Ok(self.0.has_tester()))
     }
 
+    fn scaled(&self, cap: u32) -> u32 {
+        self.0.calculus.scaled(cap)
+    }
+
     fn declares(&self, name: &str) -> bool {
         self.0.calculus.signature().get(name).is_some()
     }

@@ -10,8 +10,6 @@ pub const THROWAWAY: usize = VARIABLES - 1;
 /// random network writes nothing but statements of the greatest length.
 const LEAF_CHANCE: [f32; 5] = [0.25, 0.5, 0.75, 0.85, 0.95];
 const CONSTANT_WEIGHT: f32 = 0.5;
-/// The odds of one more hypothesis, where propositions have variables and where they have none.
-const HYPOTHESIS_ODDS: [f32; 2] = [0.35, 1.2];
 /// The weight of what statements seldom need: an explicit quantifier, or a nested implication in
 /// a theory without connectives.
 const RARE: f32 = 0.01;
@@ -109,7 +107,7 @@ impl Draft {
             class.for_each(|choice| weights[choice] *= chance / total);
         }
         if let Some(hypotheses) = hole.conclusion_after {
-            let odds = HYPOTHESIS_ODDS[has_connectives as usize] / (1 + hypotheses) as f32;
+            let odds = grammar.hypothesis_odds / (1 + hypotheses) as f32;
             let total: f32 = weights.iter().sum();
             for (weight, production) in weights[VARIABLES..].iter_mut().zip(&grammar.productions) {
                 if production.former == Former::Implies && *weight > 0.0 {

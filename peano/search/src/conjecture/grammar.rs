@@ -1,9 +1,10 @@
 //! The sorts of a theory and the ways to build a term of each, read off its signature.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Signature, Telescope, Terms};
+use peano_syntax::{Role, Signature, Telescope, Terms};
 
 use crate::encode::VARIABLES;
+use crate::theory::is_induction;
 
 /// An index into [`Grammar::sorts`].
 pub type SortId = usize;
@@ -40,6 +41,8 @@ pub struct Grammar {
     pub has_variables: Vec<bool>,
     /// For each sort, the fewest choices that make a term of it.
     pub cost: Vec<usize>,
+    /// Of a first hypothesis in a conjecture.
+    pub hypothesis_odds: f32,
 }
 
 impl Grammar {
@@ -49,6 +52,7 @@ impl Grammar {
             productions: Vec::new(),
             has_variables: Vec::new(),
             cost: Vec::new(),
+            hypothesis_odds: hypothesis_odds(env, signature),
         };
         let constants: Vec<_> = signature.declarations().iter().filter(|d| !d.is_proof).collect();
         for declaration in &constants {
@@ -154,6 +158,21 @@ impl Grammar {
             self.cost[cheaper.result] = self.cost_of(cheaper);
         }
     }
+}
+
+/// Conjectures have hypotheses about as often as the axioms do. Within bounds, since equations have
+/// conditional consequences, and a random statement of many hypotheses seldom needs them all.
+fn hypothesis_odds(env: &mut Env, signature: &Signature) -> f32 {
+    let axioms = signature.declarations().iter().filter(|d| d.is_proof && d.role == Role::Assumed);
+    let (mut count, mut hypotheses) = (0, 0);
+    for axiom in axioms {
+        let telescope = Telescope::new(env, axiom.ty);
+        if !is_induction(env, &telescope) {
+            count += 1;
+            hypotheses += telescope.inputs.iter().filter(|input| input.is_premise).count();
+        }
+    }
+    (hypotheses as f32 / count.max(1) as f32).clamp(0.35, 1.2)
 }
 
 /// `head` applied to `sorts` in all ways, for as long as it takes a type. None if it takes none.

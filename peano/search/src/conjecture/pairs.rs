@@ -13,6 +13,7 @@ use crate::theory::{Calculus, Claim};
 const VARIABLES: usize = 3;
 const NAMINGS: [[usize; VARIABLES]; 6] =
     [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
+/// In kernel nodes, before scaling.
 const MAX_TERM_SIZE: u32 = 23;
 const MAX_TERMS: usize = 12_000;
 
@@ -72,12 +73,12 @@ fn terms(
     sorts: &[Term],
     variables: &[Term],
 ) -> Vec<Term> {
-    let mut subterms = Vec::new();
+    let (mut subterms, max_size) = (Vec::new(), calculus.scaled(MAX_TERM_SIZE));
     for part in claims.iter().flat_map(Claim::parts) {
         visit_arguments(env, part, &mut |term, _| subterms.push(term));
     }
     let mut distinct = FxHashSet::default();
-    subterms.retain(|&term| env.size(term) <= MAX_TERM_SIZE && distinct.insert(term));
+    subterms.retain(|&term| env.size(term) <= max_size && distinct.insert(term));
     subterms.sort_by_key(|&term| env.size(term));
 
     let mut simplifier = Simplifier::new(calculus, true);
@@ -92,9 +93,7 @@ fn terms(
                 continue;
             }
             let simple = simplifier.simplify(env, term);
-            found.extend(
-                (env.size(simple) <= MAX_TERM_SIZE && kept.insert(simple)).then_some(simple),
-            );
+            found.extend((env.size(simple) <= max_size && kept.insert(simple)).then_some(simple));
         }
     }
     found.sort_by_key(|&term| env.size(term));

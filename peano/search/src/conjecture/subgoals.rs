@@ -12,6 +12,7 @@ use crate::tree::{Graph, ROOT, Status};
 /// For each conjecture that is wanted: how many subgoals are simplified, and how many generalised.
 const SIMPLIFIED: usize = 30;
 const GENERALISED: usize = 3;
+/// In kernel nodes, before scaling. A larger statement may have subgoals of its own size.
 const MAX_SIZE: u32 = 100;
 
 pub fn stuck_subgoals(
@@ -21,12 +22,13 @@ pub fn stuck_subgoals(
     wanted: usize,
 ) -> Vec<String> {
     let env = &graph.mover.env;
+    let max_size = graph.mover.calculus.scaled(MAX_SIZE).max(env.size(graph.nodes[ROOT].goal));
     let mut stuck: Vec<_> = (0..graph.nodes.len()).filter(|_| wanted > 0).collect();
     stuck.retain(|&id| {
         let node = &graph.nodes[id];
         !matches!(node.status, Status::Solved | Status::Dead)
             && !matches!(env.node(node.goal), Node::Pi(..))
-            && env.size(node.goal) <= MAX_SIZE
+            && env.size(node.goal) <= max_size
     });
     stuck.sort_by_key(|&id| (env.size(graph.nodes[id].goal), graph.context(id).entries.len()));
     let mut goals = FxHashSet::default();
@@ -59,7 +61,7 @@ pub fn stuck_subgoals(
         };
         let statement = general.close(&mut mover.env);
         if !found.contains(&statement)
-            && mover.env.size(statement) <= MAX_SIZE
+            && mover.env.size(statement) <= max_size
             && mover.env.is_proposition(statement)
             && !mover.is_immediate(statement)
         {

@@ -19,7 +19,7 @@ use crate::tree::{Graph, NodeId, ROOT, Search};
 const MIN_WORK: u32 = 2;
 /// How many achieved goals may be tried for each theorem that is wanted.
 const TRIES_PER_THEOREM: usize = 4;
-/// Larger statements, in kernel nodes, are the debris of a wandering search.
+/// Larger statements, in kernel nodes before scaling, are the debris of a wandering search.
 const MAX_SIZE: u32 = 72;
 
 /// At most `wanted` distinct theorems, none of which one move proves.
@@ -39,7 +39,7 @@ pub fn hindsight(
             graph.with_env(|graph, env| Some(each.derivation(graph, solutions, env)?.closed(env)));
         let (Some(closed), mover) = (closed, &mut graph.mover) else { continue };
         if closed.work >= MIN_WORK
-            && mover.env.size(closed.goal) <= MAX_SIZE
+            && mover.env.size(closed.goal) <= mover.calculus.scaled(MAX_SIZE)
             && seen.insert(closed.goal)
             && !mover.is_immediate(closed.goal)
         {

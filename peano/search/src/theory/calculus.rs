@@ -13,6 +13,9 @@ use super::rule::{Provenance, Rule};
 /// Premises, lemmas and hypotheses together. Moves name a rule in 16 bits.
 pub const MAX_RULES: usize = 1 << 16;
 
+/// Caps on sizes are given for axioms of up to so many kernel nodes. Associativity has 29.
+const USUAL_AXIOM_SIZE: u32 = 32;
+
 /// Immutable, and shared by all searches. Each works in its own clone of the environment.
 #[derive(Clone)]
 pub struct Calculus {
@@ -32,6 +35,8 @@ pub struct Calculus {
     pub(crate) rewrites: bool,
     /// Some type depends on a value, so that a rewrite can be ill typed.
     pub(crate) has_families: bool,
+    /// Of the largest premise that is no induction, or the usual size if that is more.
+    axiom_size: u32,
 }
 
 impl Calculus {
@@ -88,7 +93,10 @@ impl Calculus {
         }
         let premises = chosen.iter().map(|declaration| declaration.name.clone()).collect();
         require_few(&rules)?;
+        let sizes = rules.iter().filter(|rule| !rule.is_induction);
+        let sizes = sizes.map(|rule| env.size(rule.telescope.after(0).term));
         Ok(Calculus {
+            axiom_size: sizes.fold(USUAL_AXIOM_SIZE, u32::max),
             index: Index::new(&env, &rules, rewrites),
             env,
             signature,
@@ -130,6 +138,11 @@ impl Calculus {
 
     pub(crate) fn premise_rules(&self) -> impl Iterator<Item = &Rule> {
         self.rules.iter().take_while(|rule| !rule.is_lemma())
+    }
+
+    /// A cap on sizes, grown in proportion if the theory's axioms are larger than usual.
+    pub fn scaled(&self, cap: u32) -> u32 {
+        cap.saturating_mul(self.axiom_size) / USUAL_AXIOM_SIZE
     }
 
     pub fn show(&self, env: &Env, statement: Term) -> String {

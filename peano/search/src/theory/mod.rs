@@ -11,6 +11,6 @@ mod state;
 
 pub use calculus::{Calculus, MAX_RULES};
 pub use claim::{Claim, introduce_all};
-pub use rule::{Direction, Provenance, Rule};
+pub use rule::{Direction, Provenance, Rule, is_induction};
 pub use scratch::{Joint, Lazy, Scratch};
 pub use state::{Context, Entry, assumption};

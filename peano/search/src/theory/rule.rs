@@ -26,7 +26,6 @@ pub struct Rule {
     /// If it concludes an equation: from left to right, and from right to left.
     pub directions: Option<[Direction; 2]>,
     pub is_conditional: bool,
-    /// It concludes that some predicate holds of its last input.
     pub is_induction: bool,
 }
 
@@ -68,8 +67,7 @@ impl Rule {
             }
             usage.backward.push(Vec::new());
         }
-        let is_induction = matches!(env.node(conclusion), Node::App(motive, last)
-            if matches!((env.node(motive), env.node(last)), (Node::Bound(_), Node::Bound(0))));
+        let is_induction = is_induction(env, &telescope);
         // Symmetry would only repeat the rewrites of the facts that meet its condition.
         let equality = equality.filter(|equality| equality.symm != term);
         let equation = equality.and_then(|equality| Equation::of(env, equality, conclusion));
@@ -131,6 +129,12 @@ impl Direction {
             order: precedence.compare_terms(env, sides.left, sides.right),
         }
     }
+}
+
+/// It concludes that some predicate holds of its last input.
+pub fn is_induction(env: &Env, telescope: &Telescope) -> bool {
+    matches!(env.node(telescope.conclusion().term), Node::App(motive, last)
+        if matches!((env.node(motive), env.node(last)), (Node::Bound(_), Node::Bound(0))))
 }
 
 /// No variable of the pattern is applied, or stands under a binder.
