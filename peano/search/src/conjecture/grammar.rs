@@ -68,7 +68,10 @@ impl Grammar {
         data.retain(|&sort| !is_function(env, sort));
         let type_arguments = if data.is_empty() { vec![Env::PROP] } else { data };
         for declaration in &constants {
-            for instance in type_instances(env, declaration.constant, &type_arguments) {
+            let is_equality = signature.equality().is_some_and(|e| e.eq == declaration.constant);
+            let mut sorts = type_arguments.clone();
+            sorts.retain(|&sort| !is_equality || signature.has_equality_on(sort));
+            for instance in type_instances(env, declaration.constant, &sorts) {
                 grammar.add_constant(env, instance);
             }
         }

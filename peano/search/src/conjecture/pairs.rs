@@ -132,7 +132,8 @@ fn reflexive_relations(
     env: &mut Env,
     sort: Term,
 ) -> Vec<Former> {
-    if let Some(equality) = calculus.equality().filter(|_| sort != Env::PROP) {
+    let has_equality = sort != Env::PROP && calculus.signature().has_equality_on(sort);
+    if let Some(equality) = calculus.equality().filter(|_| has_equality) {
         return vec![Former::Apply(env.app(equality.eq, sort))];
     }
     let member = env.local(1, sort);

@@ -65,7 +65,8 @@ impl Generaliser<'_> {
         let (Some((left, right)), None) = (differing.next(), differing.next()) else {
             return false;
         };
-        let Ok(ty) = self.env.infer(left) else { return false };
+        let has_equality = |ty: &Term| self.calculus.signature().has_equality_on(*ty);
+        let Some(ty) = self.env.infer(left).ok().filter(has_equality) else { return false };
         let goal = Equation { ty, left, right }.term(self.env, equality);
         self.adopt(Claim { goal, ..self.claim.clone() })
     }
