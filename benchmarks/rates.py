@@ -17,8 +17,10 @@ from lemmata.agent.training import Example, Trainer
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import Theory
 from lemmata.posing.sampling import new_conjectures
-from lemmata.prover.results import Proof
-from lemmata.prover.search import refutations, scored, search
+from lemmata.prover.lessons import with_lessons
+from lemmata.prover.logprobs import with_logprobs
+from lemmata.prover.results import Proof, SearchResult
+from lemmata.prover.search import refutations, search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 PLAIN = SearchSettings().without_harvest()
@@ -121,7 +123,7 @@ def hindsight(agent: Agent, statements: Sequence[str]) -> tuple[float, list[Proo
     def once() -> tuple[float, list[Proof]]:
         seconds, proofs = beyond_searching(harvesting)
         started = time.process_time()
-        scored(theory, proofs, PLAIN, agent.judge(theory, None))
+        with_logprobs(theory, proofs, PLAIN, agent.judge(theory, None))
         return seconds + time.process_time() - started, proofs
 
     seconds, proofs = min((once() for _ in range(3)), key=lambda pair: pair[0])
@@ -132,7 +134,9 @@ def training(agent: Agent, proofs: Sequence[Proof], timer: Timer = time.process_
     """Examples a second. Each is a state with all its moves, and its value."""
     assert agent.network is not None
     engine, tokens, steps = agent.theory.engine, 10_000, 8
-    lessons = [lesson for proof in proofs for lesson in proof.lessons]
+    found = SearchResult("", "exhausted", hindsight=list(proofs))
+    checked = with_lessons(agent.theory, found, PLAIN.discount, print).hindsight
+    lessons = [lesson for proof in checked for lesson in proof.lessons]
     encoded = engine.encode_lessons([(e.state, e.action) for e in lessons], PLAIN.to_json())
     examples = [Example(state, 1.0) for state in encoded if state]
     copies = 1 + 2 * tokens // sum(each.sequence.token_count for each in examples)

@@ -15,7 +15,7 @@ class EngineError(RuntimeError): ...
 
 @final
 class Encoded:
-    """One sequence for the model: a state with its moves, a rule, or a conjecture."""
+    """One sequence for the network: a state with its moves, a rule, or a conjecture."""
 
     @staticmethod
     def from_bytes(content: bytes) -> Encoded: ...
@@ -39,6 +39,10 @@ class Engine:
     @property
     def source(self) -> str: ...
     @property
+    def warnings(self) -> list[str]:
+        """What the theory's file has that was ignored."""
+
+    @property
     def premises(self) -> list[str]: ...
     @property
     def token_rows(self) -> int: ...
@@ -57,8 +61,16 @@ class Engine:
     def read_statement(self, text: str, file: str, line: int, start: int) -> str:
         """The canonical form of the proposition in `text[start:]`."""
 
-    def check_proofs(self, proofs: Sequence[tuple[str, str]]) -> list[str | None]:
-        """For each canonical statement and script, why that is no proof, or None if it is one."""
+    def read_statements(self, texts: Sequence[str]) -> str:
+        """For each its parts, or why it is no statement."""
+
+    def check_proofs(self, proofs: Sequence[tuple[str, str]], discount: float) -> str:
+        """For each canonical statement and script, what it teaches, or why it is no proof."""
+
+    def encode_proofs(
+        self, proofs: Sequence[tuple[str, str]], settings: str
+    ) -> tuple[list[Encoded], list[list[int]]]:
+        """The distinct choices that the proofs make, and for each proof the numbers of its own."""
 
     def with_lemmas(self, lemmas: Sequence[tuple[int, str, str]]) -> Engine: ...
     def check_lemmas(self, lemmas: Sequence[tuple[str, str, str]]) -> str | None:
@@ -73,7 +85,7 @@ class Engine:
     def encode_lessons(
         self, lessons: Sequence[tuple[str, str | None]], settings: str
     ) -> list[Encoded | None]:
-        """Each state and action; None where search settles the state without the model."""
+        """Each state and action; None where search settles the state without the network."""
 
     def encode_conjectures(
         self, labelled: Sequence[tuple[int, str]], limit: int

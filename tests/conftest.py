@@ -12,6 +12,8 @@ import torch
 
 from lemmata import Theory
 from lemmata.logic.theory import shipped_theories
+from lemmata.prover.lessons import with_lessons
+from lemmata.prover.settings import Tuning
 
 ROOT = Path(__file__).parent.parent
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -38,6 +40,11 @@ TINY_RUN = [
     "agent.policy.train_threads=1",
 ]
 same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
+
+
+def taught(theory, result):
+    """A search's result with its lessons, as the teacher has it."""
+    return with_lessons(theory, result, Tuning.discount, pytest.fail)
 
 
 def lemmata(*arguments, **options):

@@ -14,7 +14,7 @@ from redis.retry import Retry
 from lemmata._peano import InputError
 
 # Raise this with any change to the messages, or to what a task's result is.
-_PROTOCOL = 1
+_PROTOCOL = 2
 VERSION = f"{version('lemmata')}+{_PROTOCOL}"
 # Each version has its own queue, so a worker never takes a task that it would misread.
 QUEUE = f"lemmata-{VERSION}"

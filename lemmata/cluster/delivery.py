@@ -62,7 +62,7 @@ class Delivery:
         self._wholes = [_Part(task, number) for number, task in enumerate(tasks)]
         for whole in self._wholes:
             if self._journal and (recalled := self._journal.recall(whole.task)) is not None:
-                whole.results = rechecked(self._theory, whole.task, recalled)
+                whole.results = rechecked(self._theory, whole.task, recalled, self._warn)
         self._waiting.extend(whole for whole in self._wholes if whole.is_open())
         try:
             for whole in self._wholes:
@@ -113,7 +113,7 @@ class Delivery:
             return Lost(answer.attempt, "its worker could not get the weights", is_suspect=False)
         if reply.failure is not None:
             return Lost(answer.attempt, reply.failure, is_suspect=True)
-        self._finish(part, rechecked(self._theory, part.task, reply.results))
+        self._finish(part, rechecked(self._theory, part.task, reply.results, self._warn))
         return None
 
     def _try_again(self, part: _Part, lost: Lost) -> None:

@@ -1,24 +1,30 @@
 """Checking what workers send. Nothing counts as proved until this process's kernel says so."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lemmata._peano import InputError
 from lemmata.cluster.task import Task
-from lemmata.logic.scripts import is_script, script_text
 from lemmata.logic.theory import Theory
-from lemmata.prover.results import SearchResult, proofs_of
+from lemmata.prover.lessons import with_lessons
+from lemmata.prover.results import SearchResult
 
 
-def rechecked(theory: Theory, task: Task, results: Sequence[SearchResult]) -> list[SearchResult]:
+def rechecked(
+    theory: Theory, task: Task, results: Sequence[SearchResult], warn: Callable[[str], None]
+) -> list[SearchResult]:
     """A result for each of the task's statements: the worker's, or an error in its place."""
     if [result.statement for result in results] != task.statements:
         return task.failed("the worker answered for other statements")
-    return [
-        result
-        if (fault := _fault(theory, result)) is None
-        else SearchResult(result.statement, "error", result.expansions, result.seconds, fault)
-        for result in results
-    ]
+
+    def recheck(result: SearchResult) -> SearchResult:
+        try:
+            if (fault := _fault(theory, result)) is None:
+                return with_lessons(theory, result, task.settings.discount, warn)
+        except InputError as refusal:
+            fault = f"a proof from the worker does not check: {refusal}"
+        return SearchResult(result.statement, "error", result.expansions, result.seconds, fault)
+
+    return [recheck(result) for result in results]
 
 
 def _fault(theory: Theory, result: SearchResult) -> str | None:
@@ -32,12 +38,7 @@ def _fault(theory: Theory, result: SearchResult) -> str | None:
         return f"the worker proved another statement, {result.found.statement}"
     if not all(_is_canonical(theory, statement) for statement in result.subgoals):
         return "the worker suggests a conjecture that is no statement in canonical form"
-    proofs = proofs_of(result)
-    if not all(is_script(proof.script) for proof in proofs):
-        return "a proof from the worker is no list of lines"
-    claims = [(proof.statement, script_text(proof.script)) for proof in proofs]
-    refusal = next(filter(None, theory.engine.check_proofs(claims)), None) if claims else None
-    return refusal and f"a proof from the worker does not check: {refusal}"
+    return None
 
 
 def _is_canonical(theory: Theory, statement: str) -> bool:

@@ -152,7 +152,11 @@ class Teacher:
         write = self.directory.write_list
         earlier = f"outcomes_{iteration - 1}.json" if self.config.outcomes.cumulative else None
         write(
-            f"results_{iteration}.json", (vars(each) | {"status": each.status} for each in results)
+            f"results_{iteration}.json",
+            (
+                {k: v for k, v in vars(each).items() if k != "solved"} | {"status": each.status}
+                for each in results
+            ),
         )
         write(f"outcomes_{iteration}.json", (each.to_json() for each in ranking.outcomes), earlier)
         write(f"examples_{iteration}.json", examples.readable)

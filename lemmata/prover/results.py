@@ -37,10 +37,19 @@ class Proof:
     statement: str
     script: Lines
     actions: list[str]
-    lessons: list[Lesson]
     depth: Count
     rules: list[str]
     logprob: Annotated[float, Meta(ge=-1e30, le=0)] = 0.0
+    # One for each step. Whoever checks the script reads them off it; they are never taken as sent.
+    lessons: list[Lesson] = field(default_factory=list)
+
+
+class SolvedState(Struct, frozen=True):
+    """A state as a theorem. The script's first `inputs` steps introduce its context."""
+
+    statement: str
+    script: Lines
+    inputs: Count
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,8 @@ class SearchResult:
     capped: Count = 0
     found: Proof | None = field(default=None, repr=False)
     hindsight: list[Proof] = field(default_factory=list, repr=False)
+    solved: list[SolvedState] = field(default_factory=list, repr=False)
+    # The values of unsolved states; and once they are checked, the moves of the solved ones.
     lessons: list[Lesson] = field(default_factory=list, repr=False)
     # Conjectures that might have helped a failed search.
     subgoals: list[str] = field(default_factory=list, repr=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 import time
 from collections import deque
@@ -15,15 +14,14 @@ from lemmata._peano import InputError, Searches
 from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
-from lemmata.prover.results import Lesson, Proof, SearchResult, proofs_of, with_proofs
+from lemmata.prover.logprobs import with_logprobs
+from lemmata.prover.results import SearchResult, proofs_of, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
     from lemmata.agent.inference import Promise, StateJudge
 
-# A model's outputs vary in their last bits with the batch. Equal proofs must tie all the same.
-_LOGPROB_DIGITS = 4
 _GLANCE = SearchSettings(timeout=0.05).without_harvest()
 
 
@@ -91,7 +89,7 @@ def search(
     reports = (msgspec.json.decode(lane.take_reports(), type=list[SearchResult]) for lane in lanes)
     results = [result for report in reports for result in report]
     proofs = [proof for result in results for proof in proofs_of(result)]
-    rescored = iter(scored(theory, proofs, settings, judge))
+    rescored = iter(with_logprobs(theory, proofs, settings, judge))
     return [with_proofs(result, [next(rescored) for _ in proofs_of(result)]) for result in results]
 
 
@@ -106,40 +104,3 @@ def _advance_in_turns(lanes: Sequence[Searches], judge: StateJudge | None, deadl
         batch = lane.advance(1 if judge is None else judge.engine_threads)
         if not lane.is_done():
             turns.append((lane, None if batch is None or judge is None else judge.submit(batch)))
-
-
-def scored(
-    theory: Theory, proofs: list[Proof], settings: SearchSettings, judge: StateJudge | None
-) -> list[Proof]:
-    """The proofs with their log-probabilities under the policy that searched.
-
-    Minimising changes a proof's states, so they are judged anew. A step that search takes without
-    asking the policy is certain, and a step that its state does not offer counts as one more move.
-    """
-    # Proofs share steps, and sorted states share the beginnings that the model reads only once.
-    steps = sorted({_step(lesson) for proof in proofs for lesson in proof.lessons})
-    states = theory.engine.encode_lessons(steps, settings.to_json())
-    offered = [state for state in states if state is not None and state.target is not None]
-    if judge is None:
-        policy = iter([-math.log(state.move_count) for state in offered])
-    else:
-        policy = iter(judge.target_logprobs(offered))
-
-    logprobs = []
-    for state in states:
-        if state is None:
-            logprobs.append(0.0)
-        elif state.target is None:
-            logprobs.append(-math.log(state.move_count + 1))
-        else:
-            logprobs.append(next(policy))
-    of_step = dict(zip(steps, logprobs, strict=True))
-    totals = [math.fsum(of_step[_step(lesson)] for lesson in proof.lessons) for proof in proofs]
-    return [
-        dataclasses.replace(proof, logprob=min(round(total, _LOGPROB_DIGITS), 0.0))
-        for proof, total in zip(proofs, totals, strict=True)
-    ]
-
-
-def _step(lesson: Lesson) -> tuple[str, str]:
-    return lesson.state, lesson.action or ""

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from conftest import taught
 
 from lemmata import Agent, Theory, prove
 from lemmata._peano import collate
@@ -40,7 +41,7 @@ def test_the_policy_learns_a_proof_and_search_follows_it():
     theory = Theory.load("groups")
     statement = "[('a : G) -> ('b : G) -> (= (op (inv 'a) (op 'a 'b)) 'b)]"
     blind = prove(theory, statement, nodes=20_000)
-    examples = lesson_examples(theory, blind.found.lessons)
+    examples = lesson_examples(theory, taught(theory, blind).found.lessons)
     states = [example.sequence for example in examples]
     assert max(target_probabilities(trained(theory, examples, steps=0), states)) < 0.2
     agent = trained(theory, examples)
@@ -93,7 +94,9 @@ def test_the_value_separates_solved_states_from_dead_ones(theory_from, precision
         theory, ["[d -> a]", "[d -> e]", "[h -> a]", "[g -> a]"], SearchSettings(), None
     )
     assert [result.stop for result in results] == ["proved", "exhausted"] * 2
-    examples = lesson_examples(theory, [lesson for r in results for lesson in r.lessons])
+    examples = lesson_examples(
+        theory, [lesson for r in results for lesson in taught(theory, r).lessons]
+    )
     agent = trained(theory, examples, precision=precision)
 
     states = [(state, None) for state in ("x : d |- a", "x : h |- a", "x : d |- e", "x : g |- a")]
@@ -104,15 +107,15 @@ def test_the_value_separates_solved_states_from_dead_ones(theory_from, precision
 
 def test_samples_follow_their_difficulty_label():
     theory = Theory.load("nat-mul")
-    taught = {
+    shown = {
         "hard": ["[('a : nat) -> (= (* z 'a) z)]", "[('a : nat) -> (= (* (s z) 'a) 'a)]"],
         "easy": ["[('a : nat) -> (= (+ 'a z) 'a)]", "(= (+ z z) z)"],
         "fail": ["(= (s z) z)"],
     }
-    labelled = [(LABELS.index(name), each) for name, group in taught.items() for each in group]
+    labelled = [(LABELS.index(name), each) for name, group in shown.items() for each in group]
     encoded = theory.engine.encode_conjectures(labelled, 48)
     agent = trained(theory, [Example(each) for each in encoded], steps=200)
-    for name, group in taught.items():
+    for name, group in shown.items():
         samples = sample(theory, agent, 200, seed=1, label=LABELS.index(name))
         assert sum(each in group for each in samples) > 160
         assert set(group) <= set(samples)
@@ -141,7 +144,7 @@ def test_a_long_state_loses_old_context_and_never_the_goal():
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 def test_the_agent_trains_and_searches_on_a_gpu(tmp_path):
     theory, statement = Theory.load("nat-add"), "[('a : nat) -> (= (+ z 'a) 'a)]"
-    examples = lesson_examples(theory, prove(theory, statement).found.lessons)
+    examples = lesson_examples(theory, taught(theory, prove(theory, statement)).found.lessons)
     agent = trained(theory, examples, precision="bf16")
     assert all(parameter.is_cuda for parameter in agent.network.parameters())
     assert prove(theory, statement, agent=agent, nodes=50).status == "proved"

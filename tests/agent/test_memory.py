@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from conftest import taught
 
 from lemmata import Agent, Theory
 from lemmata._peano import collate
@@ -30,7 +31,11 @@ def agent_with_room_for(tokens):
 def states():
     settings = SearchSettings(expansions=50)
     results = search(THEORY, list(new_conjectures(THEORY, None, 8, seed=0)), settings, None)
-    steps = [(lesson.state, lesson.action) for result in results for lesson in result.lessons]
+    steps = [
+        (lesson.state, lesson.action)
+        for result in results
+        for lesson in taught(THEORY, result).lessons
+    ]
     states = list(filter(None, THEORY.engine.encode_lessons(steps, settings.to_json())))
     assert sum(state.token_count for state in states) > 300
     return states

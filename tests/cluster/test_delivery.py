@@ -17,7 +17,7 @@ from lemmata.cluster.journal import Journal
 from lemmata.cluster.local import LocalTransport
 from lemmata.cluster.task import Reply, make_tasks
 from lemmata.cluster.transport import Answered, Lost
-from lemmata.prover.results import proofs_of
+from lemmata.prover.results import Lesson, SolvedState, proofs_of
 from lemmata.prover.settings import SearchSettings
 
 THEORY = Theory.load("nat-add")
@@ -153,3 +153,27 @@ def test_a_forged_or_malformed_result_is_an_error(forgery):
     reply = forgeries()[forgery]
     [result] = deliver(Scripted(lambda attempt, _: [Answered(attempt, reply)]), [FALSE])
     assert (result.status, proofs_of(result), result.lessons) == ("error", [], [])
+
+
+def answered_with(change):
+    def behave(attempt, task):
+        return [Answered(attempt, msgspec.json.encode(Reply([change(task.run(None)[0])])))]
+
+    [result] = deliver(Scripted(behave), [TRUE])
+    return dataclasses.replace(result, seconds=0)
+
+
+def test_lessons_are_read_off_checked_scripts_and_never_taken_as_sent(capsys):
+    lie = Lesson(f"|- {FALSE}", "suffices +_z => (= z (s (+ z z)))", 1.0)
+    stolen = SolvedState(FALSE, ["show (= z (s z)) by +_z."], 0)
+
+    def forge(result):
+        found = dataclasses.replace(result.found, lessons=[lie], rules=[], actions=[], depth=0)
+        lessons, solved = [lie, *result.lessons], [stolen, *result.solved]
+        return dataclasses.replace(result, found=found, lessons=lessons, solved=solved)
+
+    honest = answered_with(lambda result: result)
+    assert honest.found.lessons[0].state == f"|- {TRUE}" and "nat_ind" in honest.found.rules
+    assert any(lesson.action for lesson in honest.lessons) and not capsys.readouterr().out
+    assert answered_with(forge) == honest
+    assert "a solved state whose proof does not check" in capsys.readouterr().out

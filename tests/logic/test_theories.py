@@ -101,7 +101,7 @@ def test_statement_files_as_people_save_them(tmp_path, encoding, newline):
 
 def test_a_latin_1_file_loads_unless_a_name_would_be_garbled(tmp_path):
     (tmp_path / "set").write_text("# Théorèmes\none. (= z z) /* é */", "latin-1")
-    assert read_statements(tmp_path / "set", NUMBERS) == [Statement("one", "(= z z)")]
+    assert read_statements(tmp_path / "set", NUMBERS) == [NamedStatement("one", "(= z z)")]
     (tmp_path / "set").write_text("zéro. (= z z)", "latin-1")
     with pytest.raises(InputError, match=r"set:1:2: .*save the file as UTF-8"):
         read_statements(tmp_path / "set", NUMBERS)

@@ -2,6 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from conftest import taught
 
 from lemmata import Theory
 from lemmata.loop.examples import select_examples
@@ -42,7 +43,7 @@ def test_ties_do_not_make_trivial_proofs_hard():
 
 
 def proof(statement, logprob, steps=1):
-    return Proof(statement, [], ["step"] * steps, [], steps, [], logprob)
+    return Proof(statement, [], ["step"] * steps, steps, [], logprob)
 
 
 def proved(statement, logprob, steps=1):
@@ -89,6 +90,7 @@ def readable_examples(*overrides, keep=lambda result: True):
     config = compose_config("bootstrap", ["agent.max_mcts_nodes=60", *overrides]).config
     conjectures = list(new_conjectures(theory, None, 60, seed=0))
     results = list(filter(keep, search(theory, conjectures, config.search_settings(0), None)))
+    results = [taught(theory, result) for result in results]
     results.append(SearchResult("(= z (s (s (s (s z)))))", "error"))
     outcomes = ranked(results)
     return outcomes, select_examples(theory, config, BUCKETS.labels(), results, outcomes).readable

@@ -4,12 +4,12 @@ import shutil
 
 import msgspec
 import pytest
-from conftest import ROOT, lemmata, read
+from conftest import ROOT, lemmata, read, taught
 
 from lemmata import Agent, Theory, prove
 from lemmata.agent.training import unpack
+from lemmata.prover.logprobs import with_logprobs
 from lemmata.prover.results import SearchResult, proofs_of
-from lemmata.prover.search import scored
 from lemmata.prover.settings import SearchSettings
 
 RELEASED = ROOT / "tests" / "fixtures" / "run-v1"
@@ -30,14 +30,17 @@ def test_its_weights_and_replay_data_still_mean_the_same():
         (RELEASED / "results_0.json").read_bytes(), type=list[SearchResult]
     )
     proofs = [proof for result in results for proof in proofs_of(result)]
-    again = scored(agent.theory, proofs, settings, agent.judge(agent.theory, "fp32"))
+    again = with_logprobs(agent.theory, proofs, settings, agent.judge(agent.theory, "fp32"))
     assert [p.logprob for p in again] == pytest.approx([p.logprob for p in proofs], abs=2e-4)
+
+    for result in results:
+        assert proofs_of(taught(agent.theory, result)) == proofs_of(result)
 
     stored = unpack((RELEASED / "state" / "replay_0.msgpack").read_bytes())
     steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
     encoded = agent.theory.engine.encode_lessons(steps, settings.to_json())
-    taught = {each.sequence.to_bytes() for each in stored}
-    assert len(taught & {each.to_bytes() for each in encoded if each}) > 10
+    replayed = {each.sequence.to_bytes() for each in stored}
+    assert len(replayed & {each.to_bytes() for each in encoded if each}) > 10
 
 
 @pytest.mark.slow

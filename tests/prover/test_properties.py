@@ -1,6 +1,7 @@
 """Seeded properties of the grammar, the printer and search, on every theory."""
 
 import pytest
+from conftest import taught
 from evaluator import MODELS, SORTS, is_true, parse, sort_of
 
 from lemmata import Agent, Theory
@@ -108,7 +109,7 @@ def test_every_printed_proof_checks_in_a_file(any_theory, tmp_path):
 def test_the_moves_of_proofs_are_found_again_from_their_text(any_theory):
     conjectures = list(new_conjectures(any_theory, None, 100, seed=2))
     settings = SearchSettings(expansions=150)
-    results = search(any_theory, conjectures, settings, None)
+    results = [taught(any_theory, each) for each in search(any_theory, conjectures, settings, None)]
     lessons = [lesson for r in results for proof in proofs_of(r) for lesson in proof.lessons]
     lessons += [lesson for result in results for lesson in result.lessons if lesson.action]
     steps = [(lesson.state, lesson.action) for lesson in lessons]

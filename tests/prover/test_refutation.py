@@ -87,7 +87,7 @@ def test_a_theory_with_no_finite_model_refutes_nothing(theory_from):
 
 def test_a_proof_of_a_refuted_statement_stops_a_run():
     with pytest.raises(EngineError, match="cannot be trusted"):
-        require_consistency(Theory.load("nat-add"), [Proof("(= z (s z))", [], [], [], 0, [])], 1)
+        require_consistency(Theory.load("nat-add"), [Proof("(= z (s z))", [], [], 0, [])], 1)
 
 
 @pytest.mark.slow

@@ -51,3 +51,14 @@ pub fn silence_panics() {
 pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> PyResult<T> {
     serde_json::from_str(text).map_err(|error| input_error(format!("bad search settings: {error}")))
 }
+
+/// A list of records, with the reason as a string in place of each that was refused.
+pub fn to_json<T: serde::Serialize>(
+    results: impl IntoIterator<Item = Result<T, String>>,
+) -> PyResult<String> {
+    let written = results.into_iter().map(|result| match result {
+        Ok(record) => serde_json::to_string(&record),
+        Err(reason) => serde_json::to_string(&reason),
+    });
+    Ok(format!("[{}]", written.collect::<Result<Vec<_>, _>>().map_err(engine_error)?.join(",")))
+}

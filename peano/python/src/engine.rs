@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
+use peano_search::{Claimed, Statement};
 use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
-use crate::boundary::{engine_error, enter, from_json, input_error};
+use crate::boundary::{engine_error, enter, from_json, input_error, to_json};
 use crate::files::whole_theory;
 
 #[pyclass(frozen, module = "lemmata._peano")]
@@ -41,6 +42,11 @@ impl Engine {
     #[getter]
     fn source(&self) -> &str {
         self.0.calculus.source()
+    }
+
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.calculus.warnings().iter().map(ToString::to_string).collect()
     }
 
     #[getter]
@@ -96,24 +102,32 @@ impl Engine {
         })
     }
 
+    fn read_statements(&self, py: Python<'_>, texts: Vec<String>) -> PyResult<String> {
+        enter(py, || {
+            let mut env = self.0.calculus.workspace();
+            to_json(texts.iter().map(|text| Statement::read(&self.0.calculus, &mut env, text)))
+        })
+    }
+
     fn check_proofs(
         &self,
         py: Python<'_>,
-        proofs: Vec<(String, String)>,
-    ) -> PyResult<Vec<Option<String>>> {
-        enter(py, || {
-            let mut env = self.0.calculus.workspace();
-            let signature = self.0.calculus.signature();
-            let mut check = |text: &str, script: &str| {
-                let statement =
-                    self.0.calculus.statement(&mut env, text).map_err(|e| e.to_string())?;
-                if Printer::new(&env, signature).show(statement) != text {
-                    return Err(format!("{text} is not in canonical form"));
-                }
-                check_proof(&mut env, signature, statement, script).map_err(|e| e.to_string())
-            };
-            Ok(proofs.iter().map(|(text, script)| check(text, script).err()).collect())
-        })
+        proofs: Vec<Claimed>,
+        discount: f32,
+    ) -> PyResult<String> {
+        enter(py, || to_json(self.0.check_proofs(&proofs, discount)))
+    }
+
+    fn encode_proofs(
+        &self,
+        py: Python<'_>,
+        proofs: Vec<Claimed>,
+        settings: &str,
+    ) -> PyResult<(Vec<Encoded>, Vec<Vec<usize>>)> {
+        let settings = from_json(settings)?;
+        let (choices, own) =
+            enter(py, || self.0.encode_proofs(&proofs, settings).map_err(engine_error))?;
+        Ok((choices.into_iter().map(Encoded).collect(), own))
     }
 
     fn check_lemmas(

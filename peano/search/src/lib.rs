@@ -34,11 +34,11 @@ mod conjecture;
 mod api;
 
 pub use api::{
-    Analyser, Appraisal, Attempt, Engine, Lockstep, Policy, Report, STACK_BYTES, Settings, Shown,
-    Stop, Triage,
+    Analyser, Appraisal, Attempt, CheckedProof, Claimed, Engine, Lockstep, Policy, Report,
+    STACK_BYTES, Settings, Shown, Statement, Stop, Triage,
 };
 pub use conjecture::Sampler;
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use moves::MoveSettings;
-pub use proof::{Lesson, Line, Proof};
+pub use proof::{Lesson, Line, Proof, SolvedState, Summary};
 pub use theory::Calculus;

@@ -90,3 +90,16 @@ pub enum Action<'a> {
     Halt,
     Using,
 }
+
+impl<'a> Action<'a> {
+    /// The rule that it cites.
+    pub fn rule(&self) -> Option<Name<'a>> {
+        match *self {
+            Action::Show { rule, .. }
+            | Action::Construct { rule, .. }
+            | Action::Apply { rule, .. }
+            | Action::Suffices { rule, .. } => Some(rule),
+            _ => None,
+        }
+    }
+}

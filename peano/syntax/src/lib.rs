@@ -26,8 +26,9 @@ mod theory;
 
 pub use check::{
     Agenda, Document, Hypothesis, OpenGoal, Outline, Place, Sequent, Verdict, check_proof,
-    parse_statement,
+    parse_statement, trace_proof,
 };
+pub use elaborate::{TracedBlock, TracedStep};
 pub use export::{Exported, Target, export};
 pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;

@@ -4,12 +4,16 @@ mod analyser;
 mod attempt;
 mod engine;
 mod lockstep;
+mod proofs;
 mod report;
 mod settings;
+mod statement;
 
 pub use analyser::{Analyser, Appraisal, Triage};
 pub use attempt::{Attempt, Shown};
 pub use engine::Engine;
 pub use lockstep::{Lockstep, Policy, STACK_BYTES};
+pub use proofs::{CheckedProof, Claimed};
 pub use report::{Report, Stop};
 pub use settings::Settings;
+pub use statement::Statement;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::engine::Engine;
 use super::settings::Settings;
 use crate::conjecture::stuck_subgoals;
-use crate::proof::{Lesson, Proof, Solutions, certify, hindsight, lessons};
+use crate::proof::{Lesson, Proof, Solutions, SolvedState, certify, hindsight, sample_states};
 use crate::tree::{Graph, ROOT, Search, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,7 +31,8 @@ pub struct Report {
     pub seconds: f64,
     pub found: Option<Proof>,
     pub hindsight: Vec<Proof>,
-    /// From states as the search met them: solved ones have an action, the others only a value.
+    pub solved: Vec<SolvedState>,
+    /// Estimates of the values of unsolved states.
     pub lessons: Vec<Lesson>,
     /// Conjectures that might have helped a failed search.
     pub subgoals: Vec<String>,
@@ -53,6 +54,7 @@ impl Report {
             seconds: 0.0,
             found: None,
             hindsight,
+            solved: Vec::new(),
             lessons,
             subgoals: Vec::new(),
             error: None,
@@ -88,11 +90,11 @@ impl Report {
             report.found = Some(search.graph.with_env(|graph, env| {
                 let derivation = solutions.derivation(graph, env, ROOT);
                 let derivation = derivation.ok_or("a found proof passes the kernel's limits")?;
-                certify(&engine.calculus, env, statement, &derivation, settings.tree.discount)
+                certify(&engine.calculus, env, statement, &derivation)
             })?);
         }
         report.hindsight = hindsight(search, &solutions, settings.max_hindsight)?;
-        report.lessons = lessons(search, &solutions, settings.max_lessons);
+        (report.solved, report.lessons) = sample_states(search, &solutions, settings.max_lessons);
         if report.stop != Stop::Proved {
             let Engine { testers, grammar, .. } = engine;
             report.subgoals =

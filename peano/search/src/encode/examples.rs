@@ -1,5 +1,6 @@
-//! Encoding what is kept as text: the rules, and the states and moves of training examples.
+//! Encoding what is met outside a search: the rules, and the states of proofs and lessons.
 
+use peano_kernel::Term;
 use peano_syntax::Sequent;
 
 use super::batch::Encoded;
@@ -22,10 +23,7 @@ pub fn encode_rules(calculus: &Calculus, vocabulary: &Vocabulary) -> Vec<(u32, E
     numbered.collect()
 }
 
-/// A state with its moves, and with the one that `action` names as the target.
-///
-/// Gives `None` for a state that search settles without the network: it has one move, or a move
-/// that closes it. An action that is not on offer leaves the target unset.
+/// A lesson's state with its moves, and with the one that `action` names as the target.
 pub fn encode_lesson(
     vocabulary: &Vocabulary,
     mover: &mut Mover,
@@ -39,19 +37,38 @@ pub fn encode_lesson(
             .map_err(|e| e.to_string())?;
     let entries = context.into_iter().map(|term| Entry::of(&mut mover.env, term));
     let context = Context { entries: entries.collect() };
+    Ok(encode_choice(
+        vocabulary,
+        mover,
+        &context,
+        goal,
+        kind.map(|kind| (kind.effect, &listed[..])),
+    ))
+}
 
-    let moves = mover.moves(&context, goal).list;
+/// A state with its moves. The target is that with the effect and the results of `taken`, if any.
+///
+/// Gives `None` for a state that search settles without the network: it has one move, or a move
+/// that closes it.
+pub fn encode_choice(
+    vocabulary: &Vocabulary,
+    mover: &mut Mover,
+    context: &Context,
+    goal: Term,
+    taken: Option<(Effect, &[Term])>,
+) -> Option<Encoded> {
+    let moves = mover.moves(context, goal).list;
     if moves.len() < 2 || moves.iter().any(|offer| offer.step.closes) {
-        return Ok(None);
+        return None;
     }
-    let listed: Vec<Lazy> = listed.into_iter().map(Lazy::Interned).collect();
-    let is_named = |Offer { step, .. }: &Offer| match kind.map(|kind| kind.effect) {
-        Some(Effect::Introduce) => step.effect() == Effect::Introduce,
-        Some(effect) => {
-            step.effect().is_forward() == effect.is_forward() && step.results[..] == listed
+    let is_taken = |Offer { step, .. }: &Offer| match taken {
+        Some((Effect::Introduce, _)) => step.effect() == Effect::Introduce,
+        Some((effect, results)) => {
+            step.effect().is_forward() == effect.is_forward()
+                && step.results.iter().copied().eq(results.iter().copied().map(Lazy::Interned))
         }
         None => false,
     };
-    let target = moves.iter().position(is_named);
-    Ok(Some(Encoded { target, ..encode_state(vocabulary, mover, &context, goal, &moves) }))
+    let target = moves.iter().position(is_taken);
+    Some(Encoded { target, ..encode_state(vocabulary, mover, context, goal, &moves) })
 }

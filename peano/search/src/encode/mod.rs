@@ -7,7 +7,7 @@ mod tokens;
 mod vocabulary;
 
 pub use batch::{Batch, Encoded, POINTER_SLOTS};
-pub use examples::{encode_lesson, encode_rules};
+pub use examples::{encode_choice, encode_lesson, encode_rules};
 pub use features::{encode_state, trait_rows};
 pub use vocabulary::{
     LABELS, Occurrence, Place, Segment, TOKEN_COLUMNS, Token, VARIABLES, Vocabulary,

@@ -7,7 +7,7 @@ mod kinds;
 mod mover;
 
 pub use expansion::{MoveSettings, Offer, Recipe};
-pub use kind::{Effect, Focus, Move, Step, Wording};
+pub use kind::{Effect, Focus, Kind, Move, Step, Wording};
 pub use kinds::forward::SHOW;
 pub use kinds::intro::intro_step;
 pub use kinds::rewrite::{REWRITE, rewrite_of};

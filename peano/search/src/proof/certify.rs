@@ -1,11 +1,22 @@
 //! Getting the kernel's word for a found proof, as a term and again from its script.
 
 use peano_kernel::{Env, Term};
-use peano_syntax::{Printer, check_proof, kernel_message};
+use peano_syntax::{Printer, kernel_message};
+use serde::Serialize;
 
 use super::derivation::Derivation;
-use super::script::{Line, Proof, Writer};
+use super::replay::{Summary, replay};
+use super::script::{Line, script};
 use crate::theory::Calculus;
+
+/// A theorem whose term has passed the kernel, and whose printed script has been checked again.
+#[derive(Clone, Debug, Serialize)]
+pub struct Proof {
+    pub statement: String,
+    pub script: Vec<Line>,
+    #[serde(flatten)]
+    pub summary: Summary,
+}
 
 /// `derivation` must prove the normal form of `statement` from no assumptions.
 pub fn certify(
@@ -13,23 +24,17 @@ pub fn certify(
     env: &mut Env,
     statement: Term,
     derivation: &Derivation,
-    discount: f32,
 ) -> Result<Proof, String> {
-    let signature = calculus.signature();
     let term = derivation.term(env);
     if let Err(error) = env.theorem(statement, term) {
-        let reason = kernel_message(&mut Printer::new(env, signature), error);
+        let reason = kernel_message(&mut Printer::new(env, calculus.signature()), error);
         return Err(format!("the kernel refused a found proof: {reason}"));
     }
-    let proof = Writer::proof(calculus, env, statement, derivation, discount);
-    let recheck = calculus
-        .statement(env, &proof.statement)
-        .and_then(|statement| check_proof(env, signature, statement, &Line::text(&proof.script)));
-    match recheck {
-        Ok(theorem) if theorem.statement() == statement => Ok(proof),
-        Ok(_) => Err(format!("{} reads back as another statement", proof.statement)),
-        Err(error) => {
-            Err(format!("a printed proof of {} does not check: {error}", proof.statement))
-        }
+    let (text, script) = (calculus.show(env, statement), script(calculus, env, derivation));
+    if calculus.statement(env, &text).is_ok_and(|again| again != statement) {
+        return Err(format!("{text} reads back as another statement"));
     }
+    let moves = replay(calculus, env, &text, &Line::text(&script))
+        .map_err(|error| format!("a printed proof of {text} does not check: {error}"))?;
+    Ok(Proof { statement: text, script, summary: Summary::of(calculus, &moves) })
 }

@@ -7,10 +7,9 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-use super::certify::certify;
+use super::certify::{Proof, certify};
 use super::derivation::Derivation;
 use super::extract::Solutions;
-use super::script::Proof;
 use crate::moves::{Effect, REWRITE, SHOW, Step, rewrite_of};
 use crate::theory::assumption;
 use crate::tree::{Graph, NodeId, ROOT, Search};
@@ -28,7 +27,7 @@ pub fn hindsight(
     solutions: &Solutions,
     wanted: usize,
 ) -> Result<Vec<Proof>, String> {
-    let (Search { graph, rng, settings, .. }, mut found) = (search, Vec::new());
+    let (Search { graph, rng, .. }, mut found) = (search, Vec::new());
     if wanted == 0 {
         return Ok(found);
     }
@@ -44,7 +43,7 @@ pub fn hindsight(
             && !mover.is_immediate(closed.goal)
         {
             let (calculus, env) = (&mover.calculus, &mut mover.env);
-            found.push(certify(calculus, env, closed.goal, &closed, settings.discount)?);
+            found.push(certify(calculus, env, closed.goal, &closed)?);
             if found.len() == wanted {
                 break;
             }
@@ -149,7 +148,8 @@ fn rewrite_chain(graph: &Graph, env: &mut Env, node: NodeId) -> Option<Derivatio
     }
     shared.truncate(shared.iter().rposition(|&turn| turn)? + 1);
     let [old, new] = [first, node].map(|end| subterm_at(env, graph.nodes[end].goal, &shared));
-    let ty = env.infer(old).ok().filter(|_| old != new)?;
+    let signature = graph.mover.calculus.signature();
+    let ty = env.infer(old).ok().filter(|&ty| old != new && signature.has_equality_on(ty))?;
 
     // The proof starts from the larger term, since simplifying is what most proofs need. The chain
     // is walked backwards for that as easily as forwards.

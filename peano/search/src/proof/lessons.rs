@@ -1,70 +1,50 @@
-//! What the states that a search met can teach the network.
+//! What a state teaches the network, as the text of a training example.
 
-use peano_kernel::{Env, Term};
-use rand::seq::SliceRandom;
+use peano_kernel::Env;
+use serde::Serialize;
 
-use super::derivation::{Derivation, Reason};
-use super::extract::Solutions;
-use super::script::{Lesson, Writer};
-use crate::tree::{Graph, NodeId, Search, Status};
+use super::names::Names;
+use super::replay::CheckedMove;
+use crate::theory::Calculus;
 
-/// An unsolved state teaches the value only after this many visits.
-const MIN_VISITS: u32 = 4;
-/// Visits without a proof are evidence against a state: this many halve its target.
-const VISITS_TO_HALVE: f32 = 16.0;
-
-/// Of at most `wanted` solved states, as many unsolved ones and as many refuted ones.
-pub fn lessons(search: &mut Search, solutions: &Solutions, wanted: usize) -> Vec<Lesson> {
-    let Search { graph, rng, settings, .. } = search;
-    // States that the network was never asked about teach it nothing that search needs.
-    let judged = (0..graph.nodes.len()).filter(|&id| graph.nodes[id].estimate.is_some());
-    let (mut solved, mut others): (Vec<NodeId>, Vec<NodeId>) =
-        judged.partition(|&id| graph.nodes[id].status == Status::Solved);
-    others.retain(|&id| match graph.nodes[id].status {
-        Status::Open => graph.nodes[id].visits >= MIN_VISITS,
-        status => status == Status::Dead,
-    });
-    // Searches that do not prune must learn to tell these by sight.
-    let mut refuted: Vec<NodeId> = (0..graph.nodes.len()).collect();
-    refuted.retain(|&id| graph.nodes[id].is_refuted);
-    for group in [&mut solved, &mut others, &mut refuted] {
-        group.shuffle(rng);
-        group.truncate(wanted);
-    }
-    let chosen = solved.into_iter().chain(others).chain(refuted);
-    graph.with_env(|graph, env| {
-        chosen.filter_map(|id| lesson(graph, solutions, env, id, settings.discount)).collect()
-    })
+/// The move to take in a state, if one is known, and how promising the state is.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lesson {
+    pub state: String,
+    /// A move is written by its results, which tell it from the state's other moves.
+    pub action: Option<String>,
+    pub value: f32,
 }
 
-fn lesson(
-    graph: &Graph,
-    solutions: &Solutions,
+/// The moves of a proof that search would have had to find. A statement that is known needs none.
+pub fn searched<'m>(
+    calculus: &Calculus,
     env: &mut Env,
-    id: NodeId,
-    discount: f32,
-) -> Option<Lesson> {
-    let node = &graph.nodes[id];
-    let mut writer = Writer::new(&graph.mover.calculus);
-    for &entry in &graph.context(id).entries {
-        writer.add(env, entry);
+    moves: &'m [CheckedMove],
+) -> &'m [CheckedMove] {
+    match moves {
+        [only] if only.context.known(calculus, env, only.goal).is_some() => &[],
+        _ => moves,
     }
-    let value = match node.status {
-        Status::Solved => {
-            // Minimising may skip the state's own first move, and then starts with a later one.
-            let Derivation { reason, children, work, .. } = solutions.derivation(graph, env, id)?;
-            let Reason::Step(step) = reason else { return None };
-            let subgoals: Vec<Term> = children.iter().map(|child| child.goal).collect();
-            return Some(writer.lesson(
-                env,
-                node.goal,
-                step,
-                &subgoals,
-                discount.powi(work as i32),
-            ));
-        }
-        Status::Dead => 0.0,
-        _ => node.value / (1.0 + node.visits as f32 / VISITS_TO_HALVE),
+}
+
+pub fn lessons(
+    calculus: &Calculus,
+    env: &mut Env,
+    moves: &[CheckedMove],
+    discount: f32,
+) -> Vec<Lesson> {
+    let mut names = Names::new(calculus);
+    let lesson = |CheckedMove { context, goal, kind, rule, results, work, .. }: &CheckedMove| {
+        names.set(env, &context.entries);
+        let action = rule.map_or(kind.verb.to_owned(), |rule| {
+            let results: Vec<String> = results.iter().map(|&each| names.show(env, each)).collect();
+            let action =
+                format!("{} {} => {}", kind.verb, names.show(env, rule), results.join(", "));
+            action.trim_end().to_owned()
+        });
+        let value = discount.powi(*work as i32);
+        Lesson { state: names.state(env, *goal), action: Some(action), value }
     };
-    Some(Lesson { state: writer.state(env, node.goal), action: None, value })
+    moves.iter().map(lesson).collect()
 }

@@ -22,6 +22,7 @@ pub struct Calculus {
     pub(crate) env: Env,
     pub(crate) signature: Signature,
     source: String,
+    warnings: Vec<Diagnostic>,
     premises: Vec<String>,
     /// The premises, then the lemmas on offer.
     pub(crate) rules: Vec<Rule>,
@@ -42,7 +43,7 @@ pub struct Calculus {
 impl Calculus {
     /// Without `premises`, search may use all the theory's rules and those of equality.
     pub fn new(theory: Theory, premises: Option<&[String]>) -> Result<Self, String> {
-        let Theory { mut env, signature, source, .. } = theory;
+        let Theory { mut env, signature, source, warnings } = theory;
         let mut chosen: Vec<&Declaration> = Vec::new();
         for declaration in signature.declarations() {
             let named = premises.map(|names| names.contains(&declaration.name));
@@ -101,6 +102,7 @@ impl Calculus {
             env,
             signature,
             source,
+            warnings,
             premises,
             rules,
             precedence,
@@ -152,6 +154,11 @@ impl Calculus {
     /// The theory as one self-contained text.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// What the theory's file has that was ignored.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// In the order of the theory's file.

@@ -16,6 +16,6 @@ pub use agenda::Agenda;
 pub use document::{Document, Verdict};
 pub use open_goal::{Hypothesis, OpenGoal};
 pub use outline::{Outline, Place};
-pub use proof::check_proof;
+pub use proof::{check_proof, trace_proof};
 pub use sequent::Sequent;
 pub use statement::parse_statement;

@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Error, Term};
 
 use super::implicit::Implicit;
+use super::trace::TracedBlock;
 use crate::print::{Printer, kernel_message};
 use crate::signature::Signature;
 use crate::text::Fault;
@@ -23,11 +24,13 @@ pub struct Elaborator<'a> {
     pub(crate) context: Vec<Entry<'a>>,
     /// Present while reading a text whose unbound quoted names are parameters.
     pub(super) implicit: Option<Implicit<'a>>,
+    /// Present while tracing: the blocks that are finished, and that no step has claimed yet.
+    pub(crate) traced: Option<Vec<TracedBlock>>,
 }
 
 impl<'a> Elaborator<'a> {
     pub(crate) fn new(env: &'a mut Env, signature: &'a Signature) -> Self {
-        Elaborator { env, signature, context: Vec::new(), implicit: None }
+        Elaborator { env, signature, context: Vec::new(), implicit: None, traced: None }
     }
 
     /// Adds a new variable of the well-formed type `ty`.

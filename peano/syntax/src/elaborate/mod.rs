@@ -1,6 +1,6 @@
 //! From syntax trees to checked terms, whichever reader made the trees.
 //!
-//! The files add methods to one type, and each calls only those before it: `implicit`,
+//! The files add methods to one type, and each calls only those before it: `trace`, `implicit`,
 //! `elaborator`, `names`, `facts`, `terms`, `quantify`, `annotation`, `instance`, `rewrite`,
 //! `transport`, `script`, `items`.
 
@@ -15,7 +15,9 @@ mod quantify;
 mod rewrite;
 mod script;
 mod terms;
+mod trace;
 mod transport;
 
 pub use elaborator::{Elaborator, Entry};
 pub use script::ProofState;
+pub use trace::{TracedBlock, TracedStep};

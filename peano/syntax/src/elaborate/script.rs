@@ -5,6 +5,7 @@ use peano_kernel::{Node, Term, Theorem};
 use super::elaborator::Elaborator;
 use super::facts::Fact;
 use super::instance::MAX_ATTEMPTS;
+use super::trace::{TracedBlock, TracedStep};
 use crate::ast::{Action, Declare, Expr, GoalBlock, Name, Step};
 use crate::tactic::{Terms, hoist};
 use crate::text::Fault;
@@ -43,22 +44,28 @@ impl<'a> Elaborator<'a> {
 
     /// Checks the steps of a block that has no goal.
     pub(crate) fn verify(&mut self, steps: &[Step<'a>]) -> Result<(), Fault> {
-        self.run(steps, &mut None)
+        self.run(steps, &mut None).map(drop)
     }
 
     fn prove(&mut self, goal: Term, steps: &[Step<'a>], at: usize) -> Result<Term, Fault> {
         self.inner(|elaborator| {
             let mut open = Some(ProofState::new(goal));
-            elaborator.run(steps, &mut open)?;
+            let steps = elaborator.run(steps, &mut open)?;
             let ProofState { current, changes } = open.expect("steps keep the goal");
             let Some(proof) = elaborator.known(current) else {
                 let message = format!("the goal {} is still open", elaborator.quote(current));
                 return Err(Fault::new(at, message));
             };
-            Ok(changes.iter().rev().fold(proof, |proof, change| match *change {
+            let proof = changes.iter().rev().fold(proof, |proof, change| match *change {
                 Change::Introduced(local) => elaborator.env.lambda(local, proof),
                 Change::Rewritten(transport) => elaborator.env.app(transport, proof),
-            }))
+            });
+            if let Some(traced) = &mut elaborator.traced {
+                traced.push(TracedBlock { goal, steps });
+                // The whole proof need not use this block, and then the kernel would not see it.
+                elaborator.kernel(at, |env| env.check(proof, goal))?;
+            }
+            Ok(proof)
         })
     }
 
@@ -67,14 +74,32 @@ impl<'a> Elaborator<'a> {
         Ok((claimed, self.prove(claimed, steps, goal.at)?))
     }
 
-    fn run(&mut self, steps: &[Step<'a>], goal: &mut Option<ProofState>) -> Result<(), Fault> {
+    /// Gives the steps' trace, if one is wanted.
+    fn run(
+        &mut self,
+        steps: &[Step<'a>],
+        goal: &mut Option<ProofState>,
+    ) -> Result<Vec<TracedStep>, Fault> {
+        let mut traced = Vec::new();
         for (index, step) in steps.iter().enumerate() {
             if let (Action::Halt, Some(next)) = (&step.action, steps.get(index + 1)) {
                 return Err(Fault::new(next.at, "no step may follow `halt`"));
             }
-            self.step(step, goal.as_mut())?;
+            match (goal.as_mut(), &self.traced) {
+                (Some(goal), Some(_)) => traced.push(self.traced_step(step, goal)?),
+                (goal, _) => self.step(step, goal)?,
+            }
         }
-        Ok(())
+        Ok(traced)
+    }
+
+    fn traced_step(&mut self, step: &Step<'a>, goal: &mut ProofState) -> Result<TracedStep, Fault> {
+        let rule = step.action.rule().map(|name| self.resolve(name)).transpose()?;
+        let (known, outer) = (self.context.len(), self.traced.replace(Vec::new()));
+        self.step(step, Some(goal))?;
+        let blocks = std::mem::replace(&mut self.traced, outer).unwrap_or_default();
+        let added = self.context.get(known).map(|entry| (entry.value, entry.ty));
+        Ok(TracedStep { at: step.at, rule, added, blocks, goal: goal.current })
     }
 
     pub(crate) fn step(

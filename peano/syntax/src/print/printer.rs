@@ -130,7 +130,8 @@ impl<'a> Printer<'a> {
         self.binders.truncate(outer);
     }
 
-    fn free_letter(&self, ty: Term) -> String {
+    /// The name that the next variable of type `ty` gets.
+    pub fn free_letter(&self, ty: Term) -> String {
         let letters = match self.env.node(ty) {
             Node::Sort(Sort::Prop) => "ABCDEFGH",
             Node::Sort(_) => "TUVW",

@@ -1,0 +1,71 @@
+//! Proofs that come as text: checking them, and what they teach.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::engine::Engine;
+use crate::encode::{Encoded, encode_choice};
+use crate::moves::{MoveSettings, Mover};
+use crate::proof::{Lesson, Summary, lessons, replay, searched};
+
+/// A statement in canonical form, and a script.
+pub type Claimed = (String, String);
+
+#[derive(Serialize)]
+pub struct CheckedProof {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub lessons: Vec<Lesson>,
+}
+
+/// The distinct choices that some proofs make, and for each proof the numbers of its own.
+pub type Choices = (Vec<Encoded>, Vec<Vec<usize>>);
+
+impl Engine {
+    /// What each proof teaches, or why it is none.
+    pub fn check_proofs(
+        &self,
+        proofs: &[Claimed],
+        discount: f32,
+    ) -> Vec<Result<CheckedProof, String>> {
+        let (calculus, mut env) = (&self.calculus, self.calculus.workspace());
+        let check = |(statement, script): &Claimed| {
+            let moves = replay(calculus, &mut env, statement, script)?;
+            let taught = searched(calculus, &mut env, &moves);
+            let lessons = lessons(calculus, &mut env, taught, discount);
+            Ok(CheckedProof { summary: Summary::of(calculus, &moves), lessons })
+        };
+        proofs.iter().map(check).collect()
+    }
+
+    /// Those steps of the proofs at which search would ask the network, each with its move.
+    pub fn encode_proofs(
+        &self,
+        proofs: &[Claimed],
+        settings: MoveSettings,
+    ) -> Result<Choices, String> {
+        let (calculus, mut mover) = (&self.calculus, Mover::new(self.calculus.clone(), settings));
+        let (mut choices, mut numbers, mut own) = (Vec::new(), FxHashMap::default(), Vec::new());
+        for (statement, script) in proofs {
+            let moves = replay(calculus, &mut mover.env, statement, script)?;
+            let steps = searched(calculus, &mut mover.env, &moves).iter().filter_map(|step| {
+                let context: Vec<_> = step.context.entries.iter().map(|each| each.term()).collect();
+                let key = (context, step.goal, step.kind.verb, step.results.clone());
+                *numbers.entry(key).or_insert_with(|| {
+                    let taken = Some((step.kind.effect, &step.results[..]));
+                    let vocabulary = &self.vocabulary;
+                    choices.push(encode_choice(
+                        vocabulary,
+                        &mut mover,
+                        &step.context,
+                        step.goal,
+                        taken,
+                    )?);
+                    Some(choices.len() - 1)
+                })
+            });
+            own.push(steps.collect());
+        }
+        Ok((choices, own))
+    }
+}
