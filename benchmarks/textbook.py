@@ -33,7 +33,6 @@ from measuring import print_table
 from lemmata.agent.agent import Agent, use_threads
 from lemmata.logic.lemmas import offers
 from lemmata.logic.theory import Theory
-from lemmata.prover.analysis import statement_size
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES
@@ -167,7 +166,8 @@ def library_size(folder: Path) -> Iterator[Row]:
         run = _seeds(folder, theory)[0]
         agent, proved = Agent.load(run), [each.problem for each in read_outcomes(run) if each.proof]
         lemmas = [each.statement for each in sorted(agent.lemmas, key=lambda e: not e.is_offered)]
-        lemmas = list(dict.fromkeys(lemmas + sorted(proved, key=statement_size)))
+        smallest = sorted(agent.theory.statements(proved), key=lambda each: each.size)
+        lemmas = list(dict.fromkeys(lemmas + [each.text for each in smallest]))
         offered = [(number, f"lemma_{number}", text) for number, text in enumerate(lemmas)]
         false = rates.false_statements(agent.theory, DEFAULT_TASK_SIZE)
         few, many = (

@@ -6,6 +6,7 @@ The names in `__all__` are the public Python interface. Submodules are internal.
 from typing import TYPE_CHECKING, Any
 
 from lemmata._peano import InputError
+from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import prove
@@ -13,7 +14,7 @@ from lemmata.prover.search import prove
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
-__all__ = ["Agent", "InputError", "SearchResult", "Theory", "prove"]
+__all__ = ["Agent", "InputError", "SearchResult", "Statement", "Theory", "prove"]
 
 
 def __getattr__(name: str) -> Any:

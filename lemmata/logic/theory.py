@@ -7,7 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self, TypedDict
 
+import msgspec
+
 from lemmata._peano import Engine, InputError
+from lemmata.logic.statement import Statement
 
 SHIPPED = Path(__file__).resolve().parent.parent / "theories"
 
@@ -99,9 +102,27 @@ class Theory:
     def premises(self) -> list[str]:
         return self.engine.premises
 
+    @property
+    def warnings(self) -> list[str]:
+        """What its file has that was ignored, such as a stale annotation."""
+        return self.engine.warnings
+
     def canonical(self, statement: str) -> str:
         """Checks a statement, and writes it so that statements equal up to renaming are equal."""
         return self.engine.read_statement(statement, "statement", 1, 0)
+
+    def statement(self, text: str) -> Statement:
+        """Checks a statement, and takes it apart."""
+        return self.statements([text])[0]
+
+    def statements(self, texts: Iterable[str]) -> list[Statement]:
+        read = self.engine.read_statements(list(texts))
+        statements = []
+        for each in msgspec.json.decode(read, type=list[Statement | str]):
+            if isinstance(each, str):
+                raise InputError(each)
+            statements.append(each)
+        return statements
 
     def __repr__(self) -> str:
         return f"Theory({self.name!r})"

@@ -30,8 +30,8 @@ def require_consistency(rules: Theory, proofs: Sequence[Proof], threads: int) ->
                     f"{script_text(proof.script, 1)}"
                 )
         return
-    smallest = sorted(statements, key=len)[:_THEOREMS_ASSUMED]
-    assumed = [(2**20 + n, f"theorem${n}", statement) for n, statement in enumerate(smallest)]
+    smallest = sorted(rules.statements(statements), key=lambda each: each.size)[:_THEOREMS_ASSUMED]
+    assumed = [(2**20 + n, f"theorem${n}", each.text) for n, each in enumerate(smallest)]
     [probe] = search(rules.with_lemmas(assumed), [_EVERYTHING], _PROBE, None)
     if probe.found:
         cited = [f"{name} : {text}\n" for _, name, text in assumed if name in probe.found.rules]

@@ -13,9 +13,8 @@ import msgspec
 from lemmata.logic.files import write_atomically
 from lemmata.loop.learner import Learner
 from lemmata.posing.sampling import SAMPLES_PER_CONJECTURE, sample_batches
-from lemmata.prover.analysis import Analyser, has_hypothesis
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Conjecture
-from lemmata.prover.settings import Tuning
 from lemmata.run import display
 from lemmata.run.config import Config
 from lemmata.run.snapshots import Memory
@@ -57,7 +56,8 @@ class _Poser:
         )
         self._seed = config.phase_seed(memory.iteration, "conjecture")
         # Triviality is judged against the axioms, so that its share means the same all run long.
-        self._analyser = Analyser(learner.agent.theory, Tuning(), config.threads())
+        self._analyser = Analyser(learner.agent.theory, self._config.agent.search, config.threads())
+        self._read = learner.rules.statement
         self._chosen: dict[str, str] = {}
         self._samples: list[str] = []
         self._fates = dict.fromkeys(("repeated", "refuted", "trivial", "open"), 0)
@@ -66,10 +66,12 @@ class _Poser:
     def pose(self) -> Posed:
         config, memory, wanted = self._config, self._memory, self._config.n_conjectures
         if config.sources.retries:
-            due = memory.agenda.retries(memory.iteration, len(self._learner.agent.lemmas))
+            due = memory.agenda.retries(
+                memory.iteration, len(self._learner.agent.lemmas), self._read
+            )
             self._take(RETRY, due)
         if config.sources.subgoals:
-            self._take(SUBGOAL, memory.agenda.suggestions())
+            self._take(SUBGOAL, memory.agenda.suggestions(self._read))
         has_pairs = config.sources.pairs and self._learner.rules.engine.has_tester()
         from_model = self._from_model()
         with display.bar("conjecturing", wanted) as bar:
@@ -139,10 +141,11 @@ class _Poser:
 
     def _pairs(self) -> Iterator[str]:
         """The smallest pairs, taking turns with random ones so that hard ones block no others."""
-        analyser = Analyser(self._learner.rules, Tuning())
+        analyser = Analyser(self._learner.rules, self._config.agent.search)
         pairs = list(filter(self._is_news, analyser.pairs(self._samples[:_SAMPLES_FOR_PAIRS])))
         groups = [
-            [each for each in pairs if has_hypothesis(each) == kind] for kind in (False, True)
+            [each for each in pairs if bool(self._read(each).hypotheses) == kind]
+            for kind in (False, True)
         ]
         groups.append(random.Random(self._seed).sample(pairs, len(pairs)))
         turns = itertools.zip_longest(*groups, fillvalue="")

@@ -4,13 +4,13 @@ import dataclasses
 from collections.abc import Sequence
 
 from lemmata.library.admission import Library
+from lemmata.library.ranking import best_theorems
 from lemmata.logic.lemmas import offers
 from lemmata.loop.consistency import require_consistency
 from lemmata.loop.learner import Learner
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.outcomes import FIXED, HINDSIGHT, Outcome
 from lemmata.prover.results import SearchResult
-from lemmata.prover.settings import Tuning
 from lemmata.run import display
 from lemmata.run.config import Config
 from lemmata.run.snapshots import Memory
@@ -32,7 +32,7 @@ def take_stock(
     memory.theorems += len(proofs)
     memory.settled.update(proof.statement for proof in proofs)
     memory.settled.update(each.problem for each in outcomes if each.status == "refuted")
-    best = display.best_theorems([*memory.best, *proofs])
+    best = best_theorems(agent.theory, [*memory.best, *proofs], display.SHOWN)
     memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
     if not config.learns():
         return new
@@ -44,10 +44,12 @@ def take_stock(
             agenda.note_failure(each.problem, memory.iteration, len(agent.lemmas))
     agenda.suggest(statement for result in results for statement in result.subgoals)
     if config.library.enabled:
-        library = Library(agent.theory, agent.lemmas, config.library)
-        agenda.suggest(library.update(memory.iteration, proofs))
-    agenda.tidy(memory.settled)
-    analyser = Analyser(agent.theory.with_lemmas(offers(agent.lemmas)), Tuning(), config.threads())
+        library = Library(agent.theory, agent.lemmas, config.library, config.agent.search)
+        agenda.suggest(library.update(memory.iteration, proofs).values())
+    agenda.tidy(memory.settled, agent.theory.statement)
+    analyser = Analyser(
+        agent.theory.with_lemmas(offers(agent.lemmas)), config.agent.search, config.threads()
+    )
     agenda.restate(analyser.generalisations)
-    agenda.tidy(memory.settled)
+    agenda.tidy(memory.settled, agent.theory.statement)
     return new

@@ -5,12 +5,13 @@ from collections.abc import Callable, Container, Iterable
 
 import msgspec
 
-from lemmata.prover.analysis import has_hypothesis, statement_size
+from lemmata.logic.statement import Statement
 
 # Of each kind, the smallest so many are kept.
 _CAPACITY = 400
 # Each failure counts as this many more symbols.
 _SIZE_PER_FAILURE = 2
+Reader = Callable[[str], Statement]
 
 
 class Failure(msgspec.Struct, array_like=True):
@@ -48,29 +49,33 @@ class Agenda(msgspec.Struct):
             if (form := forms[statement]) and form not in self.failed:
                 self.suggested[form] = self.suggested.get(form, 0) + count
 
-    def tidy(self, proved: Container[str]) -> None:
-        suggested = [each for each in self.suggestions() if each not in proved]
-        failed = [each for each in sorted(self.failed, key=self._weight) if each not in proved]
+    def tidy(self, proved: Container[str], read: Reader) -> None:
+        suggested = [each for each in self.suggestions(read) if each not in proved]
+        failed = [
+            each
+            for each in sorted(self.failed, key=lambda each: self._weight(each, read))
+            if each not in proved
+        ]
         self.suggested = {each: self.suggested[each] for each in suggested[:_CAPACITY]}
         self.failed = {each: self.failed[each] for each in failed[:_CAPACITY]}
 
-    def suggestions(self) -> list[str]:
+    def suggestions(self, read: Reader) -> list[str]:
         """The smallest and most wanted first."""
-        return sorted(self.suggested, key=lambda s: (_size(s) - min(self.suggested[s], 4), s))
+        return sorted(self.suggested, key=lambda s: (_size(read(s)) - min(self.suggested[s], 4), s))
 
-    def retries(self, iteration: int, lemmas: int) -> list[str]:
+    def retries(self, iteration: int, lemmas: int, read: Reader) -> list[str]:
         """Smallest first. Without new lemmas the wait doubles, while the policy learns."""
         due = [
             statement
             for statement, last in self.failed.items()
             if lemmas > last.lemmas or (iteration - last.iteration).bit_length() >= last.count
         ]
-        return sorted(due, key=self._weight)
+        return sorted(due, key=lambda each: self._weight(each, read))
 
-    def _weight(self, statement: str) -> tuple[float, str]:
-        return _size(statement) + _SIZE_PER_FAILURE * self.failed[statement].count, statement
+    def _weight(self, statement: str, read: Reader) -> tuple[float, str]:
+        return _size(read(statement)) + _SIZE_PER_FAILURE * self.failed[statement].count, statement
 
 
-def _size(statement: str) -> float:
+def _size(statement: Statement) -> float:
     """A lemma with a hypothesis is of use less often."""
-    return statement_size(statement) * (1.5 if has_hypothesis(statement) else 1)
+    return statement.size * (1.5 if statement.hypotheses else 1)

@@ -68,12 +68,3 @@ class Analyser:
     def pairs(self, statements: Sequence[str]) -> list[str]:
         """Statements that relate subterms on which all tests agree, smallest first."""
         return self._engine.pairs(statements)
-
-
-def statement_size(statement: str) -> int:
-    """Its symbols, not counting those of quantifiers."""
-    return len(statement.split()) - 4 * statement.count(" : ")
-
-
-def has_hypothesis(statement: str) -> bool:
-    return statement.count(" -> ") > statement.count(" : ")

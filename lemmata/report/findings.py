@@ -1,14 +1,13 @@
 """The report's tables: theorems, lemmas and statement sets."""
 
-import heapq
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from lemmata.library.ranking import merit
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import script_text
 from lemmata.prover.outcomes import FIXED
 from lemmata.report.runs import StoredRun
-from lemmata.run.display import merit
 from lemmata.run.history import StoredOutcome
 
 # Of all runs together. A page with more is slow to open, and nobody reads more.
@@ -24,21 +23,28 @@ class Listing(NamedTuple):
 
 
 def list_outcomes(runs: Sequence[StoredRun]) -> Listing:
-    """The theorems with the most steps for their size, and the shortest refuted conjectures."""
-    chosen: list[tuple[StoredRun, StoredOutcome, str]] = []
+    """The theorems with the most steps for their size, and the smallest refuted conjectures."""
+    chosen: list[tuple[float, StoredRun, StoredOutcome, str]] = []
     theorems_left_out = refuted_left_out = 0
     for run in runs:
         proved = list(
             {each.problem: each for each in reversed(run.outcomes) if each.proof}.values()
         )
         refuted = [each for each in run.outcomes if each.counterexample]
-        best = heapq.nlargest(MAX_THEOREMS // len(runs), proved, key=_merit)
-        shortest = heapq.nsmallest(MAX_REFUTED // len(runs), refuted, key=lambda o: len(o.problem))
-        written = run.notations([each.problem for each in best + shortest])
-        chosen += [(run, *pair) for pair in zip(best + shortest, written, strict=True)]
+        texts = [each.problem for each in proved + refuted]
+        parts = dict(zip(texts, run.theory.statements(texts), strict=True))
+        merits = {each.problem: merit(parts[each.problem], _steps(each)) for each in proved}
+        best = sorted(proved, key=lambda each: -merits[each.problem])[: MAX_THEOREMS // len(runs)]
+        smallest = sorted(refuted, key=lambda each: parts[each.problem].size)
+        smallest = smallest[: MAX_REFUTED // len(runs)]
+        written = run.notations([each.problem for each in best + smallest])
+        chosen += [
+            (merits.get(each.problem, 0.0), run, each, notation)
+            for each, notation in zip(best + smallest, written, strict=True)
+        ]
         theorems_left_out += len(proved) - len(best)
-        refuted_left_out += len(refuted) - len(shortest)
-    chosen.sort(key=lambda row: -_merit(row[1]))
+        refuted_left_out += len(refuted) - len(smallest)
+    chosen.sort(key=lambda row: -row[0])
     rows = [
         {
             "run": run.name,
@@ -52,15 +58,15 @@ def list_outcomes(runs: Sequence[StoredRun]) -> Listing:
             "difficulty": each.difficulty,
             "evidence": each.counterexample or script_text(each.proof or []),
         }
-        for run, each, notation in chosen
+        for _, run, each, notation in chosen
     ]
     return Listing(rows, theorems_left_out, refuted_left_out)
 
 
-def _merit(outcome: StoredOutcome) -> float:
+def _steps(outcome: StoredOutcome) -> int:
+    """Those that use a rule."""
     lines = script_text(outcome.proof or []).splitlines()
-    steps = sum(not line.lstrip().startswith(("intro ", "goal ", "}")) for line in lines)
-    return merit(outcome.problem, steps)
+    return sum(not line.lstrip().startswith(("intro ", "goal ", "}")) for line in lines)
 
 
 class GraphRow(NamedTuple):

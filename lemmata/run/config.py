@@ -10,7 +10,7 @@ from omegaconf import MISSING
 
 from lemmata._peano import InputError
 from lemmata.agent.settings import PRECISIONS, Shape
-from lemmata.library.admission import LibrarySettings
+from lemmata.library.settings import LibrarySettings
 from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.posing.sampling import DEFAULT_MAX_TOKENS
 from lemmata.prover.difficulty import Buckets

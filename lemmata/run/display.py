@@ -1,18 +1,18 @@
 """What a person sees of a run: progress on standard error, results on standard output."""
 
-import heapq
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from tqdm import tqdm
 
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statement_files import NamedStatement
-from lemmata.prover.results import Proof, count_steps
+from lemmata.prover.results import Proof
 from lemmata.run.evaluation import Score
 
-_BEST_THEOREMS = 5
+# How many theorems, and how many lemmas.
+SHOWN = 5
 
 
 def bar(description: str, total: int) -> "tqdm[NoReturn]":
@@ -45,15 +45,6 @@ def iteration_line(metrics: Mapping[str, Any]) -> str:
     return f"iteration {metrics['iteration']}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
 
 
-def merit(statement: str, steps: int) -> float:
-    """How much reasoning a theorem takes for the length of its statement."""
-    return steps / (len(statement.split()) + 10)
-
-
-def best_theorems(proofs: Iterable[Proof]) -> list[Proof]:
-    return heapq.nlargest(_BEST_THEOREMS, proofs, key=lambda p: merit(p.statement, count_steps(p)))
-
-
 def theorems_found(count: int, best: Sequence[Proof]) -> str:
     lines = [f"Proved {count} theorems." + (" The best, by steps for their size:" if best else "")]
     lines += [f"  {len(proof.actions):3} steps  {proof.statement}" for proof in best]
@@ -63,7 +54,7 @@ def theorems_found(count: int, best: Sequence[Proof]) -> str:
 def library(lemmas: Sequence[Lemma]) -> str:
     offered = sorted((each for each in lemmas if each.is_offered), key=lambda each: -each.credit)
     lines = [f"The library offers {len(offered)} lemmas. Those that save the most steps:"]
-    lines += [f"  {each.name:>9}  {each.statement}" for each in offered[:_BEST_THEOREMS]]
+    lines += [f"  {each.name:>9}  {each.statement}" for each in offered[:SHOWN]]
     return "\n".join(lines)
 
 

@@ -5,8 +5,10 @@ from conftest import lemmata
 
 from lemmata import Agent, InputError, Theory, prove
 from lemmata._peano import check_file
-from lemmata.library.admission import Library, LibrarySettings
+from lemmata.library.admission import Library
+from lemmata.library.settings import LibrarySettings
 from lemmata.logic.lemmas import library_file, offers
+from lemmata.prover.settings import Tuning
 
 A, AB = "[('a : nat) -> {}]", "[('a : nat) -> ('b : nat) -> {}]"
 ZERO_ADD = A.format("(= (+ z 'a) 'a)")
@@ -21,7 +23,8 @@ def agent():
 
 def teach(agent, *statements, **settings):
     proofs = [prove(agent.theory, each, agent=agent, nodes=50_000).found for each in statements]
-    return Library(agent.theory, agent.lemmas, LibrarySettings(**settings)).update(0, proofs)
+    library = Library(agent.theory, agent.lemmas, LibrarySettings(**settings), Tuning())
+    return list(library.update(0, proofs).values())
 
 
 def offered(agent):

@@ -57,15 +57,15 @@ def test_the_triage_of_a_sample():
 
 
 def test_failures_return_smallest_first_and_ever_later_until_the_library_changes():
-    agenda = Agenda()
+    agenda, read = Agenda(), Theory.load("nat-add").statement
     for statement in (ADD_COMM, ZERO_ADD):
         agenda.note_failure(statement, iteration=0, lemmas=0)
-    assert agenda.retries(iteration=1, lemmas=0) == [ZERO_ADD, ADD_COMM]
+    assert agenda.retries(iteration=1, lemmas=0, read=read) == [ZERO_ADD, ADD_COMM]
     agenda.note_failure(ADD_COMM, iteration=1, lemmas=0)
-    assert agenda.retries(iteration=2, lemmas=0) == [ZERO_ADD]
-    assert agenda.retries(iteration=2, lemmas=1) == [ZERO_ADD, ADD_COMM]
-    agenda.tidy(proved={ZERO_ADD})
-    assert agenda.retries(iteration=3, lemmas=0) == [ADD_COMM]
+    assert agenda.retries(iteration=2, lemmas=0, read=read) == [ZERO_ADD]
+    assert agenda.retries(iteration=2, lemmas=1, read=read) == [ZERO_ADD, ADD_COMM]
+    agenda.tidy(proved={ZERO_ADD}, read=read)
+    assert agenda.retries(iteration=3, lemmas=0, read=read) == [ADD_COMM]
 
 
 def test_hints_let_a_random_model_find_an_induction_and_stay_out_of_evaluation():
