@@ -39,8 +39,8 @@ from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES
 from lemmata.report.curves import charts
 from lemmata.report.drawing import colours_for, draw
 from lemmata.report.runs import read_runs
-from lemmata.run.history import read_outcomes
 from lemmata.run.inputs import Inputs
+from lemmata.run.storage.history import read_outcomes
 
 # About what the model takes for 1,000 expansions.
 _EQUAL_TIME = dataclasses.replace(rates.PLAIN, expansions=MAX_NODES, timeout=0.25)

@@ -9,8 +9,8 @@ import yaml
 from conftest import ROOT, program
 from omegaconf import OmegaConf
 
-from lemmata.run.compose import compose_config
-from lemmata.run.keys import known_keys
+from lemmata.run.config.compose import compose_config
+from lemmata.run.config.keys import known_keys
 
 
 def blocks(page, *languages):

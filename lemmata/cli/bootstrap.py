@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     # Imported here so that --help does not wait for Hydra.
     from lemmata.loop.launch import launch, read_inputs
-    from lemmata.run.compose import compose_jobs, to_yaml
+    from lemmata.run.config.compose import compose_jobs, to_yaml
 
     jobs = compose_jobs(
         options.config_name, options.overrides, options.config_dir, options.multirun

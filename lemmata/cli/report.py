@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from lemmata.run.directory import require_run
+    from lemmata.run.storage.directory import require_run
 
     runs = [path.expanduser() for path in options.runs]
     for path in runs:

@@ -10,8 +10,8 @@ from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import in_chunks
 from lemmata.prover.outcomes import Outcome
 from lemmata.prover.results import Lesson, SearchResult
-from lemmata.run import display
-from lemmata.run.config import Config
+from lemmata.run.config.schema import Config
+from lemmata.run.monitoring import display
 
 
 @dataclass

@@ -14,14 +14,14 @@ from lemmata.cluster.cores import count_cores
 from lemmata.cluster.local import LocalTransport, default_workers
 from lemmata.cluster.transport import Transport
 from lemmata.logic.theory import Theory
+from lemmata.loop.inheritance import inherit
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE
-from lemmata.run import display
-from lemmata.run.compose import Job, to_yaml
-from lemmata.run.config import Config
-from lemmata.run.directory import CONFIG_FILE, RunDirectory, already_a_run, holds_a_run
-from lemmata.run.inheritance import inherit
+from lemmata.run.config.compose import Job, to_yaml
+from lemmata.run.config.schema import Config
 from lemmata.run.inputs import INPUTS_FILE, Inputs, read_statement_sets
-from lemmata.run.tracking import Tracker
+from lemmata.run.monitoring import display
+from lemmata.run.monitoring.tracking import Tracker
+from lemmata.run.storage.directory import CONFIG_FILE, RunDirectory, already_a_run, holds_a_run
 
 # More threads than this slow the training of small models down.
 _MAX_DEFAULT_THREADS = 8

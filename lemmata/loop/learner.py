@@ -9,9 +9,9 @@ from lemmata.cluster.task import Weights
 from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.difficulty import Buckets
-from lemmata.run import display
-from lemmata.run.config import Config
-from lemmata.run.snapshots import Snapshot
+from lemmata.run.config.schema import Config
+from lemmata.run.monitoring import display
+from lemmata.run.storage.snapshots import Snapshot
 
 
 class Learner:

@@ -15,9 +15,9 @@ from lemmata.loop.learner import Learner
 from lemmata.posing.sampling import SAMPLES_PER_CONJECTURE, sample_batches
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.outcomes import CONJECTURER, PAIR, RETRY, SUBGOAL, Conjecture
-from lemmata.run import display
-from lemmata.run.config import Config
-from lemmata.run.snapshots import Memory
+from lemmata.run.config.schema import Config
+from lemmata.run.monitoring import display
+from lemmata.run.storage.snapshots import Memory
 
 # The most that each takes of `n_conjectures`. The model's other samples fill the rest.
 _SHARES = {RETRY: 0.2, SUBGOAL: 0.25, PAIR: 0.2}

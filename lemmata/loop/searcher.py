@@ -11,12 +11,12 @@ from lemmata.cluster.task import Task, make_tasks
 from lemmata.cluster.transport import Transport
 from lemmata.logic.statement_files import NamedStatement
 from lemmata.loop.learner import Learner
+from lemmata.prover.evaluation import Score, score
 from lemmata.prover.outcomes import FIXED, RETRY, Conjecture
 from lemmata.prover.results import SearchResult
 from lemmata.prover.settings import MAX_SEED, SearchSettings
-from lemmata.run import display
-from lemmata.run.config import Config
-from lemmata.run.evaluation import Score, score
+from lemmata.run.config.schema import Config
+from lemmata.run.monitoring import display
 
 
 class Searcher:

@@ -11,9 +11,9 @@ from lemmata.loop.learner import Learner
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.outcomes import FIXED, HINDSIGHT, Outcome
 from lemmata.prover.results import SearchResult
-from lemmata.run import display
-from lemmata.run.config import Config
-from lemmata.run.snapshots import Memory
+from lemmata.run.config.schema import Config
+from lemmata.run.monitoring import display
+from lemmata.run.storage.snapshots import Memory
 
 
 def take_stock(

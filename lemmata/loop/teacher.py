@@ -13,18 +13,18 @@ from lemmata.loop.posing import Posed, pose
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.stock import take_stock
 from lemmata.prover.difficulty import Buckets
+from lemmata.prover.evaluation import Score
 from lemmata.prover.outcomes import FIXED, Conjecture, Outcome, Ranking, rank, refuted_outcomes
 from lemmata.prover.results import SearchResult
-from lemmata.run import display
-from lemmata.run.clock import Clock
-from lemmata.run.config import Config
-from lemmata.run.directory import RunDirectory
-from lemmata.run.evaluation import Score
-from lemmata.run.history import LIBRARY_FILE
+from lemmata.run.config.schema import Config
 from lemmata.run.inputs import Inputs
-from lemmata.run.metrics import library_metrics, search_metrics
-from lemmata.run.snapshots import Memory, Snapshots
-from lemmata.run.tracking import Tracker
+from lemmata.run.monitoring import display
+from lemmata.run.monitoring.clock import Clock
+from lemmata.run.monitoring.metrics import library_metrics, search_metrics
+from lemmata.run.monitoring.tracking import Tracker
+from lemmata.run.storage.directory import RunDirectory
+from lemmata.run.storage.history import LIBRARY_FILE
+from lemmata.run.storage.snapshots import Memory, Snapshots
 
 _MANY_ITERATIONS = 25
 

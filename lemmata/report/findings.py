@@ -8,7 +8,7 @@ from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import script_text
 from lemmata.prover.outcomes import FIXED
 from lemmata.report.runs import StoredRun
-from lemmata.run.history import StoredOutcome
+from lemmata.run.storage.history import StoredOutcome
 
 # Of all runs together. A page with more is slow to open, and nobody reads more.
 MAX_THEOREMS, MAX_REFUTED = 5000, 500

@@ -12,11 +12,11 @@ from omegaconf import DictConfig, OmegaConf
 from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.theory import Theory
-from lemmata.run.directory import CONFIG_FILE, Row, read_rows, require_run
-from lemmata.run.evaluation import Score
-from lemmata.run.history import StoredOutcome, read_library, read_outcomes
+from lemmata.prover.evaluation import Score
+from lemmata.run.config.keys import leaves
 from lemmata.run.inputs import Inputs
-from lemmata.run.keys import leaves
+from lemmata.run.storage.directory import CONFIG_FILE, Row, read_rows, require_run
+from lemmata.run.storage.history import StoredOutcome, read_library, read_outcomes
 
 _UNSET = "(unset)"
 

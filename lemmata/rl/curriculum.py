@@ -11,8 +11,8 @@ from lemmata.logic.export import Declaration
 from lemmata.logic.scripts import Theorem, is_script, theorem_text
 from lemmata.prover.outcomes import FIXED
 from lemmata.rl.problems import is_held_out
-from lemmata.run.directory import require_run
-from lemmata.run.history import StoredOutcome, read_outcomes
+from lemmata.run.storage.directory import require_run
+from lemmata.run.storage.history import StoredOutcome, read_outcomes
 
 # The checker bounds the terms of one file.
 _THEOREMS_PER_FILE = 2000

@@ -9,8 +9,8 @@ import msgspec
 from lemmata._peano import InputError
 from lemmata.logic.statement_files import NamedStatement, read_statements
 from lemmata.logic.theory import Theory, TheoryRecord
-from lemmata.run.config import Config
-from lemmata.run.directory import STATE
+from lemmata.run.config.schema import Config
+from lemmata.run.storage.directory import STATE
 
 INPUTS_FILE = f"{STATE}/inputs.json"
 

@@ -4,7 +4,7 @@ import pytest
 
 from lemmata import Agent, InputError
 from lemmata.logic.theory import shipped_theories
-from lemmata.run.compose import compose_config, compose_jobs
+from lemmata.run.config.compose import compose_config, compose_jobs
 
 
 def config(*overrides):

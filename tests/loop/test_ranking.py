@@ -11,7 +11,7 @@ from lemmata.prover.difficulty import Buckets, label
 from lemmata.prover.outcomes import Conjecture, rank
 from lemmata.prover.results import Proof, SearchResult
 from lemmata.prover.search import search
-from lemmata.run.compose import compose_config
+from lemmata.run.config.compose import compose_config
 
 BUCKETS = Buckets.parse([{"triv": 100}, {"hard": 20}, {"easy": 50}])
 

@@ -58,7 +58,7 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
     # The first writes are those of the config; this one is among the iteration's findings.
     kill_after("os", "fsync", 5)
     assert list(run.glob(".*.partial"))
-    kill_after("lemmata.run.snapshots:Snapshots", "save", 1)
+    kill_after("lemmata.run.storage.snapshots:Snapshots", "save", 1)
     assert len(read(run / "metrics.jsonl")) == 1
     resume(run)
     assert_same_run(run, finished_run[0])

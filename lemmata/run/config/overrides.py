@@ -10,7 +10,7 @@ from hydra.errors import HydraException
 
 from lemmata._peano import InputError
 from lemmata.logic.theory import suggestion
-from lemmata.run import keys
+from lemmata.run.config import keys
 
 GROUPS = ("agent", "theory")
 

@@ -8,7 +8,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from lemmata._peano import InputError
 from lemmata.logic.theory import suggestion
-from lemmata.run.config import Config
+from lemmata.run.config.schema import Config
 
 # Not a dataclass field, since it is a Python keyword.
 CONTINUE = "continue"

@@ -21,10 +21,10 @@ from omegaconf.errors import OmegaConfBaseException
 
 import lemmata.config
 from lemmata._peano import InputError
-from lemmata.run import keys
-from lemmata.run.config import Config
-from lemmata.run.directory import CONFIG_FILE, require_run
-from lemmata.run.overrides import GROUPS, key_of, prepare, require_option, sweep
+from lemmata.run.config import keys
+from lemmata.run.config.overrides import GROUPS, key_of, prepare, require_option, sweep
+from lemmata.run.config.schema import Config
+from lemmata.run.storage.directory import CONFIG_FILE, require_run
 
 _SHIPPED = Path(lemmata.config.__file__).parent
 _BASE = "bootstrap"

@@ -1,7 +1,7 @@
 """Sending a run's metrics to wandb.
 
 wandb can prompt, hang and raise, so it gets a process of its own that the teacher never waits long
-for: `python -m lemmata.run.wandb_process`.
+for: `python -m lemmata.run.monitoring.wandb_process`.
 """
 
 import contextlib
@@ -17,8 +17,8 @@ from typing import IO, Any, Self, cast
 
 import msgspec
 
-from lemmata.run.config import Config
-from lemmata.run.directory import RunDirectory
+from lemmata.run.config.schema import Config
+from lemmata.run.storage.directory import RunDirectory
 
 _CLOSING_SECONDS = 20
 
@@ -31,7 +31,7 @@ class Tracker:
             return
         environment = {name: value for name, value in os.environ.items() if name != "REDIS"}
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "lemmata.run.wandb_process"],
+            [sys.executable, "-m", "lemmata.run.monitoring.wandb_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statement_files import NamedStatement
+from lemmata.prover.evaluation import Score
 from lemmata.prover.results import Proof
-from lemmata.run.evaluation import Score
 
 # How many theorems, and how many lemmas.
 SHOWN = 5

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from lemmata._peano import InputError
 from lemmata.logic.theory import Theory, shipped_theories
-from lemmata.run.config import Config
+from lemmata.run.config.schema import Config
 
 
 def inherit(config: Config, chosen: Collection[str]) -> Theory:

@@ -14,9 +14,9 @@ import msgspec
 
 from lemmata._peano import InputError
 from lemmata.posing.agenda import Agenda
+from lemmata.prover.evaluation import Score
 from lemmata.prover.results import Proof
-from lemmata.run.directory import STATE, RunDirectory
-from lemmata.run.evaluation import Score
+from lemmata.run.storage.directory import STATE, RunDirectory
 
 _KEPT_STATES = 3
 _NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")

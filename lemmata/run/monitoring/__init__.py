@@ -1,0 +1,1 @@
+"""Timing a run, measuring it and showing it."""

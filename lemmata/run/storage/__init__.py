@@ -1,0 +1,1 @@
+"""The run directory, and the states from which a run resumes."""
