@@ -12,8 +12,9 @@ import torch
 
 from lemmata.agent.agent import Agent, best_precision
 from lemmata.agent.batch import Layout
+from lemmata.agent.examples import Example
 from lemmata.agent.inference import Promise, StateJudge, device_of, for_inference
-from lemmata.agent.training import Example, Trainer
+from lemmata.agent.training import Trainer
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import Theory
 from lemmata.posing.sampling import new_conjectures

@@ -1,8 +1,9 @@
 """Lemmata teaches itself mathematics from a theory's axioms.
 
-The names in `__all__` are the public Python interface. Submodules are internal.
+The names in `__all__`, and those of `plugins`, `envs` and `rl`, are the public Python interface.
 """
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from lemmata._peano import InputError
@@ -13,14 +14,15 @@ from lemmata.prover.search import prove
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
+    from lemmata.loop.run import Run
 
-__all__ = ["Agent", "InputError", "SearchResult", "Statement", "Theory", "prove"]
+__all__ = ["Agent", "InputError", "Run", "SearchResult", "Statement", "Theory", "prove"]
+
+# Importing torch takes seconds and Hydra a moment, so each waits until it is needed.
+_LAZY = {"Agent": "lemmata.agent.agent", "Run": "lemmata.loop.run"}
 
 
 def __getattr__(name: str) -> Any:
-    # Importing torch takes seconds, so it waits until an agent is asked for.
-    if name == "Agent":
-        from lemmata.agent.agent import Agent
-
-        return Agent
-    raise AttributeError(f"module 'lemmata' has no attribute {name!r}")
+    if name not in _LAZY:
+        raise AttributeError(f"module 'lemmata' has no attribute {name!r}")
+    return getattr(importlib.import_module(_LAZY[name]), name)

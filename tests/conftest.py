@@ -14,6 +14,8 @@ from lemmata import Theory
 from lemmata.logic.theory import shipped_theories
 from lemmata.prover.lessons import with_lessons
 from lemmata.prover.settings import Tuning
+from lemmata.run.config.compose import compose_job
+from lemmata.run.config.mistakes import raise_together
 
 ROOT = Path(__file__).parent.parent
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -39,7 +41,16 @@ TINY_RUN = [
     "agent.policy.precision=fp32",
     "agent.policy.train_threads=1",
 ]
+# The same without a network, whose workers need not import torch.
+UNIFORM_RUN = [*TINY_RUN, "agent=mcts", "theory=nat-add", "evaluation.enabled=false"]
 same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
+
+
+def configured(*overrides, name="bootstrap", folder=None):
+    """The job of a config that has no mistake in its values."""
+    job = compose_job(name, overrides, folder)
+    raise_together(job.mistakes)
+    return job
 
 
 def taught(theory, result):

@@ -6,10 +6,9 @@ import sys
 
 import pytest
 import yaml
-from conftest import ROOT, program
+from conftest import ROOT, configured, program
 from omegaconf import OmegaConf
 
-from lemmata.run.config.compose import compose_config
 from lemmata.run.config.keys import known_keys
 
 
@@ -46,7 +45,7 @@ def test_the_commands_page(tmp_path):
 def test_every_config_key_is_listed_with_its_default():
     page = (ROOT / "docs" / "configuration.md").read_text()
     rows = re.findall(r"^\| `(?!bootstrap)([\w.]+)` \| `?(.*?)`? \|", page, re.M)
-    config = OmegaConf.structured(compose_config("bootstrap", []).config)
+    config = OmegaConf.structured(configured().config)
     assert {key: yaml.safe_load(default) for key, default in rows} == {
         key: OmegaConf.select(config, key) for key in known_keys()
     }

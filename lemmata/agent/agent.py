@@ -14,7 +14,8 @@ from lemmata._peano import InputError
 from lemmata.agent import checkpoint
 from lemmata.agent.inference import ChoiceScorer, StateJudge
 from lemmata.agent.network import Network
-from lemmata.agent.settings import Shape
+from lemmata.agent.registry import UnknownNetwork, find_network
+from lemmata.agent.settings import DEFAULT_NETWORK, Shape
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import Lemma, require_proofs
 from lemmata.logic.theory import Theory
@@ -41,6 +42,11 @@ def use_threads(count: int) -> None:
     torch.set_num_threads(count)
 
 
+def _stored_shape(shape: Shape) -> dict[str, int | str]:
+    """Our own network goes without saying."""
+    return {key: each for key, each in dataclasses.asdict(shape).items() if each != DEFAULT_NETWORK}
+
+
 class Agent:
     """Without a network it is the uniform policy, and conjectures from the grammar's priors."""
 
@@ -56,7 +62,12 @@ class Agent:
 
     @classmethod
     def create(cls, theory: Theory, labels: Sequence[str], shape: Shape | None, seed: int) -> Self:
-        return cls(theory, labels, None if shape is None else Network(theory.engine, shape, seed))
+        if shape is None:
+            return cls(theory, labels, None)
+        # A user's network may draw weights from torch's own generator.
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            return cls(theory, labels, find_network(shape.network)(theory.engine, shape, seed))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -79,7 +90,9 @@ class Agent:
             agent.lemmas = msgspec.convert(stored["library"], list[Lemma])
             agent.trained_on = set(stored["trained_on"])
             if agent.network is not None:
-                agent.network.load_state_dict(stored["weights"])
+                agent.network.load_weights(stored["weights"])
+        except UnknownNetwork:
+            raise
         except (KeyError, TypeError, RuntimeError, ValueError) as error:
             raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
         return agent
@@ -92,7 +105,7 @@ class Agent:
                 "labels": self.labels,
                 "library": msgspec.to_builtins(self.lemmas),
                 "trained_on": sorted(self.trained_on),
-                "shape": None if self.network is None else dataclasses.asdict(self.network.shape),
+                "shape": None if self.network is None else _stored_shape(self.network.shape),
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
             }
         )

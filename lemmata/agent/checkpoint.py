@@ -20,7 +20,7 @@ class Checkpoint(TypedDict):
     labels: list[str]
     library: list[dict[str, Any]]
     trained_on: list[str]
-    shape: dict[str, int] | None  # None for the uniform agent
+    shape: dict[str, Any] | None  # None for the uniform agent
     weights: dict[str, torch.Tensor]
 
 

@@ -1,6 +1,6 @@
 """One transformer as policy, value and conjecturer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from lemmata._peano import POINTER_SLOTS, Encoded, Engine, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.settings import Shape
-from lemmata.agent.transformer import Transformer
+from lemmata.agent.transformer import Block, Transformer
 
 
 class Outputs(NamedTuple):
@@ -25,7 +25,8 @@ class Network(nn.Module):
         self.shape = shape
         self.steps_trained = 0
         width, self.move_width = shape.n_embd, max(shape.n_embd // 2, 32)
-        self.transformer = Transformer(engine.token_rows, shape.n_layer, shape.n_head, width)
+        blocks = [self.block(width, shape.n_head) for _ in range(shape.n_layer)]
+        self.transformer = Transformer(engine.token_rows, width, blocks)
         self.pointer_slots = nn.Linear(width, POINTER_SLOTS * self.move_width, bias=False)
         self.rule = nn.Linear(width, 2 * self.move_width, bias=False)
         self.traits = nn.EmbeddingBag(engine.trait_rows, self.move_width, mode="sum")
@@ -33,6 +34,15 @@ class Network(nn.Module):
         self.value_head = nn.Linear(width, 1)
         self.choice_head = nn.Linear(width, engine.choices, bias=False)
         self._initialise(torch.Generator().manual_seed(seed))
+
+    def block(self, width: int, heads: int) -> nn.Module:
+        """One layer. A subclass may give another, whose `forward` is called as `Block`'s is."""
+        return Block(width, heads)
+
+    def load_weights(self, weights: Mapping[str, Tensor]) -> None:
+        """Kinds of move that are newer than the weights start from rows of zeros."""
+        traits = with_rows(weights["traits.weight"], len(self.traits.weight))
+        self.load_state_dict({**weights, "traits.weight": traits})
 
     def _initialise(self, generator: torch.Generator) -> None:
         for module in self.modules():
@@ -71,6 +81,11 @@ class Network(nn.Module):
                 value_logits=self.value_head(states).squeeze(1),
                 choice_logits=choices + batch.priors.view_as(choices),
             )
+
+
+def with_rows(table: Tensor, count: int) -> Tensor:
+    """Filled up with zeros to at least `count` rows."""
+    return F.pad(table, (0, 0, 0, max(count - len(table), 0)))
 
 
 def move_logprobs(logits: Tensor, move_counts: Tensor) -> Tensor:

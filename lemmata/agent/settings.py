@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-PRECISIONS = ("fp32", "bf16")
+DEFAULT_NETWORK = "transformer"
 
 
 @dataclass(frozen=True)
@@ -10,3 +10,4 @@ class Shape:
     n_layer: int
     n_head: int
     n_embd: int
+    network: str = DEFAULT_NETWORK

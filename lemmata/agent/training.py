@@ -1,54 +1,22 @@
 """Training on a replay buffer of states and conjectures."""
 
 import io
-import statistics
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-import msgspec
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lemmata._peano import Encoded, Engine, collate
+from lemmata._peano import Engine, collate
 from lemmata.agent.batch import Batch
+from lemmata.agent.examples import Example, Losses, mean_losses
 from lemmata.agent.inference import device_of
-from lemmata.agent.network import Network, move_logprobs
+from lemmata.agent.network import Network, move_logprobs, with_rows
 
 _WARMUP_STEPS = 20
 _WEIGHT_DECAY = 0.05
-
-
-class Example(NamedTuple):
-    """A state, which teaches its value and its target move if it has one; or a conjecture."""
-
-    sequence: Encoded
-    value: float | None = None
-
-
-def pack(examples: Iterable[Example]) -> bytes:
-    return msgspec.msgpack.encode([(sequence.to_bytes(), value) for sequence, value in examples])
-
-
-def unpack(content: bytes) -> list[Example]:
-    stored = msgspec.msgpack.decode(content, type=list[tuple[bytes, float | None]])
-    return [Example(Encoded.from_bytes(sequence), value) for sequence, value in stored]
-
-
-class Losses(NamedTuple):
-    """Mean cross-entropies: per move taken, per state, per choice. None where a batch had none."""
-
-    policy: float | None
-    value: float | None
-    conjecture: float | None
-
-
-def mean_losses(steps: Sequence[Losses]) -> Losses:
-    columns = ([step[n] for step in steps] for n in range(len(Losses._fields)))
-    present = ([loss for loss in column if loss is not None] for column in columns)
-    return Losses(*(statistics.fmean(losses) if losses else None for losses in present))
 
 
 class Trainer:
@@ -80,6 +48,9 @@ class Trainer:
     def restore_optimiser(self, content: bytes) -> None:
         stored = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
         self._optimiser.load_state_dict(stored)
+        traits = self._network.traits.weight
+        moments = self._optimiser.state.get(traits, {})
+        moments |= {k: with_rows(v, len(traits)) for k, v in moments.items() if v.dim() == 2}
 
     def learn_rules(self, engine: Engine) -> None:
         """Examples name lemmas by number. Those that were retired are still known."""

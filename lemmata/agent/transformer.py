@@ -1,6 +1,6 @@
 """A decoder-only transformer over sequences laid end to end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import torch
@@ -66,10 +66,10 @@ class PastTokens:
 
 
 class Transformer(nn.Module):
-    def __init__(self, token_rows: int, layers: int, heads: int, width: int) -> None:
+    def __init__(self, token_rows: int, width: int, blocks: Iterable[nn.Module]) -> None:
         super().__init__()
         self.embedding = nn.EmbeddingBag(token_rows, width, mode="sum")
-        self.blocks = nn.ModuleList(Block(width, heads) for _ in range(layers))
+        self.blocks = nn.ModuleList(blocks)
         self.norm = nn.LayerNorm(width)
 
     def forward(self, tokens: Tensor, layout: Layout) -> Tensor:

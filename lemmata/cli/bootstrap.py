@@ -3,14 +3,17 @@
 examples:
   lemmata bootstrap theory=groups iterations=3
   lemmata bootstrap +continue=outputs/RUN iterations=10
-  lemmata bootstrap --multirun theory=groups,lists seed=0,1,2
+  lemmata bootstrap --multirun theory=groups,lists seed=0,1,2 hydra/launcher=joblib
 """
 
 import argparse
-import os
 import sys
 import time
 from pathlib import Path
+
+from lemmata._peano import InputError
+
+_INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,37 +26,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a folder of your own configs, which come before the shipped ones",
     )
-    add("--multirun", "-m", action="store_true", help="one run for each combination of a,b values")
-    add("--cfg", "-c", choices=["job"], help="print the config and do not run")
+    one = parser.add_mutually_exclusive_group().add_argument
+    one("--run", "-r", action="store_true", help="one run, which is the default")
+    one("--multirun", "-m", action="store_true", help="sweep over values such as a,b or range(3)")
+    add("--cfg", "-c", choices=["job", "hydra", "all"], help="print the config and do not run")
+    add("--resolve", action="store_true", help="with --cfg: resolve interpolations")
+    add("--package", "-p", metavar="KEY", help="with --cfg: print only this section")
+    one("--info", "-i", nargs="?", const="all", choices=_INFO, help="print what Hydra knows")
+    one("--hydra-help", action="store_true", help="print Hydra's help")
 
 
 def run(options: argparse.Namespace) -> int:
     started = time.monotonic()
-    # Torch's threads wait for each other by spinning, thirty times longer than this by default.
-    # When another program takes a core, that can slow training tenfold. It is read on import.
-    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     # Imported here so that --help does not wait for Hydra.
-    from lemmata.loop.launch import launch, read_inputs
-    from lemmata.run.config.compose import compose_jobs, to_yaml
+    from omegaconf import OmegaConf
 
-    jobs = compose_jobs(
-        options.config_name, options.overrides, options.config_dir, options.multirun
-    )
-    if ignored := ", ".join(dict.fromkeys(key for job in jobs for key in job.ignored)):
-        print(f"warning: these keys of Minimo's mean nothing here: {ignored}", file=sys.stderr)
-    if options.cfg:
-        print("---\n".join(to_yaml(job.config) for job in jobs), end="")
-        return 0
-    # A mistake in the last job is found before the first one runs.
-    for number, (job, inputs) in enumerate([(job, read_inputs(job)) for job in jobs]):
-        if options.multirun:
-            print(f"#{number}: {' '.join(job.overrides)}", flush=True)
-        directory, summary = launch(job, inputs, started)
-        print(summary, flush=True)
-        if job.config.job.report:
-            from lemmata.report.page import write_report
+    from lemmata.cli.hydra_job import check_jobs, hand_over
+    from lemmata.loop.hardware import spin_briefly
+    from lemmata.run.config.compose import plan
+    from lemmata.run.config.mistakes import raise_together
 
-            write_report([directory], directory / "report.html")
-            print(f"Open {directory / 'report.html'} to see what it learned", flush=True)
-        started = time.monotonic()
+    if (options.resolve or options.package) and not options.cfg:
+        raise InputError("--resolve and --package go with --cfg")
+    spin_briefly()
+    planned = plan(options.config_name, options.overrides, options.config_dir, options.multirun)
+    if options.cfg or options.info or options.hydra_help:
+        raise_together(mistake for job in planned.jobs for mistake in job.mistakes)
+        for warning in planned.jobs[0].warnings:
+            print(f"warning: {warning}", file=sys.stderr)
+    else:
+        check_jobs(planned)
+    # Hydra prints the config of no sweep, and knows nothing of a stored one.
+    if (
+        options.cfg == "job"
+        and not options.package
+        and (options.multirun or planned.jobs[0].resumes)
+    ):
+        print("---\n".join(OmegaConf.to_yaml(job.config) for job in planned.jobs), end="")
+    else:
+        hand_over(planned, options.config_name, options.config_dir, _flags(options), started)
     return 0
+
+
+def _flags(options: argparse.Namespace) -> list[str]:
+    if options.cfg:
+        package = [f"--package={options.package}"] if options.package else []
+        return [f"--cfg={options.cfg}", *package, *(["--resolve"] if options.resolve else [])]
+    if options.info or options.hydra_help:
+        return [f"--info={options.info}" if options.info else "--hydra-help"]
+    return ["--multirun"] if options.multirun else []

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from lemmata._peano import EngineError, InputError
+from lemmata.loop.blame import is_from_plugin
 
 _COMMANDS = {
     "bootstrap": "run the conjecture-prove loop, configured by Hydra overrides",
@@ -36,19 +37,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
         return status
-    except InputError as error:
-        return _fail(f"error: {error}", _BAD_INPUT)
-    except EngineError as error:
-        return _fail(f"error: {error}", _FAILED)
-    except BrokenPipeError:
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    except (InputError, EngineError, OSError) as error:
+        if is_from_plugin(error):
+            raise
+        return _explain(error)
+
+
+def _explain(error: Exception) -> int:
+    if isinstance(error, BrokenPipeError):
         # The reader has had enough, as with `| head`. Python would complain when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _FAILED
-    except OSError as error:
+    if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"error: {place}{error.strerror or error}", _FAILED)
-    except KeyboardInterrupt:
-        return _fail("interrupted", _INTERRUPTED)
+    return _fail(f"error: {error}", _BAD_INPUT if isinstance(error, InputError) else _FAILED)
 
 
 def _run(arguments: list[str]) -> int:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 import math
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
+from lemmata.agent.registry import import_modules
 from lemmata.logic.theory import Theory
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
@@ -32,10 +34,28 @@ def seconds(text: str) -> float:
     return float(text)
 
 
+def add_import_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--import",
+        dest="imports",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a module that registers a network of your own; it may lie in the current folder",
+    )
+
+
+def import_named(options: argparse.Namespace) -> None:
+    if options.imports:
+        sys.path.append(str(Path.cwd()))
+        import_modules(options.imports)
+
+
 def add_agent_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--theory", metavar="T", help="a shipped theory or a .p file (default: the agent's)")
     add("--agent", metavar="FILE.pt", help="a checkpoint, or a run directory for its newest")
+    add_import_option(parser)
     add("--seed", type=whole_number(0, MAX_SEED), default=0, help="default: %(default)s")
 
 
@@ -56,6 +76,9 @@ def search_settings(options: argparse.Namespace) -> SearchSettings:
 
 def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | None]:
     theory = None if options.theory is None else Theory.load(options.theory)
+    for warning in theory.warnings if theory else []:
+        print(f"warning: {warning}", file=sys.stderr)
+    import_named(options)
     if options.agent is None:
         if theory is None:
             raise InputError("say which theory to use, with --theory or --agent")

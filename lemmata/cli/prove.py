@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("target", metavar="FILE-or-STATEMENT")
     add_agent_options(parser)
     add_search_options(parser)
-    add("--uniform", action="store_true", help="search without the agent's model")
+    add("--uniform", action="store_true", help="search without the agent's network")
     add("--no-library", action="store_true", help="leave out the agent's lemmas")
     add("--no-refute", action="store_true", help="only search; look for no counterexample")
     add("--output", type=Path, metavar="FILE.p", help="write the theory and the proofs found")
@@ -80,7 +80,7 @@ def run(options: argparse.Namespace) -> int:
 
     theorems, used = [], set[str]()
     try:
-        with closing(_search(rules, open_texts, settings, policy)) as searched:
+        with closing(_search(rules, open_texts, settings, policy, options.imports)) as searched:
             for statement, refutation in zip(statements, refuted, strict=True):
                 result = refutation or next(searched)
                 if found := result.found:
@@ -111,7 +111,11 @@ def _lines(target: str, theory: Theory) -> list[NamedStatement | BadLine]:
 
 
 def _search(
-    theory: Theory, texts: Sequence[str], settings: SearchSettings, agent: Agent | None
+    theory: Theory,
+    texts: Sequence[str],
+    settings: SearchSettings,
+    agent: Agent | None,
+    imports: Sequence[str],
 ) -> Generator[SearchResult]:
     weights, gpus = Weights.of(agent), 0 if agent is None else agent.gpus()
     settings.lanes, size = (GPU_LANES, GPU_TASK_SIZE) if gpus else (1, DEFAULT_TASK_SIZE)
@@ -119,7 +123,7 @@ def _search(
     if len(tasks) == 1:
         yield from tasks[0].run(agent)
         return
-    with closing(LocalTransport(default_workers(gpus))) as workers:
+    with closing(LocalTransport(default_workers(gpus), imports)) as workers:
         warn = partial(print, "warning:", file=sys.stderr)
         for results in Delivery(workers, theory, weights, warn=warn).run(tasks):
             yield from results

@@ -12,7 +12,7 @@ import subprocess
 import sys
 
 from lemmata._peano import InputError
-from lemmata.cli.options import whole_number
+from lemmata.cli.options import add_import_option, import_named, whole_number
 from lemmata.cluster.cores import count_cores
 from lemmata.cluster.local import default_workers
 
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--each-gpu", action="store_true", help="start one worker for each visible GPU")
     add("--hostname", "-n", metavar="NAME", help="the worker's name; %%h is this machine's")
+    add_import_option(parser)
     add("--loglevel", "-l", type=str.lower, choices=_LEVELS, default="info")
 
 
@@ -37,19 +38,20 @@ def run(options: argparse.Namespace) -> int:
     from lemmata.cluster.broker import Address
 
     Address.from_environment().require_reachable()
+    import_named(options)
     gpus = _visible_gpus()
     name = options.hostname or f"lemmata{os.getpid()}@%h"
     if not options.each_gpu:
         # Becoming the worker leaves no process between it and the signals meant for it.
         concurrency = options.concurrency or default_workers(min(len(gpus), 1))
-        os.execv(sys.executable, _command(name, concurrency, options.loglevel))
+        os.execv(sys.executable, _command(name, concurrency, options))
     if not gpus:
         raise InputError("--each-gpu found no visible GPU; leave it out to work on the cores")
 
     concurrency = options.concurrency or max(min(default_workers(1), count_cores() // len(gpus)), 1)
     workers = [
         subprocess.Popen(
-            _command(f"gpu{gpu}-{name}", concurrency, options.loglevel),
+            _command(f"gpu{gpu}-{name}", concurrency, options),
             env=os.environ | {"CUDA_VISIBLE_DEVICES": gpu},
             # Each signal reaches a worker once, from here. Celery takes a second for "now".
             process_group=0,
@@ -76,6 +78,12 @@ def _visible_gpus() -> list[str]:
     )
 
 
-def _command(name: str, concurrency: int, loglevel: str) -> list[str]:
+def _command(name: str, concurrency: int, options: argparse.Namespace) -> list[str]:
     celery = [sys.executable, "-m", "celery", "-A", "lemmata.cluster.celery_app", "worker"]
-    return [*celery, f"--hostname={name}", f"--concurrency={concurrency}", f"--loglevel={loglevel}"]
+    celery += [f"--include={','.join(options.imports)}"] if options.imports else []
+    return [
+        *celery,
+        f"--hostname={name}",
+        f"--concurrency={concurrency}",
+        f"--loglevel={options.loglevel}",
+    ]

@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 
 import msgspec
@@ -30,7 +31,7 @@ def default_workers(gpus: int) -> int:
 
 
 class _Worker:
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: int, imports: Sequence[str]) -> None:
         ours, theirs = socket.socketpair()
         environment = {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
         with theirs:
@@ -41,6 +42,7 @@ class _Worker:
                     "lemmata.cluster.process",
                     str(theirs.fileno()),
                     str(number),
+                    *imports,
                 ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
@@ -75,8 +77,9 @@ class _Worker:
 class LocalTransport:
     """Starts workers when they are needed, and ends them all when it is closed."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, size: int, imports: Sequence[str] = ()) -> None:
+        """Each worker imports these modules, which register networks."""
+        self._size, self._imports = size, imports
         self._workers: dict[int, _Worker] = {}
 
     def make_room(self, wanted: int) -> int:
@@ -87,7 +90,7 @@ class LocalTransport:
         free = (number for number in range(self._size) if number not in self._workers)
         # All start before any is sent to, so that they load side by side.
         for number in itertools.islice(free, max(wanted - idle, 0)):
-            self._workers[number] = _Worker(number)
+            self._workers[number] = _Worker(number, self._imports)
             idle += 1
         return min(wanted, idle)
 

@@ -1,10 +1,14 @@
-"""A local worker: `python -m lemmata.cluster.process FD NUMBER` runs the tasks sent to a socket."""
+"""A local worker, which runs the tasks sent to a socket.
+
+usage: python -m lemmata.cluster.process FD NUMBER [MODULE_TO_IMPORT ...]
+"""
 
 import os
 import sys
 import threading
 from multiprocessing.connection import Connection
 
+from lemmata.agent.registry import import_modules
 from lemmata.cluster.execution import Executor
 
 
@@ -28,6 +32,7 @@ def serve(connection: Connection, number: int) -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    import_modules(sys.argv[3:])
     try:
         serve(Connection(int(sys.argv[1])), int(sys.argv[2]))
     except (EOFError, ConnectionError):

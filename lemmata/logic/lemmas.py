@@ -1,11 +1,12 @@
 """Lemmas as they are stored, and as Peano text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
 from lemmata._peano import InputError
 from lemmata.logic.scripts import Lines, Theorem, is_script, peano_file, script_text, theorem_text
+from lemmata.logic.statement import Statement
 from lemmata.logic.theory import NumberedLemma, Theory
 
 
@@ -38,6 +39,13 @@ def cited(lemmas: Sequence[Lemma], rules: Iterable[str]) -> list[Lemma]:
         if lemma.name in needed:
             needed.update(lemma.rules)
     return [lemma for lemma in lemmas if lemma.name in needed]
+
+
+def cited_statements(rules: Theory) -> Callable[[Iterable[str]], tuple[Statement, ...]]:
+    """Takes the names of a proof's rules to the statements of those that are lemmas of `rules`."""
+    names = [name for _, name, _ in rules.lemmas]
+    named = dict(zip(names, rules.statements(text for *_, text in rules.lemmas), strict=True))
+    return lambda used: tuple(named[name] for name in used if name in named)
 
 
 def library_file(theory: Theory, lemmas: Sequence[Lemma], theorems: Iterable[Theorem] = ()) -> str:

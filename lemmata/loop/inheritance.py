@@ -9,7 +9,7 @@ from lemmata.run.config.schema import Config
 
 
 def inherit(config: Config, chosen: Collection[str]) -> Theory:
-    """Gives the run's theory, and writes the agent's size into the config.
+    """Gives the run's theory, and writes the agent's network and its size into the config.
 
     `chosen` are the keys that the user has set. They must agree with the agent.
     """

@@ -1,123 +1,91 @@
-"""Starting or resuming a run. Everything that can be refused is refused before any long work."""
+"""Opening a run: its directory, its workers and its tracker."""
 
+import contextlib
 import errno
 import json
-import os
 import shlex
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
+from omegaconf import OmegaConf
 
-from lemmata._peano import InputError
-from lemmata.cluster.cores import count_cores
+from lemmata.agent.registry import modules_for
+from lemmata.cluster.choice import connect, is_distributed
 from lemmata.cluster.local import LocalTransport, default_workers
-from lemmata.cluster.transport import Transport
-from lemmata.logic.theory import Theory
-from lemmata.loop.inheritance import inherit
-from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE
-from lemmata.run.config.compose import Job, to_yaml
-from lemmata.run.config.schema import Config
-from lemmata.run.inputs import INPUTS_FILE, Inputs, read_statement_sets
+from lemmata.loop.blame import is_from_plugin
+from lemmata.loop.hardware import settle_hardware
+from lemmata.loop.preparation import Prepared
+from lemmata.loop.user_plugins import UserPlugins
+from lemmata.run.config.job import Job, launcher_job_id
+from lemmata.run.inputs import INPUTS_FILE
 from lemmata.run.monitoring import display
 from lemmata.run.monitoring.tracking import Tracker
-from lemmata.run.storage.directory import CONFIG_FILE, RunDirectory, already_a_run, holds_a_run
+from lemmata.run.storage.directory import CONFIG_FILE, OVERRIDES_FILE, RunDirectory
 
-# More threads than this slow the training of small models down.
-_MAX_DEFAULT_THREADS = 8
+if TYPE_CHECKING:
+    from lemmata.loop.supervisor import Supervisor
+
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def is_distributed() -> bool:
-    written = os.environ.get("DISTRIBUTED", "").strip().lower()
-    if written not in ("1", "true", "yes", "", "0", "false", "no"):
-        raise InputError(f"DISTRIBUTED must be 1, true, yes, 0, false or no, not `{written}`")
-    return written in ("1", "true", "yes")
-
-
-def read_inputs(job: Job) -> Inputs:
-    """Reads and checks all that the job takes from outside, and completes its config."""
-    config = job.config
-    if job.resumes:
-        inputs = Inputs.read(job.run_dir)
-        if any(
-            override.lstrip("+").startswith("theory.statement_sets=") for override in job.overrides
-        ):
-            inputs.statement_sets = read_statement_sets(config, Theory.from_record(inputs.theory))
-        return inputs
-    if not job.may_rename and holds_a_run(job.run_dir):
-        raise already_a_run(job.run_dir)
-    theory = config.theory.load() if config.agent_path is None else inherit(config, job.chosen)
-    config.theory.name, config.theory.premises = theory.name, theory.premises
-    return Inputs.gather(config, theory)
-
-
-def launch(job: Job, inputs: Inputs, started: float) -> tuple[Path, str]:
-    """Runs the teacher, and gives its directory and summary.
-
-    A time budget counts from `started`.
-    """
+@contextlib.contextmanager
+def launch(
+    job: Job, prepared: Prepared, users: UserPlugins, started: float
+) -> Iterator["Supervisor"]:
+    """From then on the job is one that resumes. A time budget counts from `started`."""
     config = job.config
     with ExitStack() as stack:
-        remote = stack.enter_context(closing(_connect())) if is_distributed() else None
-        if job.resumes:
-            directory = stack.enter_context(closing(RunDirectory.reopen(job.run_dir)))
-        else:
-            directory = stack.enter_context(
-                closing(RunDirectory.create(job.run_dir, job.may_rename))
-            )
-            directory.write(".hydra/overrides.yaml", json.dumps(job.overrides) + "\n")
-        try:
-            directory.write(INPUTS_FILE, msgspec.json.encode(inputs))
-            directory.write(CONFIG_FILE, to_yaml(config))
-            if not job.resumes:
-                directory.write_manifest()
-            doing = "Learning" if config.learns() else "Evaluating on"
-            display.say(f"{doing} {config.theory.name} in {directory.path}")
+        remote = stack.enter_context(closing(connect(display.warn))) if is_distributed() else None
+        directory = stack.enter_context(closing(_claim(job)))
+        stack.enter_context(_advising(job.run_dir))
+        directory.write(INPUTS_FILE, msgspec.json.encode(prepared.inputs))
+        directory.write(CONFIG_FILE, OmegaConf.to_yaml(config))
+        directory.write_manifest(launcher_job_id())
+        job.resumes = True
+        doing = "Learning" if config.learns() else "Evaluating on"
+        display.say(f"{doing} {config.theory.name} in {job.run_dir}")
 
-            # This imports torch, which takes seconds that a mistake should not have to wait for.
-            from lemmata.loop.teacher import Teacher
+        # This imports torch, which takes seconds that a mistake should not have to wait for.
+        size = default_workers(settle_hardware(config))
+        from lemmata.loop.keeper import Keeper
+        from lemmata.loop.supervisor import Supervisor
 
-            gpus = _settle_hardware(config)
-            directory.write(CONFIG_FILE, to_yaml(config))
-            size = config.workers or default_workers(gpus)
-            transport = remote or stack.enter_context(closing(LocalTransport(size)))
-            tracker = stack.enter_context(Tracker(config, directory))
-            teacher = Teacher(config, inputs, directory, transport, tracker, started)
-            return directory.path, teacher.run()
-        except OSError as error:
-            if error.errno not in _NO_ROOM:
-                raise
-            advice = f"{error.strerror}. Make room, and go on with {_resuming(directory.path)}"
+        directory.write(CONFIG_FILE, OmegaConf.to_yaml(config))
+        imports = [*config.plugins.imports, *modules_for(config.agent.policy.network)]
+        transport = remote or stack.enter_context(
+            closing(LocalTransport(config.workers or size, imports))
+        )
+        tracker = stack.enter_context(Tracker(config, directory))
+        keeper = Keeper(job, prepared.inputs, users, directory, transport)
+        yield Supervisor(keeper, directory, tracker, started)
+
+
+def _claim(job: Job) -> RunDirectory:
+    # Hydra or a plug-in may change the current folder.
+    path = job.origin / job.run_dir
+    if job.resumes:
+        return RunDirectory.reopen(path)
+    directory = RunDirectory.create(path, job.may_rename)
+    if directory.path != path:
+        job.run_dir = job.run_dir.with_name(directory.path.name)
+    directory.write(OVERRIDES_FILE, json.dumps(job.overrides) + "\n")
+    directory.write(".hydra/hydra.yaml", job.hydra_yaml)
+    return directory
+
+
+@contextlib.contextmanager
+def _advising(run_dir: Path) -> Iterator[None]:
+    """Says how to go on, if the run is stopped by something that can be mended."""
+    resuming = f"lemmata bootstrap {shlex.quote(f'+continue={run_dir}')}"
+    try:
+        yield
+    except (Exception, KeyboardInterrupt) as error:
+        if isinstance(error, KeyboardInterrupt) or is_from_plugin(error):
+            display.say(f"To go on: {resuming}")
+        elif isinstance(error, OSError) and error.errno in _NO_ROOM:
+            advice = f"{error.strerror}. Make room, and go on with {resuming}"
             raise OSError(error.errno, advice, error.filename) from error
-        except KeyboardInterrupt:
-            display.say(f"To go on: {_resuming(directory.path)}")
-            raise
-
-
-def _connect() -> Transport:
-    from lemmata.cluster.broker import Address
-
-    address = Address.from_environment()
-    address.require_reachable()
-    from lemmata.cluster.remote import RedisTransport
-
-    return RedisTransport(address, display.warn)
-
-
-def _settle_hardware(config: Config) -> int:
-    """Fixes the settings that follow the machine, and says how many GPUs searches can use."""
-    from lemmata.agent.agent import best_precision, count_gpus, use_threads
-
-    policy = config.agent.policy
-    policy.precision = policy.precision or best_precision()
-    policy.train_threads = policy.train_threads or min(count_cores(), _MAX_DEFAULT_THREADS)
-    use_threads(policy.train_threads)
-    gpus = 0 if policy.shape() is None else count_gpus()
-    config.task_size = config.task_size or (GPU_TASK_SIZE if gpus else DEFAULT_TASK_SIZE)
-    config.lanes = config.lanes or (GPU_LANES if gpus else 1)
-    return gpus
-
-
-def _resuming(path: Path) -> str:
-    return f"lemmata bootstrap {shlex.quote(f'+continue={path}')}"
+        raise

@@ -1,16 +1,17 @@
-"""The teacher's agent, with the trainer that changes it."""
+"""The teacher's agent, with the library and the trainer that change it."""
 
-import time
+from pathlib import Path
 from typing import Self
 
 from lemmata.agent.agent import Agent
-from lemmata.agent.training import Example, Losses, Trainer, unpack
+from lemmata.agent.examples import unpack
+from lemmata.agent.training import Trainer
 from lemmata.cluster.task import Weights
-from lemmata.logic.lemmas import offers, usable_in
+from lemmata.library.admission import Library
+from lemmata.logic.lemmas import usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.difficulty import Buckets
 from lemmata.run.config.schema import Config
-from lemmata.run.monitoring import display
 from lemmata.run.storage.snapshots import Snapshot
 
 
@@ -19,7 +20,7 @@ class Learner:
         policy = config.agent.policy
         self.agent, self._steps = agent, policy.train_iterations
         agent.labels = Buckets.parse(config.difficulty_buckets).labels()
-        self._uses_library = config.library.enabled
+        self.library = Library(agent.theory, agent.lemmas, config.library, config.agent.search)
         self.trainer = None
         if agent.network is not None and config.learns():
             everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
@@ -34,11 +35,12 @@ class Learner:
         self.publish()
 
     @classmethod
-    def begin(cls, config: Config, theory: Theory) -> Self:
+    def begin(cls, config: Config, theory: Theory, origin: Path) -> Self:
+        """`origin` is the folder that `agent_path` is relative to."""
         shape = config.agent.policy.shape()
         if config.agent_path is None:
             return cls(config, Agent.create(theory, [], shape, config.seed))
-        agent = Agent.load(config.agent_path)
+        agent = Agent.load(origin / Path(config.agent_path).expanduser())
         agent.require_theory(theory)
         agent.theory, agent.network = theory, None if shape is None else agent.network
         agent.lemmas = usable_in(theory, agent.lemmas) if config.library.enabled else []
@@ -58,23 +60,9 @@ class Learner:
         self.checkpoint = self.agent.to_bytes()
         self.weights = None if self.agent.network is None else Weights(self.checkpoint)
         # The theory with the lemmas on offer.
-        lemmas = offers(self.agent.lemmas) if self._uses_library else []
-        self.rules = self.agent.theory.with_lemmas(lemmas)
+        self.rules = self.library.rules()
         if self.trainer is not None:
             self.trainer.learn_rules(self.rules.engine)
 
     def optimiser_bytes(self) -> bytes:
         return b"" if self.trainer is None else self.trainer.optimiser_bytes()
-
-    def train(self, examples: list[Example], seed: int, deadline: float) -> list[Losses]:
-        losses: list[Losses] = []
-        if self.trainer is None:
-            return losses
-        self.trainer.remember(examples)
-        with display.bar("training", self._steps) as bar:
-            for step in self.trainer.train(self._steps, seed):
-                losses.append(step)
-                bar.update()
-                if time.monotonic() > deadline:
-                    break
-        return losses

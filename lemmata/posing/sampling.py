@@ -13,12 +13,19 @@ from lemmata.logic.theory import Theory
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
-DEFAULT_MAX_TOKENS = 48
+# For a theory with axioms of the usual size.
+USUAL_MAX_TOKENS = 48
+MAX_TOKENS = 1000
 _BATCH = 512
 # New statements have run short when this many samples in a row bring none.
 _FRUITLESS_SAMPLES = 1024
 # Or when no more than one sample in this many is of use.
 SAMPLES_PER_CONJECTURE = 30
+
+
+def token_limit(theory: Theory, wanted: int | None) -> int:
+    """By default it follows the size of the axioms."""
+    return wanted or min(theory.engine.scaled(USUAL_MAX_TOKENS), MAX_TOKENS)
 
 
 def sample(
@@ -28,7 +35,7 @@ def sample(
     *,
     seed: int,
     label: int = 0,
-    max_tokens: int = DEFAULT_MAX_TOKENS,
+    max_tokens: int | None = None,
     precision: str | None = None,
 ) -> list[str]:
     """`count` closed, well-typed propositions in canonical form, which may repeat.
@@ -39,7 +46,7 @@ def sample(
     if agent is not None:
         agent.require_theory(theory)
         scorer = agent.choice_scorer(precision)
-    sampler = Sampler(theory.engine, count, max_tokens, label, seed)
+    sampler = Sampler(theory.engine, count, token_limit(theory, max_tokens), label, seed)
     while not sampler.is_done():
         sampler.advance(None if scorer is None else scorer(*sampler.pending()))
     return sampler.statements()
@@ -58,7 +65,7 @@ def sample_batches(
     seed: int,
     limit: int,
     known: Container[str] = (),
-    max_tokens: int = DEFAULT_MAX_TOKENS,
+    max_tokens: int | None = None,
     precision: str | None = None,
 ) -> Iterator[Samples]:
     """Hard conjectures, until there are `limit` samples or new ones run short."""
@@ -86,7 +93,7 @@ def new_conjectures(
     count: int,
     *,
     seed: int,
-    max_tokens: int = DEFAULT_MAX_TOKENS,
+    max_tokens: int | None = None,
 ) -> Iterator[str]:
     """Distinct hard conjectures: `count` of them, unless they run short."""
     batches = sample_batches(

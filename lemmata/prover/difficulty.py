@@ -1,4 +1,4 @@
-"""Difficulty labels from percentiles of the proofs' log-probabilities."""
+"""Difficulty labels from percentiles of ease, which is minus a scorer's number."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Buckets:
             raise InputError(
                 f"difficulty_buckets needs distinct names, and not {FAIL}, {ERROR} or {REFUTED}"
             )
-        # The model has room for this many labels, and some go to conjectures without a proof.
+        # The network has room for this many labels, and some go to conjectures without a proof.
         if len(names) > LABELS - 4:
             raise InputError(f"difficulty_buckets may name at most {LABELS - 4} buckets")
         return cls(dict(pairs))

@@ -1,42 +1,52 @@
-"""An iteration's outcomes: its conjectures and its new hindsight, each with a difficulty."""
+"""What became of a statement in an iteration."""
 
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
-from lemmata.logic.scripts import script_text
-from lemmata.prover.difficulty import ERROR, FAIL, REFUTED, Buckets, label
-from lemmata.prover.results import Proof, SearchResult, Status
+from lemmata.logic.scripts import Script
+from lemmata.logic.statement import Statement
+from lemmata.prover.results import Proof, Status
 
-CONJECTURER = "model"
+# The sources of outcomes that nobody proposed.
 HINDSIGHT = "hindsight"
 FIXED = "fixed"
-SUBGOAL = "subgoal"
-PAIR = "pair"
-RETRY = "retry"
-
-
-class Conjecture(NamedTuple):
-    name: str
-    statement: str
-    source: str
 
 
 @dataclass(frozen=True)
 class Outcome:
     iteration: int
     name: str
+    # The statement as it was posed.
     problem: str
+    statement: Statement = field(repr=False)
     source: str
     status: Status
+    # Empty for a proved outcome that has not been scored yet.
     difficulty: str
     # Of the search that it comes from.
-    expansions: int
-    proof: Proof | None
-    counterexample: str | None = None
+    expansions: int = 0
+    found: Proof | None = field(default=None, repr=False)
+    counterexample: str | None = field(default=None, repr=False)
+    # The library's lemmas that its proof cites.
+    lemmas: tuple[Statement, ...] = field(default=(), repr=False)
+    # Worth a search: where its own was stuck, or what its theorem generalises to.
+    suggestions: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def proof(self) -> Script | None:
+        """The script's lines, with a nested list for each block."""
+        return None if self.found is None else self.found.script
+
+    @property
+    def actions(self) -> list[str] | None:
+        return None if self.found is None else self.found.actions
+
+    @property
+    def logprob(self) -> float | None:
+        return None if self.found is None else self.found.logprob
 
     def to_json(self) -> dict[str, Any]:
-        proof = self.proof
+        found = self.found
         return {
             "iteration": self.iteration,
             "name": self.name,
@@ -48,90 +58,9 @@ class Outcome:
             "timed_out": self.status == "timeout",
             "expansions": self.expansions,
             "counterexample": self.counterexample,
-            "logprob": proof and proof.logprob,
-            "proof": proof and proof.script,
-            "actions": proof and proof.actions,
-            "proof_features": proof
-            and {"length": len(proof.actions), "depth": proof.depth, "rules": proof.rules},
+            "logprob": self.logprob,
+            "proof": self.proof,
+            "actions": self.actions,
+            "proof_features": found
+            and {"length": len(found.actions), "depth": found.depth, "rules": found.rules},
         }
-
-    def to_table_row(self) -> dict[str, Any]:
-        return {
-            "iteration": self.iteration,
-            "name": self.name,
-            "statement": self.problem,
-            "difficulty": self.difficulty,
-            "source": self.source,
-            "steps": self.proof and len(self.proof.actions),
-            "proof": self.proof and script_text(self.proof.script),
-        }
-
-
-def refuted_outcomes(iteration: int, counterexamples: Mapping[str, str]) -> list[Outcome]:
-    return [
-        Outcome(
-            iteration,
-            f"refuted_{iteration}_{n}",
-            each,
-            CONJECTURER,
-            "refuted",
-            REFUTED,
-            0,
-            None,
-            text,
-        )
-        for n, (each, text) in enumerate(counterexamples.items())
-    ]
-
-
-class Ranking(NamedTuple):
-    outcomes: list[Outcome]
-    thresholds: dict[str, float]
-
-
-def rank(
-    iteration: int,
-    problems: Sequence[Conjecture],
-    results: Sequence[SearchResult],
-    proved_before: Container[str],
-    buckets: Buckets,
-    per_step: bool,
-) -> Ranking:
-    """Labels the conjectures, and the hindsight that is new, on the conjectures' thresholds.
-
-    A problem has no result if time ran out before its search.
-    """
-
-    def score(proof: Proof) -> float:
-        return proof.logprob / max(len(proof.actions), 1) if per_step else proof.logprob
-
-    proved = {result.found.statement: result.found for result in results if result.found}
-    hindsight: dict[str, tuple[Proof, SearchResult]] = {}
-    for result in results:
-        for proof in result.hindsight:
-            if proof.statement not in proved and proof.statement not in proved_before:
-                hindsight.setdefault(proof.statement, (proof, result))
-    ranked = list(proved.values()) or [proof for proof, _ in hindsight.values()]
-    thresholds = buckets.thresholds([score(proof) for proof in ranked])
-
-    def outcome(name: str, source: str, proof: Proof | None, result: SearchResult) -> Outcome:
-        if proof is None:
-            status, difficulty = result.status, ERROR if result.status == "error" else FAIL
-        else:
-            status, difficulty = "proved", label(score(proof), thresholds)
-        problem = proof.statement if proof and source == HINDSIGHT else result.statement
-        return Outcome(
-            iteration, name, problem, source, status, difficulty, result.expansions, proof
-        )
-
-    searched = {result.statement: result for result in results}
-    outcomes = [
-        outcome(name, source, searched[statement].found, searched[statement])
-        for name, statement, source in problems
-        if statement in searched
-    ]
-    outcomes += [
-        outcome(f"hindsight_{iteration}_{number}", HINDSIGHT, proof, result)
-        for number, (proof, result) in enumerate(hindsight.values())
-    ]
-    return Ranking(outcomes, thresholds)

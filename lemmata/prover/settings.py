@@ -2,31 +2,40 @@
 
 import dataclasses
 import json
+import sys
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 DEFAULT_NODES = 1000
 MAX_NODES = 2**31
 MAX_SEED = 2**63 - 1
-# Statements searched in lockstep. A model's outputs vary with its batch, so this is fixed too.
+# Statements searched in lockstep. A network's outputs vary with its batch, so this is fixed too.
 DEFAULT_TASK_SIZE = 16
 # A GPU wants thousands of leaves a batch, and the next batch ready when it is done.
 GPU_TASK_SIZE, GPU_LANES = 128, 2
+
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+PositiveCount = Annotated[int, Meta(ge=1, le=2**31)]
+Positive = Annotated[float, Meta(gt=0, le=sys.float_info.max)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass
 class Tuning:
     """The keys under `agent.search`."""
 
-    leaves_per_batch: int = 32
-    exploration: float = 1.0
-    uniform_share: float = 0.25
-    hint_share: float = 0.5
-    discount: float = 0.95
-    max_moves: int = 256
+    leaves_per_batch: PositiveCount = 32
+    exploration: Positive = 1.0
+    uniform_share: Share = 0.25
+    hint_share: Share = 0.5
+    discount: Share = 0.95
+    max_moves: PositiveCount = 256
     forward_equations: bool = False
-    max_hindsight: int = 4
-    max_lessons: int = 8
-    max_subgoals: int = 3
+    max_hindsight: Count = 4
+    max_lessons: Count = 8
+    max_subgoals: Count = 3
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self))
@@ -37,15 +46,15 @@ class SearchSettings(Tuning):
     expansions: int = DEFAULT_NODES
     timeout: float | None = None
     seed: int = 0
-    # Give up subgoals that a finite model refutes.
+    # Give up subgoals that a tester refutes.
     prune: bool = False
     # None for the device's fastest.
     precision: str | None = None
-    # A task's statements are searched in this many groups, which take turns with the model.
+    # A task's statements are searched in this many groups, which take turns with the network.
     lanes: int = 1
 
     def without_harvest(self) -> "SearchSettings":
-        """The same search, giving nothing but its proof, and with no help from hints or models."""
+        """The same search, giving nothing but its proof, and with no help from hints or testers."""
         return dataclasses.replace(
             self, max_hindsight=0, max_lessons=0, max_subgoals=0, hint_share=0, prune=False
         )

@@ -35,13 +35,13 @@ class _Topic(NamedTuple):
 
 # Each title with the field of metrics.jsonl whose entries are its series.
 _FIELDS = {
-    "Conjectures by status": "counts",
+    "Searched conjectures by status": "counts",
     "The conjecturer's samples": "samples",
     "Steps in a proof": "proof_length",
     "Difficulty thresholds (log-probability)": "thresholds",
     "Lemmas": "library",
     "Losses": "losses",
-    "Seconds per phase": "seconds",
+    "Seconds per stage": "seconds",
 }
 
 
@@ -75,6 +75,9 @@ def _topics(runs: Sequence[StoredRun]) -> Iterator[_Topic]:
     for title, field in _FIELDS.items():
         rows = (row for run in runs for row in run.metrics)
         keys = dict.fromkeys(key for row in rows for key in row.get(field) or {})
+        if field == "counts":
+            # Only a sample of the refuted are outcomes. The samples' chart counts them all.
+            keys.pop("refuted", None)
         yield _Topic(title, "iteration", {key: partial(_entries, field, key) for key in keys})
 
 

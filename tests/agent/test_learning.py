@@ -7,8 +7,9 @@ from conftest import taught
 
 from lemmata import Agent, Theory, prove
 from lemmata._peano import collate
+from lemmata.agent.examples import Example
 from lemmata.agent.settings import Shape
-from lemmata.agent.training import Example, Trainer
+from lemmata.agent.training import Trainer
 from lemmata.posing.sampling import sample
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings

@@ -7,8 +7,9 @@ from conftest import taught
 
 from lemmata import Agent, Theory
 from lemmata._peano import collate
+from lemmata.agent.examples import Example, pack, unpack
 from lemmata.agent.settings import Shape
-from lemmata.agent.training import Example, Trainer, pack, unpack
+from lemmata.agent.training import Trainer
 from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings

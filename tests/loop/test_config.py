@@ -1,14 +1,15 @@
 from pathlib import Path
 
 import pytest
+from conftest import configured
 
-from lemmata import Agent, InputError
+from lemmata import Agent, InputError, Run
 from lemmata.logic.theory import shipped_theories
-from lemmata.run.config.compose import compose_config, compose_jobs
+from lemmata.run.config.compose import plan
 
 
 def config(*overrides):
-    return compose_config("bootstrap", overrides).config
+    return configured(*overrides).config
 
 
 @pytest.mark.parametrize("name", shipped_theories())
@@ -29,7 +30,7 @@ def test_overrides_as_users_type_them():
     buckets = config("difficulty_buckets=[{hard: 10.5}, {rest: 100}]").difficulty_buckets
     assert buckets == [{"hard": 10.5}, {"rest": 100}]
     path = "my théorie (1), it's.p"
-    composed = compose_config("bootstrap.yaml", [f"theory.path={path}", "hydra.run.dir=2026_03"])
+    composed = configured(f"theory.path={path}", "hydra.run.dir=2026_03", name="bootstrap.yaml")
     assert (composed.config.theory.path, composed.run_dir) == (path, Path("2026_03"))
 
 
@@ -43,7 +44,12 @@ def test_overrides_as_users_type_them():
         ("hydra.run.dri=x", "hydra.run.dri"),
         ("theory=grops", "unknown theory `grops`; did you mean `groups`"),
         ("theory=mine.p", "theory.path=mine.p"),
-        ("iterations=many", "iterations"),
+        ("iterations=many", "iterations must be a whole number, not many"),
+        ("agent.search.discount=2", "discount must be at most 1"),
+        ("agent.policy.lr=nan", "lr must be a positive number"),
+        ("seed=null", "seed must be a whole number, not null"),
+        ("seed=${nope}", "bad value for seed"),
+        ("hydra/launcher=jobli", "did you mean `joblib`"),
         ("iterations", "key=value"),
         ("seed=1,2", "several values"),
         ("seed=[", "cannot read the override"),
@@ -75,21 +81,21 @@ def test_a_mistake_is_named(override, cause):
     ],
 )
 def test_named_configs(name, theory, conjectures, hindsight):
-    chosen = compose_config(name, []).config
+    chosen = configured(name=name).config
     assert (chosen.theory.name, chosen.n_conjectures) == (theory, conjectures)
     assert chosen.train_policy_on_hindsight_examples == hindsight
-    assert compose_config(name, ["theory=lists"]).config.theory.name == "lists"
+    assert configured("theory=lists", name=name).config.theory.name == "lists"
 
 
 def test_the_papers_model_has_its_size():
-    paper = compose_config("bootstrap_paper", []).config
+    paper = configured(name="bootstrap_paper").config
     agent = Agent.create(paper.theory.load(), [], paper.agent.policy.shape(), 0)
     assert 8.2e6 < sum(weights.numel() for weights in agent.network.parameters()) < 8.8e6
 
 
 def test_a_time_budget_replaces_the_iterations_of_a_config_but_not_typed_ones():
     assert config().iteration_limit() == 5
-    assert compose_config("bootstrap_quick", ["time_budget=9"]).config.iteration_limit() is None
+    assert configured("time_budget=9", name="bootstrap_quick").config.iteration_limit() is None
     assert config("time_budget=9", "iterations=2").iteration_limit() == 2
 
 
@@ -108,6 +114,13 @@ def own_configs(tmp_path):
         "bare.yaml": "n_conjectures: 3\n",
         "derived.yaml": "defaults: [bootstrap_nat_mul_800, _self_]\n",
         "misspelt.yaml": "n_conjetures: 3\n",
+        "dotted.yaml": "agent.policy.lr: 1e-3\n",
+        "plain.yaml": "theory: groups\n",
+        "other.yml": "seed: 1\n",
+        "experiment/wide.yaml": "# @package _global_\ndefaults: [{override /theory: lists}]\n"
+        "agent: {policy: {n_embd: 128}}\nn_conjectures: ${agent.policy.n_embd}\n",
+        "swept.yaml": "defaults: [bootstrap, _self_]\n"
+        "hydra: {mode: MULTIRUN, sweeper: {params: {agent.search.exploration: '1,2,-3'}}}\n",
         "broken.yaml": "seed: [\n",
     }
     folder = tmp_path / "my configs, é"
@@ -118,35 +131,85 @@ def own_configs(tmp_path):
 
 
 def test_a_users_config_in_minimos_layout_wins_over_the_shipped_one(own_configs):
-    job = compose_config("bootstrap", ["agent.max_searches=2"], own_configs)
+    job = configured("agent.max_searches=2", name="bootstrap", folder=own_configs)
     chosen = job.config
     assert (chosen.iterations, chosen.agent.max_mcts_nodes, chosen.agent.policy.lr) == (7, 77, 1e-4)
     assert chosen.theory.load().premises == ["rewrite", "+_z"]
     assert chosen.agent_path == f"{Path.cwd()}/a.pt"
     ignored = "type expansions max_searches curiosity policy.value_prior_weight"
-    assert job.ignored == [f"agent.{key}" for key in ignored.split()]
+    assert job.warnings[0].endswith(", ".join(f"agent.{key}" for key in ignored.split()))
     assert (
-        compose_config("bootstrap", ["theory.path=x.p"], own_configs).config.theory.premises is None
+        configured("theory.path=x.p", name="bootstrap", folder=own_configs).config.theory.premises
+        is None
     )
-    assert compose_config("bare", ["theory=groups"], own_configs).config.theory.name == "groups"
-    assert compose_config("derived", [], own_configs).config.n_conjectures == 800
+    assert (
+        configured("theory=groups", name="bare", folder=own_configs).config.theory.name == "groups"
+    )
+    assert configured(name="derived", folder=own_configs).config.n_conjectures == 800
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("misspelt", "did you mean `n_conjectures`"), ("broken", "broken.yaml"), ("bar", "`bare`")],
+    [
+        ("misspelt", "did you mean `n_conjectures`"),
+        ("broken", "broken.yaml"),
+        ("bar", "`bare`"),
+        ("dotted", "write `agent:`, and `policy.lr` indented"),
+        ("plain", "`- override theory: groups`"),
+        ("other", "rename .*other.yml to other.yaml"),
+    ],
 )
 def test_a_mistake_in_a_users_config_is_named(own_configs, name, cause):
     with pytest.raises(InputError, match=cause):
-        compose_config(name, [], own_configs)
+        configured(name=name, folder=own_configs)
 
 
 def test_a_multirun_has_a_job_for_each_combination():
-    typed = ["theory=groups,lists", "seed=range(2)", "theory.premises=[rewrite,eq_refl]"]
-    jobs = compose_jobs("bootstrap", [*typed, "hydra.sweep.dir=out"], multirun=True)
+    typed = ["theory=glob(gr*)", "seed=range(2)", "theory.premises=[rewrite,eq_refl]"]
+    jobs = plan("bootstrap", [*typed, "hydra.sweep.dir=out"], None, multirun=True).jobs
     assert [(job.config.theory.name, job.config.seed, str(job.run_dir)) for job in jobs] == [
         ("groups", 0, "out/0"),
         ("groups", 1, "out/1"),
-        ("lists", 0, "out/2"),
-        ("lists", 1, "out/3"),
+        ("groups-general", 0, "out/2"),
+        ("groups-general", 1, "out/3"),
     ]
+
+
+def test_a_sweep_in_a_config_is_checked_before_it_starts(own_configs):
+    planned = plan("swept", [], own_configs, multirun=False)
+    assert planned.is_multirun
+    assert [bool(job.mistakes) for job in planned.jobs] == [False, False, True]
+
+
+def test_an_experiment_is_a_config_group_like_any_other(own_configs):
+    chosen = configured("+experiment=wide", "seed=2", name="derived", folder=own_configs).config
+    assert (chosen.theory.name, chosen.n_conjectures, chosen.seed) == ("lists", 128, 2)
+
+
+def test_values_are_converted_as_in_any_hydra_application():
+    chosen = config("evaluation.enabled=no", "job.wandb_project=2026", "agent.policy.lr=1", "~seed")
+    assert (chosen.evaluation.enabled, chosen.job.wandb_project) == (False, "2026")
+    assert (chosen.agent.policy.lr, chosen.seed) == (1.0, 0)
+
+
+def test_all_mistakes_are_named_together(tmp_path):
+    causes = {
+        "iteratons=3": "`iteratons`",
+        "+agent.policy.n_layers=3": "`agent.policy.n_layers`",
+        "seed=[": "`seed=[`",
+        "n_conjectures=0": "n_conjectures must",
+        "lanes=many": "lanes must",
+        "agent=mtcs": "`mtcs`",
+        "agent.policy.n_head=3": "multiple of",
+        "difficulty_buckets=[]": "difficulty_buckets",
+        "fixed_statements_path=absent.txt": "absent.txt",
+        "theory.premises=[nope]": "`nope`",
+        "job.metric=theorem": "did you mean `theorems`",
+        "+plugins.filters.f._target_=absent.Filter": "cannot find `absent.Filter`",
+        "agent.policy.network=mine": "no network is registered as `mine`",
+        "hydra.job.chdir=true": "use `lemmata bootstrap`",
+    }
+    with pytest.raises(InputError, match=f"has {len(causes)} mistakes") as refusal:
+        Run(*causes, directory=tmp_path / "run")
+    assert [cause for cause in causes.values() if cause not in str(refusal.value)] == []
+    assert not list(tmp_path.iterdir())

@@ -2,17 +2,22 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from conftest import taught
+from conftest import configured, taught
 
 from lemmata import Theory
-from lemmata.loop.examples import select_examples
+from lemmata.loop.records import Conjecture, Searched
+from lemmata.loop.stages.examples import teach
+from lemmata.loop.stages.score import list_outcomes, with_difficulties
 from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.difficulty import Buckets, label
-from lemmata.prover.outcomes import Conjecture, rank
 from lemmata.prover.results import Proof, SearchResult
+from lemmata.prover.scoring import Surprisal
 from lemmata.prover.search import search
-from lemmata.run.config.compose import compose_config
 
+ATOMS = ["long", "short", "deep", "flat", "old", *"abcdexy"]
+LETTERS = Theory.from_record(
+    {"name": "", "source": "".join(f"{a} : prop." for a in ATOMS), "premises": []}
+)
 BUCKETS = Buckets.parse([{"triv": 100}, {"hard": 20}, {"easy": 50}])
 
 
@@ -50,9 +55,12 @@ def proved(statement, logprob, steps=1):
     return SearchResult(statement, "proved", found=proof(statement, logprob, steps))
 
 
-def ranked(results, known=(), per_step=False):
-    problems = [Conjecture(str(n), result.statement, "model") for n, result in enumerate(results)]
-    return rank(0, problems, results, known, BUCKETS, per_step).outcomes
+def ranked(results, known=(), per_step=False, theory=LETTERS):
+    conjectures = [
+        Conjecture(str(n), result.statement, "model") for n, result in enumerate(results)
+    ]
+    outcomes = list_outcomes(theory, Searched(0, conjectures, [], {}, {}, {}, results), known)
+    return with_difficulties(outcomes, Surprisal(per_step), BUCKETS)[0]
 
 
 def difficulties(results, known=(), per_step=False):
@@ -87,13 +95,13 @@ def test_hindsight_is_ranked_on_its_own_when_nothing_is_proved():
 
 def readable_examples(*overrides, keep=lambda result: True):
     theory = Theory.load("nat-add")
-    config = compose_config("bootstrap", ["agent.max_mcts_nodes=60", *overrides]).config
+    config = configured("agent.max_mcts_nodes=60", *overrides).config
     conjectures = list(new_conjectures(theory, None, 60, seed=0))
     results = list(filter(keep, search(theory, conjectures, config.search_settings(0), None)))
     results = [taught(theory, result) for result in results]
     results.append(SearchResult("(= z (s (s (s (s z)))))", "error"))
-    outcomes = ranked(results)
-    return outcomes, select_examples(theory, config, BUCKETS.labels(), results, outcomes).readable
+    outcomes = ranked(results, theory=theory)
+    return outcomes, [row for _, rows in teach(theory, config, results, outcomes) for row in rows]
 
 
 def kinds(examples):

@@ -7,7 +7,7 @@ import pytest
 from conftest import ROOT, lemmata, read, taught
 
 from lemmata import Agent, Theory, prove
-from lemmata.agent.training import unpack
+from lemmata.agent.examples import unpack
 from lemmata.prover.logprobs import with_logprobs
 from lemmata.prover.results import SearchResult, proofs_of
 from lemmata.prover.settings import SearchSettings

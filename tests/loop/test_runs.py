@@ -36,7 +36,7 @@ def test_the_run_directory(finished_run):
         "state",
     }
     assert {path.name for path in run.iterdir()} == each_iteration | others
-    assert read(run / "run.json")["format_version"] == 1
+    assert read(run / "run.json")["format_version"] == 2
     assert len({(run / f"{number}.pt").read_bytes() for number in range(3)}) == 3
     assert lemmata("check", run / "library.p").returncode == 0
 

@@ -10,7 +10,7 @@ from lemmata.agent.settings import Shape
 from lemmata.logic.scripts import Theorem, peano_file
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import shipped_theories
-from lemmata.posing.sampling import DEFAULT_MAX_TOKENS, new_conjectures, sample
+from lemmata.posing.sampling import USUAL_MAX_TOKENS, new_conjectures, sample
 from lemmata.prover.results import proofs_of
 from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
@@ -31,7 +31,7 @@ def statement_sets(theory):
     return [each.text for path in theory.statement_sets for each in read_statements(path, theory)]
 
 
-@pytest.mark.parametrize("max_tokens", [3, 9, DEFAULT_MAX_TOKENS, 150])
+@pytest.mark.parametrize("max_tokens", [3, 9, USUAL_MAX_TOKENS, 150])
 @pytest.mark.parametrize("make_agent", [lambda _: None, erratic_agent], ids=["priors", "erratic"])
 def test_every_sample_is_a_closed_well_typed_proposition(any_theory, make_agent, max_tokens):
     samples = sample(any_theory, make_agent(any_theory), 150, seed=7, max_tokens=max_tokens)
@@ -51,7 +51,7 @@ def test_samples_keep_to_the_length_limit_and_can_be_trained_on(any_theory):
 def test_the_grammar_accepts_every_statement_of_the_sets(name):
     theory = Theory.load(name)
     statements = statement_sets(theory)
-    encoded = theory.engine.encode_conjectures([(0, s) for s in statements], DEFAULT_MAX_TOKENS)
+    encoded = theory.engine.encode_conjectures([(0, s) for s in statements], USUAL_MAX_TOKENS)
     assert len(statements) >= 8
     assert [s for s, each in zip(statements, encoded, strict=True) if each is None] == []
     assert None in theory.engine.encode_conjectures([(0, s) for s in statements], 4)

@@ -4,7 +4,6 @@ from evaluator import is_true
 
 from lemmata import Agent, Theory
 from lemmata.agent.settings import Shape
-from lemmata.posing.agenda import Agenda
 from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.search import search
@@ -54,18 +53,6 @@ def test_the_triage_of_a_sample():
         ZERO_ADD: "open",
     }
     assert analyser_of("nat-add").triage(list(expected)) == list(expected.values())
-
-
-def test_failures_return_smallest_first_and_ever_later_until_the_library_changes():
-    agenda, read = Agenda(), Theory.load("nat-add").statement
-    for statement in (ADD_COMM, ZERO_ADD):
-        agenda.note_failure(statement, iteration=0, lemmas=0)
-    assert agenda.retries(iteration=1, lemmas=0, read=read) == [ZERO_ADD, ADD_COMM]
-    agenda.note_failure(ADD_COMM, iteration=1, lemmas=0)
-    assert agenda.retries(iteration=2, lemmas=0, read=read) == [ZERO_ADD]
-    assert agenda.retries(iteration=2, lemmas=1, read=read) == [ZERO_ADD, ADD_COMM]
-    agenda.tidy(proved={ZERO_ADD}, read=read)
-    assert agenda.retries(iteration=3, lemmas=0, read=read) == [ADD_COMM]
 
 
 def test_hints_let_a_random_model_find_an_induction_and_stay_out_of_evaluation():

@@ -1,182 +1,193 @@
-"""From Hydra overrides to a validated config.
-
-This uses Hydra's compose API, because `hydra.main` writes into the run directory before anyone can
-refuse it, and lets `+misspelt=1` through.
-"""
+"""Composing a command's jobs before Hydra runs any, so that a mistake leaves nothing behind."""
 
 import contextlib
-import json
+import itertools
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
 
 import yaml
-from hydra import compose, initialize_config_dir
+from hydra import compose, initialize
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException
-from omegaconf import DictConfig, OmegaConf, open_dict
+from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf, read_write
 from omegaconf.errors import OmegaConfBaseException
 
-import lemmata.config
 from lemmata._peano import InputError
 from lemmata.run.config import keys
-from lemmata.run.config.overrides import GROUPS, key_of, prepare, require_option, sweep
-from lemmata.run.config.schema import Config
-from lemmata.run.storage.directory import CONFIG_FILE, require_run
+from lemmata.run.config.job import Job, resolve_job
+from lemmata.run.config.mistakes import raise_together
+from lemmata.run.config.overrides import GROUPS, key_of, quoted, tidy, values_of
+from lemmata.run.config.search_path import require_config, searching, unknown_option
 
-_SHIPPED = Path(lemmata.config.__file__).parent
-_BASE = "bootstrap"
-# What choosing an option of each group says about a resumed run.
-_KEY_OF_GROUP = {"theory": "theory.name", "agent": "agent.policy.type"}
+VERSION_BASE = "1.3"
+# Of a larger sweep, the first so many jobs are checked, and then each value once.
+_MAX_JOBS_CHECKED = 32
+_PLUGIN_GROUPS = ("hydra.launcher", "hydra.sweeper")
+_FAILURES = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError)
 
 
 @dataclass
-class Job:
-    config: Config
+class Plan:
+    # As Hydra is to get them.
     overrides: list[str]
-    run_dir: Path
-    # Its run directory is a default name, which may be changed if it is taken.
-    may_rename: bool
-    resumes: bool
-    # The keys that the user has set, on the command line or in a config of their choice.
-    chosen: set[str]
-    ignored: list[str]
+    is_multirun: bool
+    # Hydra's own settings for the first job.
+    hydra: DictConfig
+    # Each lists its mistakes.
+    jobs: list[Job]
 
 
-def compose_jobs(
-    name: str, overrides: Sequence[str], config_dir: Path | None = None, multirun: bool = False
-) -> list[Job]:
-    if not multirun:
-        return [compose_config(name, overrides, config_dir)]
-    jobs = [compose_config(name, job, config_dir, n) for n, job in enumerate(sweep(overrides))]
-    if any(job.resumes for job in jobs):
-        return jobs
-    # The default folder is named after the time, which has moved on since the first job.
-    sweep_dir = _compose(name, jobs[0].overrides, config_dir, 0).hydra.sweep.dir
-    for job in jobs:
-        job.run_dir = Path(sweep_dir).expanduser() / job.run_dir
-    if len({job.run_dir for job in jobs}) < len(jobs):
-        raise InputError("hydra.sweep.subdir gives two jobs the same directory")
-    return jobs
-
-
-def compose_config(
-    name: str, overrides: Sequence[str], config_dir: Path | None = None, number: int | None = None
+def compose_job(
+    name: str,
+    overrides: Sequence[str],
+    config_dir: Path | None = None,
+    run_dir: Path | None = None,
+    resume: bool = False,
 ) -> Job:
-    """`number` is the job's in a multirun, whose `run_dir` is relative to the sweep's."""
-    typed = [key_of(override) for override in overrides]
-    with _naming_mistakes():
-        composed = _compose(name, overrides, config_dir, number)
-        hydra = composed.hydra
-        run_dir = Path(str(hydra.run.dir if number is None else hydra.sweep.subdir)).expanduser()
-        with open_dict(composed):
-            del composed["hydra"]
-        values = cast(dict[str, Any], OmegaConf.to_container(composed, resolve=True))
-        resumed = values.pop(keys.CONTINUE, None)
-        ignored = [key for key in keys.LEGACY if _remove(values, key) or key in typed]
-        for key in keys.leaves(values):
-            keys.require_key(key)
-        # A user's own file need not have the keys that Minimo lacks.
-        base = _merge(_plain(_compose(_BASE, [], None, None)))
-        merged = _merge(base, values)
-        given = [_KEY_OF_GROUP.get(key, key) for key in typed]
-        given = [key for key in keys.known_keys() if keys.is_under(key, given)]
-        chosen = {key for key in keys.known_keys() if key in given or _differs(key, base, merged)}
-        if resumed is not None:
-            if keys.RUN_DIR in typed and run_dir.resolve() != Path(str(resumed)).resolve():
-                raise InputError(f"a run continues in its own directory; drop {keys.RUN_DIR}")
-            run_dir = Path(str(resumed)).expanduser()
-            merged = _resume(run_dir, merged, given)
-        config = cast(Config, OmegaConf.to_object(merged))
-    if "time_budget" in given and config.time_budget and "iterations" not in given:
-        config.iterations = None
-    if "theory.path" in given and resumed is None:
-        config.theory.premises = config.theory.premises if "theory.premises" in given else None
-    config.validate()
-    may_rename = not {keys.RUN_DIR, "hydra.sweep.dir"} & set(typed)
-    return Job(config, list(overrides), run_dir, may_rename, resumed is not None, chosen, ignored)
+    """For a run that Hydra does not launch."""
+    if not all(isinstance(each, str) for each in overrides):
+        raise InputError('overrides are separate strings, as in Run("theory=groups", "seed=1")')
+    place = [] if run_dir is None else [f"{keys.RUN_DIR}={quoted(str(run_dir))}"]
+    [job] = plan(name, [*overrides, *place], config_dir, multirun=False, resume=resume).jobs[:1]
+    job.mistakes += [
+        f"`{each}` is for jobs that Hydra launches; use `lemmata bootstrap`"
+        for each in overrides
+        if key_of(each).startswith("hydra.")
+        and key_of(each) not in (keys.RUN_DIR, "hydra.searchpath")
+    ]
+    return job
 
 
-def to_yaml(config: Config) -> str:
-    return OmegaConf.to_yaml(config)
-
-
-def _compose(
-    name: str, overrides: Sequence[str], config_dir: Path | None, number: int | None
-) -> DictConfig:
-    if config_dir is not None and not config_dir.is_dir():
-        raise InputError(f"the config directory {config_dir} does not exist")
-    # The user's folder comes first, so that their file wins over a shipped one of the same name.
-    folders = [_SHIPPED] if config_dir is None else [config_dir, _SHIPPED]
-    require_option("config", name, folders)
-    prepared = [prepare(override, folders) for override in overrides]
-    prepared = [each for each in prepared if not keys.is_under(key_of(each), keys.LEGACY)]
-    extra = [f"hydra.searchpath=[{json.dumps(f'file://{_SHIPPED}', ensure_ascii=False)}]"]
-    extra += [] if number is None else [f"hydra.job.num={number}", f"hydra.job.id={number}"]
+def plan(
+    name: str, typed: Sequence[str], config_dir: Path | None, multirun: bool, resume: bool = False
+) -> Plan:
+    require_config(name, config_dir)
     with (
-        initialize_config_dir(str(folders[0].resolve()), _BASE, version_base="1.3"),
+        searching(config_dir),
+        initialize(None, "bootstrap", version_base=VERSION_BASE),
         warnings.catch_warnings(action="ignore"),
     ):
-        try:
-            composed = compose(name, [*prepared, *extra], return_hydra_config=True)
-        except HydraException as error:
-            if "No match in the defaults list" not in str(error):
-                raise
-            appended = [f"+{each}" if key_of(each) in GROUPS else each for each in prepared]
-            composed = compose(name, [*appended, *extra], return_hydra_config=True)
-    # Lets configs refer to ${hydra:runtime.cwd} and its like.
-    HydraConfig.instance().set_config(composed)
-    return composed
-
-
-def _resume(run_dir: Path, typed: DictConfig, given: Sequence[str]) -> DictConfig:
-    require_run(run_dir)
-    stored = _merge(_plain(_compose(_BASE, [], None, None)), OmegaConf.load(run_dir / CONFIG_FILE))
-    for key in given:
-        old, new = OmegaConf.select(stored, key), OmegaConf.select(typed, key)
-        if key == "theory.premises" and new is not None and set(new) == set(old or []):
-            continue
-        if key in keys.FROZEN and old != new:
-            raise InputError(
-                f"{key} is {old} in {run_dir}, and cannot change to {new} within a run. "
-                "To start a new run from its agent, use agent_path"
+        composer = _Composer(name)
+        overrides, sweeps, first = composer.read(typed, multirun)
+        if not multirun and first.hydra.mode == RunMode.MULTIRUN:
+            multirun, composer = True, _Composer(name)
+            overrides, sweeps, first = composer.read(typed, multirun)
+        if multirun:
+            parameters = OmegaConf.select(first, "hydra.sweeper.params") or {}
+            sweeps = (
+                composer.sweeps([f"{key}={each}" for key, each in parameters.items()], True)
+                | sweeps
             )
-        OmegaConf.update(stored, key, new, merge=False)
-    return stored
+        jobs = []
+        for number, each in enumerate(_combinations(list(sweeps.values()))):
+            composed = composer.compose(each) if multirun else first
+            run_dir = composer.run_dir(composed, number if multirun else None)
+            jobs.append(resolve_job(composed, composed.hydra, run_dir, resume))
+    jobs[0].mistakes[:0] = composer.mistakes
+    if len({job.run_dir for job in jobs}) < len(jobs):
+        jobs[0].mistakes.append("hydra.sweep.subdir gives two jobs the same directory")
+    return Plan(overrides, multirun, first.hydra, jobs)
 
 
-def _merge(*layers: Any) -> DictConfig:
-    return cast(DictConfig, OmegaConf.merge(Config, *layers))
+def _combinations(sweeps: Sequence[Sequence[str]]) -> Iterator[tuple[str, ...]]:
+    first = itertools.islice(itertools.product(*sweeps), _MAX_JOBS_CHECKED)
+    turns = range(max(map(len, sweeps), default=0))
+    each_value = (tuple(values[turn % len(values)] for values in sweeps) for turn in turns)
+    return iter(dict.fromkeys([*first, *each_value]))
 
 
-def _plain(composed: DictConfig) -> dict[str, Any]:
-    return {str(key): composed[key] for key in composed if key != "hydra"}
+class _Composer:
+    """Leaves out the overrides that it cannot use, and notes why."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.mistakes: list[str] = []
+
+    def read(
+        self, typed: Sequence[str], multirun: bool
+    ) -> tuple[list[str], dict[str, list[str]], DictConfig]:
+        """The overrides tidied, the values of each, and the config with the first of all."""
+        groups, overrides = self._chosen_groups(typed), []
+        for each in typed:
+            with self._noting():
+                overrides.append(tidy(each, multirun, groups))
+        sweeps = self.sweeps(overrides, multirun)
+        return overrides, sweeps, self.compose([values[0] for values in sweeps.values()])
+
+    def sweeps(self, overrides: Sequence[str], multirun: bool) -> dict[str, list[str]]:
+        """By key, so that of two overrides the later counts."""
+        sweeps: dict[str, list[str]] = {}
+        for each in overrides:
+            with self._noting():
+                is_section = each.rstrip().endswith("}") and "={" in each
+                sweeps[each if is_section else key_of(each)] = values_of(each, multirun)
+        return sweeps
+
+    def compose(self, overrides: Sequence[str]) -> DictConfig:
+        with contextlib.suppress(*_FAILURES):
+            return compose(self._name, list(overrides), return_hydra_config=True)
+        # Hydra stops at the first mistake, so each override is tried in turn, groups first.
+        kept: list[str] = []
+        composed, failure = None, None
+        try:
+            composed = compose(self._name, [], return_hydra_config=True)
+        except _FAILURES as error:
+            failure = _explain(error, None)
+        for each in sorted(overrides, key=_is_no_group):
+            try:
+                composed = compose(self._name, [*kept, each], return_hydra_config=True)
+                kept.append(each)
+            except _FAILURES as error:
+                self.mistakes += [_explain(error, each)] if _explain(error, None) != failure else []
+        if composed is None:
+            raise_together([failure or "", *self.mistakes])
+        assert composed is not None
+        return composed
+
+    def run_dir(self, composed: DictConfig, number: int | None) -> Path:
+        """As Hydra will choose it. From then on configs may refer to ${hydra:...}."""
+        hydra, path = composed.hydra, Path()
+        if number is not None:
+            hydra.job.num = hydra.job.id = number
+        HydraConfig.instance().set_config(composed)
+        with self._noting():
+            parts = [hydra.run.dir] if number is None else [hydra.sweep.dir, hydra.sweep.subdir]
+            path = Path(*map(str, parts)).expanduser()
+        with read_write(hydra):
+            hydra.runtime.output_dir = str(path.absolute())
+        HydraConfig.instance().set_config(composed)
+        return path
+
+    def _chosen_groups(self, typed: Sequence[str]) -> list[str]:
+        if any(key_of(each) in GROUPS for each in typed):
+            with contextlib.suppress(*_FAILURES):
+                return list(compose(self._name, [], return_hydra_config=True).hydra.runtime.choices)
+        return list(GROUPS)
+
+    @contextlib.contextmanager
+    def _noting(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, OmegaConfBaseException) as error:
+            self.mistakes.append(str(error).partition("\n")[0])
 
 
-def _differs(key: str, one: DictConfig, other: DictConfig) -> bool:
-    return bool(OmegaConf.select(one, key) != OmegaConf.select(other, key))
+def _is_no_group(override: str) -> tuple[bool, bool]:
+    typed = override.partition("=")[0]
+    return typed != "hydra.searchpath", "." in typed
 
 
-def _remove(values: Any, key: str) -> bool:
-    *sections, last = key.split(".")
-    for section in sections:
-        values = values.get(section) if isinstance(values, dict) else None
-    if not isinstance(values, dict) or last not in values:
-        return False
-    del values[last]
-    return True
-
-
-@contextlib.contextmanager
-def _naming_mistakes() -> Iterator[None]:
-    try:
-        yield
-    except OmegaConfBaseException as error:
-        reason = str(error).splitlines()[0]
-        raise InputError(f"bad value for {error.full_key or 'a key'}: {reason}") from error
-    except HydraException as error:
-        raise InputError(str(error).split("\n\n")[0]) from error
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
-        raise InputError(f"a config file is not valid YAML: {error}") from error
+def _explain(error: Exception, override: str | None) -> str:
+    if isinstance(error, yaml.YAMLError | UnicodeDecodeError):
+        return f"a config file is not valid YAML: {error}"
+    key, reason = key_of(override or ""), (str(error) or str(error.__cause__)).split("\n\n")[0]
+    if override and isinstance(error, MissingConfigException) and error.options:
+        mistake = unknown_option(key, override.partition("=")[2], list(error.options))
+        hint = '. `pip install ".[hydra]"` adds joblib, submitit and optuna'
+        return mistake + (hint if key in _PLUGIN_GROUPS else "")
+    if override and reason.startswith(f"Could not override '{key}'.\nTo append") and "." not in key:
+        return keys.unknown_key(key)
+    return reason

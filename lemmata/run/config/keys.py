@@ -1,19 +1,20 @@
 """The config's keys: which exist, which of Minimo's are ignored, and which a run cannot change."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, cast
+from typing import Any, cast, get_type_hints
 
 from omegaconf import DictConfig, OmegaConf
 
-from lemmata._peano import InputError
 from lemmata.logic.theory import suggestion
 from lemmata.run.config.schema import Config
 
 # Not a dataclass field, since it is a Python keyword.
 CONTINUE = "continue"
 RUN_DIR = "hydra.run.dir"
-PATHS = ("theory.path", "agent_path", "fixed_statements_path", CONTINUE, RUN_DIR, "hydra.sweep.dir")
+SWEEP_DIR = "hydra.sweep.dir"
+PATHS = ("theory.path", "agent_path", "fixed_statements_path", CONTINUE, RUN_DIR, SWEEP_DIR)
 LEGACY = (
     "agent.type",
     "agent.node_type",
@@ -33,6 +34,7 @@ FROZEN = (
     "fixed_benchmark",
     "train_on_fixed_statements",
     "agent.policy.type",
+    "agent.policy.network",
     "agent.policy.n_layer",
     "agent.policy.n_head",
     "agent.policy.n_embd",
@@ -53,16 +55,26 @@ def is_under(key: str, sections: Iterable[str]) -> bool:
 
 
 @cache
-def known_keys() -> list[str]:
-    return list(leaves(OmegaConf.structured(Config)))
+def known_keys() -> dict[str, Any]:
+    """Each with its annotated type."""
+    return dict(_typed_keys(Config, ""))
 
 
-def require_key(key: str, allow_section: bool = False) -> None:
+def is_section(key: str) -> bool:
+    return any(known.startswith(f"{key}.") for known in known_keys())
+
+
+def unknown_key(key: str) -> str:
     known = [*known_keys(), CONTINUE]
-    is_section = allow_section and any(is_under(leaf, [key]) for leaf in known)
-    if key in known or is_section or is_under(key, LEGACY):
-        return
     # A key given at the wrong level is as common as a misspelt one.
     elsewhere = [leaf for leaf in known if leaf.split(".")[-1] == key.split(".")[-1]]
     hint = f"; did you mean `{elsewhere[0]}`?" if elsewhere else suggestion(key, known)
-    raise InputError(f"unknown config key `{key}`{hint}")
+    return f"unknown config key `{key}`{hint}"
+
+
+def _typed_keys(section: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, kind in get_type_hints(section, include_extras=True).items():
+        if dataclasses.is_dataclass(kind):
+            yield from _typed_keys(kind, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", kind

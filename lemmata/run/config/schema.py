@@ -1,28 +1,42 @@
-"""The config's keys, their types and their ranges. Those without a default get it from YAML."""
+"""The config's keys, each with its type, its range and its default."""
 
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from omegaconf import MISSING
+from msgspec import Meta
 
-from lemmata._peano import InputError
-from lemmata.agent.settings import PRECISIONS, Shape
+from lemmata.agent.settings import DEFAULT_NETWORK, Shape
 from lemmata.library.settings import LibrarySettings
 from lemmata.logic.theory import Theory, shipped_theories
-from lemmata.posing.sampling import DEFAULT_MAX_TOKENS
-from lemmata.prover.difficulty import Buckets
-from lemmata.prover.settings import DEFAULT_TASK_SIZE, MAX_NODES, MAX_SEED, SearchSettings, Tuning
+from lemmata.posing.sampling import MAX_TOKENS
+from lemmata.posing.settings import SourceSettings
+from lemmata.prover.settings import (
+    DEFAULT_NODES,
+    DEFAULT_TASK_SIZE,
+    MAX_SEED,
+    Count,
+    Positive,
+    PositiveCount,
+    SearchSettings,
+    Share,
+    Tuning,
+)
 
 _DEFAULT_ITERATIONS = 5
 _RANDOM_PHASES = ("conjecture", "search", "train")
+Processes = Annotated[int, Meta(ge=1, le=4096)]
+
+
+def _one_of(*choices: str) -> Meta:
+    # OmegaConf has no `Literal`.
+    return Meta(pattern=f"^({'|'.join(choices)})$", description=" or ".join(choices))
 
 
 @dataclass
 class TheoryConfig:
-    name: str = MISSING
+    name: str = "propositional-logic"
     path: str | None = None
     premises: list[str] | None = None
     statement_sets: list[str] | None = None
@@ -37,25 +51,29 @@ class TheoryConfig:
 
 @dataclass
 class PolicyConfig:
-    type: str = MISSING
-    n_layer: int = MISSING
-    n_head: int = MISSING
-    n_embd: int = MISSING
-    lr: float = MISSING
-    train_iterations: int = MISSING
-    batch_size: int = MISSING
-    replay_size: int = 50_000
+    type: Annotated[str, _one_of("LM", "Uniform")] = "LM"
+    network: str = DEFAULT_NETWORK
+    n_layer: PositiveCount = 2
+    n_head: PositiveCount = 2
+    n_embd: PositiveCount = 64
+    lr: Positive = 2e-3
+    train_iterations: Count = 40
+    # In tokens.
+    batch_size: PositiveCount = 3072
+    replay_size: PositiveCount = 50_000
     # Results depend on these two, so a run settles them at its start and stores them.
-    precision: str | None = None
-    train_threads: int | None = None
+    precision: Annotated[str, _one_of("fp32", "bf16")] | None = None
+    train_threads: Processes | None = None
 
     def shape(self) -> Shape | None:
-        return Shape(self.n_layer, self.n_head, self.n_embd) if self.type == "LM" else None
+        if self.type != "LM":
+            return None
+        return Shape(self.n_layer, self.n_head, self.n_embd, self.network)
 
 
 @dataclass
 class AgentConfig:
-    max_mcts_nodes: int = MISSING
+    max_mcts_nodes: PositiveCount = DEFAULT_NODES
     policy: PolicyConfig = field(default_factory=PolicyConfig)
     search: Tuning = field(default_factory=Tuning)
 
@@ -63,9 +81,9 @@ class AgentConfig:
 @dataclass
 class EvaluationConfig:
     enabled: bool = True
-    every: int = 1
+    every: PositiveCount = 1
     # Under a time budget, evaluations that would take more than this share of it are skipped.
-    max_share: float = 0.04
+    max_share: Share = 0.04
 
 
 @dataclass
@@ -74,52 +92,61 @@ class RefutationConfig:
 
 
 @dataclass
-class SourcesConfig:
-    subgoals: bool = True
-    pairs: bool = True
-    retries: bool = True
-    # With retries, a first search gets this share of `agent.max_mcts_nodes`.
-    first_share: float = 0.2
+class OutcomesConfig:
+    cumulative: bool = True
 
 
 @dataclass
-class OutcomesConfig:
-    cumulative: bool = True
+class PluginsConfig:
+    """Each plug-in is a `_target_` with its arguments."""
+
+    sources: dict[str, Any] = field(default_factory=dict)
+    filters: dict[str, Any] = field(default_factory=dict)
+    scorer: dict[str, Any] | None = None
+    callbacks: dict[str, Any] = field(default_factory=dict)
+    # Modules that register networks.
+    imports: list[str] = field(default_factory=list)
 
 
 @dataclass
 class JobConfig:
     wandb_project: str | None = None
     report: bool = True
+    # What the job returns to a sweeper.
+    metric: str = "proved"
 
 
 @dataclass
 class Config:
-    task: str = MISSING
-    seed: int = MISSING
-    iterations: int | None = MISSING
-    time_budget: float | None = MISSING
-    n_conjectures: int = MISSING
-    proof_search_timeout: float | None = MISSING
-    difficulty_buckets: list[Any] = MISSING
-    normalize_logprob: bool = MISSING
-    train_policy_on_hindsight_examples: bool = MISSING
-    freeze_conjecturer: bool = MISSING
+    task: Annotated[str, _one_of("teacher")] = "teacher"
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
+    iterations: Count | None = None
+    time_budget: Positive | None = None
+    n_conjectures: PositiveCount = 200
+    proof_search_timeout: Positive | None = None
+    difficulty_buckets: list[Any] = field(
+        default_factory=lambda: [{"hard": 20}, {"easy": 50}, {"triv": 100}]
+    )
+    normalize_logprob: bool = False
+    train_policy_on_hindsight_examples: bool = True
+    freeze_conjecturer: bool = False
     agent_path: str | None = None
     fixed_statements_path: str | None = None
     # Without a path, the theory's statement sets are the fixed statements.
     fixed_benchmark: bool = False
     train_on_fixed_statements: bool = False
-    max_conjecture_tokens: int = DEFAULT_MAX_TOKENS
+    # None lets it follow the size of the theory's axioms.
+    max_conjecture_tokens: Annotated[int, Meta(ge=1, le=MAX_TOKENS)] | None = None
     # Like the precision, these two follow the hardware unless they are given.
-    task_size: int | None = None
-    lanes: int | None = None
-    workers: int | None = None
+    task_size: PositiveCount | None = None
+    lanes: Annotated[int, Meta(ge=1, le=16)] | None = None
+    workers: Processes | None = None
     theory: TheoryConfig = field(default_factory=TheoryConfig)
     agent: AgentConfig = field(default_factory=AgentConfig)
     library: LibrarySettings = field(default_factory=LibrarySettings)
     refutation: RefutationConfig = field(default_factory=RefutationConfig)
-    sources: SourcesConfig = field(default_factory=SourcesConfig)
+    sources: SourceSettings = field(default_factory=SourceSettings)
+    plugins: PluginsConfig = field(default_factory=PluginsConfig)
     evaluation: EvaluationConfig = field(default_factory=EvaluationConfig)
     outcomes: OutcomesConfig = field(default_factory=OutcomesConfig)
     job: JobConfig = field(default_factory=JobConfig)
@@ -164,67 +191,3 @@ class Config:
         if not self.train_policy_on_hindsight_examples:
             settings.max_hindsight = 0
         return settings
-
-    def validate(self) -> None:
-        for key, allowed in _CHOICES.items():
-            if (value := self._get(key)) is not None and value not in allowed:
-                raise InputError(f"{key} must be {' or '.join(allowed)}, not `{value}`")
-        for key, (low, high) in _RANGES.items():
-            if isinstance(value := self._get(key), int | float) and not low <= value <= high:
-                bounds = f"at least {low}" if value < low else f"at most {high}"
-                raise InputError(f"{key} must be {bounds}, not {value}")
-        for key in _POSITIVE:
-            if isinstance(value := self._get(key), int | float) and not 0 < value < math.inf:
-                raise InputError(f"{key} must be a positive number, not {value}")
-        policy = self.agent.policy
-        if policy.n_embd % policy.n_head:
-            raise InputError(
-                f"agent.policy.n_embd ({policy.n_embd}) must be a multiple of "
-                f"agent.policy.n_head ({policy.n_head})"
-            )
-        Buckets.parse(self.difficulty_buckets)
-
-    def _get(self, key: str) -> object:
-        value: object = self
-        for part in key.split("."):
-            value = getattr(value, part)
-        return value
-
-
-_CHOICES = {
-    "task": ("teacher",),
-    "agent.policy.type": ("LM", "Uniform"),
-    "agent.policy.precision": PRECISIONS,
-}
-_COUNT, _POSITIVE_COUNT = (0, 2**31), (1, 2**31)
-_RANGES: dict[str, tuple[float, float]] = {
-    "seed": (0, MAX_SEED),
-    "iterations": _COUNT,
-    "n_conjectures": _POSITIVE_COUNT,
-    "max_conjecture_tokens": (1, 1000),
-    "task_size": _POSITIVE_COUNT,
-    "lanes": (1, 16),
-    "workers": (1, 4096),
-    "library.max_lemmas": (1, 10_000),
-    "library.max_size": _POSITIVE_COUNT,
-    "sources.first_share": (0, 1),
-    "evaluation.max_share": (0, 1),
-    "agent.search.max_subgoals": _COUNT,
-    "evaluation.every": _POSITIVE_COUNT,
-    "agent.max_mcts_nodes": (1, MAX_NODES),
-    "agent.policy.n_layer": _POSITIVE_COUNT,
-    "agent.policy.n_head": _POSITIVE_COUNT,
-    "agent.policy.n_embd": _POSITIVE_COUNT,
-    "agent.policy.train_iterations": _COUNT,
-    "agent.policy.batch_size": _POSITIVE_COUNT,
-    "agent.policy.replay_size": _POSITIVE_COUNT,
-    "agent.policy.train_threads": (1, 4096),
-    "agent.search.leaves_per_batch": _POSITIVE_COUNT,
-    "agent.search.uniform_share": (0, 1),
-    "agent.search.hint_share": (0, 1),
-    "agent.search.discount": (0, 1),
-    "agent.search.max_moves": _POSITIVE_COUNT,
-    "agent.search.max_hindsight": _COUNT,
-    "agent.search.max_lessons": _COUNT,
-}
-_POSITIVE = ("time_budget", "proof_search_timeout", "agent.policy.lr", "agent.search.exploration")

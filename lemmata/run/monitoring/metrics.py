@@ -2,20 +2,22 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from lemmata.logic.lemmas import Lemma
-from lemmata.prover.outcomes import HINDSIGHT, Ranking
+from lemmata.prover.outcomes import HINDSIGHT, Outcome
 from lemmata.prover.results import SearchResult, Status
 
 
-def search_metrics(results: Sequence[SearchResult], ranking: Ranking) -> dict[str, Any]:
-    posed = [outcome for outcome in ranking.outcomes if outcome.source != HINDSIGHT]
+def search_metrics(
+    results: Sequence[SearchResult], outcomes: Sequence[Outcome], thresholds: Mapping[str, float]
+) -> dict[str, Any]:
+    posed = [outcome for outcome in outcomes if outcome.source != HINDSIGHT]
     statuses = Counter(outcome.status for outcome in posed)
     searched = Counter(outcome.source for outcome in posed if outcome.status != "refuted")
-    proved = Counter(outcome.source for outcome in posed if outcome.proof)
-    hindsight = [o.proof for o in ranking.outcomes if o.proof and o.source == HINDSIGHT]
+    proved = Counter(outcome.source for outcome in posed if outcome.found)
+    hindsight = [o.found for o in outcomes if o.found and o.source == HINDSIGHT]
     logprobs = [result.found.logprob for result in results if result.found]
     return {
         "conjectures": len(results),
@@ -24,7 +26,7 @@ def search_metrics(results: Sequence[SearchResult], ranking: Ranking) -> dict[st
         "hindsight": len(hindsight),
         "expansions": sum(result.expansions for result in results),
         "capped_expansions": sum(result.capped for result in results),
-        "thresholds": ranking.thresholds,
+        "thresholds": thresholds,
         "proof_length": _summary([len(r.found.actions) for r in results if r.found]),
         "logprob": statistics.fmean(logprobs) if logprobs else None,
         "hindsight_proof_length": _summary([len(proof.actions) for proof in hindsight]),

@@ -17,10 +17,24 @@ from typing import IO, Any, Self, cast
 
 import msgspec
 
+from lemmata.logic.scripts import script_text
+from lemmata.prover.outcomes import Outcome
 from lemmata.run.config.schema import Config
 from lemmata.run.storage.directory import RunDirectory
 
 _CLOSING_SECONDS = 20
+
+
+def _table_row(theorem: Outcome) -> dict[str, Any]:
+    return {
+        "iteration": theorem.iteration,
+        "name": theorem.name,
+        "statement": theorem.problem,
+        "difficulty": theorem.difficulty,
+        "source": theorem.source,
+        "steps": len(theorem.actions or []),
+        "proof": script_text(theorem.proof or []),
+    }
 
 
 class Tracker:
@@ -63,9 +77,9 @@ class Tracker:
                 os.killpg(self._process.pid, signal.SIGKILL)
                 self._process.wait()
 
-    def log(self, metrics: Mapping[str, Any], theorems: Iterable[Mapping[str, Any]]) -> None:
+    def log(self, metrics: Mapping[str, Any], theorems: Iterable[Outcome]) -> None:
         if self._process is not None and self._process.poll() is None:
-            self._send({"metrics": metrics, "theorems": list(theorems)})
+            self._send({"metrics": metrics, "theorems": [*map(_table_row, theorems)]})
 
     def _send(self, message: Mapping[str, Any]) -> None:
         self._lines.put(msgspec.json.encode(message) + b"\n")

@@ -17,8 +17,9 @@ from lemmata._peano import InputError
 from lemmata.logic.files import remove_partial_files, write_atomically
 
 FORMAT = "lemmata-run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG_FILE = ".hydra/config.yaml"
+OVERRIDES_FILE = ".hydra/overrides.yaml"
 STATE = "state"
 # Minimo's runs have no manifest, and are not to be overwritten either.
 _SIGNS_OF_A_RUN = ("run.json", "log.jsonl", "0.pt", ".hydra")
@@ -41,10 +42,10 @@ def require_run(path: Path) -> Row:
         manifest = None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise InputError(f"{path} is no Lemmata run: it has no run.json, or a damaged one")
-    if manifest.get("format_version") != FORMAT_VERSION:
+    if manifest.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"{path} has format version {manifest.get('format_version')}, and this Lemmata reads "
-            f"version {FORMAT_VERSION}; upgrade Lemmata"
+            f"up to version {FORMAT_VERSION}; upgrade Lemmata"
         )
     return manifest
 
@@ -102,10 +103,14 @@ class RunDirectory:
         remove_partial_files(path)
         return directory
 
-    def write_manifest(self) -> None:
-        """Comes last when a run is set up: a run with a manifest can be resumed."""
+    def write_manifest(self, job: str | None) -> None:
+        """Comes last when a run is set up: a run with a manifest can be resumed.
+
+        `job` is the id under which a launcher may start the run again.
+        """
         manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "id": self.run_id}
-        self.write("run.json", json.dumps(manifest | {"lemmata": version("lemmata")}) + "\n")
+        manifest |= {"lemmata": version("lemmata"), "job": job}
+        self.write("run.json", json.dumps(manifest) + "\n")
 
     def close(self) -> None:
         with self._lock:
@@ -148,6 +153,6 @@ class RunDirectory:
 
 def already_a_run(path: Path) -> InputError:
     return InputError(
-        f"{path} already holds a run; resume it with +continue={path}, "
-        "or choose another hydra.run.dir"
+        f"{path} already holds a run; resume it with +continue={path} (from Python, resume=True), "
+        "or choose another directory"
     )

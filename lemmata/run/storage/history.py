@@ -9,6 +9,7 @@ import msgspec
 from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import Lines
+from lemmata.prover.results import Status
 
 LIBRARY_FILE = "library.json"
 T = TypeVar("T")
@@ -16,19 +17,23 @@ T = TypeVar("T")
 
 class Features(msgspec.Struct):
     length: int
-    rules: list[str]
+    depth: int = 0
+    rules: list[str] = []
 
 
 class StoredOutcome(msgspec.Struct):
     iteration: int
     name: str
     problem: str
-    status: str
+    status: Status
     source: str
     difficulty: str
     proof: Lines | None
     proof_features: Features | None
     counterexample: str | None
+    expansions: int = 0
+    actions: list[str] | None = None
+    logprob: float | None = None
 
 
 def read_outcomes(run: Path) -> list[StoredOutcome]:
@@ -37,6 +42,11 @@ def read_outcomes(run: Path) -> list[StoredOutcome]:
     written = sorted((int(number) for number in numbers if number.isdecimal()), reverse=True)
     parts = list(_newest_first(run, written))
     return [outcome for part in reversed(parts) for outcome in part]
+
+
+def read_iteration(run: Path, number: int) -> list[StoredOutcome]:
+    rows = _read(run / f"outcomes_{number}.json", list[StoredOutcome])
+    return [row for row in rows if row.iteration == number]
 
 
 def read_library(run: Path) -> list[Lemma]:

@@ -13,17 +13,17 @@ from typing import Any, NamedTuple
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.posing.agenda import Agenda
 from lemmata.prover.evaluation import Score
 from lemmata.prover.results import Proof
 from lemmata.run.storage.directory import STATE, RunDirectory
+from lemmata.run.storage.plugin_states import states_of_version_1
 
 _KEPT_STATES = 3
 _NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")
 
 
 class Memory(msgspec.Struct):
-    """What the teacher carries between iterations, besides its agent and its trainer.
+    """What the teacher carries between iterations, besides its agent, trainer and plug-ins.
 
     Each phase draws its seed from the run's seed and the iteration, so that is the random state.
     """
@@ -32,7 +32,8 @@ class Memory(msgspec.Struct):
     # The statements that were proved, and those recorded as refuted.
     settled: set[str] = set()
     theorems: int = 0
-    agenda: Agenda = msgspec.field(default_factory=Agenda)
+    # Whether the callbacks are owed the iteration that made this state. Version 1 had none.
+    owes_callbacks: bool = False
     best: list[Proof] = []
     first_scores: dict[str, Score] = {}
     # The last iteration's metrics, which still lack its evaluation.
@@ -56,6 +57,7 @@ class Snapshot(NamedTuple):
     memory: Memory
     agent: bytes
     optimiser: bytes
+    plugins: bytes
     replay: list[bytes]
 
 
@@ -69,13 +71,22 @@ class Snapshots:
         return self._directory.path / STATE / f"journal_{number}.jsonl"
 
     def problems_path(self, number: int) -> Path:
+        """The conjectures of iteration `number`, with the plug-ins as posing left them."""
         return self._directory.path / STATE / f"problems_{number}.json"
 
-    def save(self, memory: Memory, agent: bytes, optimiser: bytes, new_examples: bytes) -> None:
+    def callbacks_path(self, number: int) -> Path:
+        """The plug-ins of state `number` as the callbacks left them, once those have all run."""
+        return self._directory.path / STATE / f"called_{number}.msgpack"
+
+    def save(
+        self, memory: Memory, agent: bytes, optimiser: bytes, plugins: bytes, new_examples: bytes
+    ) -> None:
         number = memory.iteration
+        self.callbacks_path(number).unlink(missing_ok=True)
         contents = {
             f"{number}.pt": agent,
             f"{STATE}/optimiser_{number}.pt": optimiser,
+            f"{STATE}/plugins_{number}.msgpack": plugins,
             f"{STATE}/memory_{number}.json": msgspec.json.encode(memory, order="deterministic"),
         }
         replay = [_replay_name(iteration) for iteration, _ in memory.replayed]
@@ -137,10 +148,12 @@ class Snapshots:
 
 def _assemble(number: int, contents: Mapping[str, bytes]) -> Snapshot:
     try:
-        memory = msgspec.json.decode(contents[f"{STATE}/memory_{number}.json"], type=Memory)
+        stored = contents[f"{STATE}/memory_{number}.json"]
+        memory = msgspec.json.decode(stored, type=Memory)
+        plugins = contents.get(f"{STATE}/plugins_{number}.msgpack") or states_of_version_1(stored)
         replay = [contents[_replay_name(iteration)] for iteration, _ in memory.replayed]
         optimiser = contents[f"{STATE}/optimiser_{number}.pt"]
-        return Snapshot(memory, contents[f"{number}.pt"], optimiser, replay)
+        return Snapshot(memory, contents[f"{number}.pt"], optimiser, plugins, replay)
     except KeyError as error:
         raise InputError(f"{STATE}/{number}.json does not name {error}") from error
 

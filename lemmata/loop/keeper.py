@@ -1,0 +1,64 @@
+"""Saving the state between iterations, and beginning from the newest that is whole."""
+
+from lemmata.agent.examples import Example, pack
+from lemmata.cluster.journal import Journal
+from lemmata.cluster.transport import Transport
+from lemmata.logic.files import write_atomically
+from lemmata.logic.lemmas import library_file
+from lemmata.logic.theory import Theory
+from lemmata.loop.learner import Learner
+from lemmata.loop.searcher import Searcher
+from lemmata.loop.state import State
+from lemmata.loop.user_plugins import UserPlugins
+from lemmata.run.config.job import Job
+from lemmata.run.inputs import Inputs
+from lemmata.run.monitoring import display
+from lemmata.run.storage.directory import RunDirectory
+from lemmata.run.storage.history import LIBRARY_FILE
+from lemmata.run.storage.snapshots import Memory, Snapshots
+
+
+class Keeper:
+    def __init__(
+        self,
+        job: Job,
+        inputs: Inputs,
+        users: UserPlugins,
+        directory: RunDirectory,
+        transport: Transport,
+    ) -> None:
+        self._directory, self.snapshots = directory, Snapshots(directory)
+        config, snapshot = job.config, self.snapshots.load(display.warn)
+        if snapshot is None:
+            theory = Theory.from_record(inputs.theory)
+            memory, learner = Memory(), Learner.begin(config, theory, job.origin)
+        else:
+            memory, learner = snapshot.memory, Learner.restore(config, snapshot)
+            display.say(f"Resuming before iteration {memory.iteration}")
+        searcher = Searcher(learner, transport, config.statements_per_task())
+        self.state = State(config, inputs, memory, learner, searcher, users)
+        if snapshot is None:
+            self.save([])
+            return
+        called = self.snapshots.callbacks_path(memory.iteration)
+        memory.owes_callbacks &= not called.exists()
+        self.state.plugins.restore(called.read_bytes() if called.exists() else snapshot.plugins)
+        self._open_journal()
+
+    def save(self, new_examples: list[Example]) -> None:
+        memory, learner, agent = self.state.memory, self.state.learner, self.state.learner.agent
+        optimiser, plugins = learner.optimiser_bytes(), self.state.plugins.save()
+        self._directory.write("library.p", library_file(agent.theory, agent.lemmas))
+        self._directory.write_list(LIBRARY_FILE, agent.lemmas)
+        self.snapshots.save(memory, learner.checkpoint, optimiser, plugins, pack(new_examples))
+        self._open_journal()
+
+    def save_called(self) -> None:
+        """Notes that the callbacks have had the last iteration, and what it made of them."""
+        self.state.memory.owes_callbacks = False
+        called = self.snapshots.callbacks_path(self.state.memory.iteration)
+        write_atomically(called, self.state.plugins.save())
+
+    def _open_journal(self) -> None:
+        path = self.snapshots.journal_path(self.state.memory.iteration)
+        self.state.searcher.journal = Journal(path)

@@ -1,0 +1,102 @@
+"""Reading and checking all that a job takes from outside, before any long work."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lemmata._peano import InputError
+from lemmata.agent.registry import find_network, import_modules, modules_for
+from lemmata.agent.settings import DEFAULT_NETWORK
+from lemmata.logic.theory import Theory
+from lemmata.loop.blame import is_from_plugin
+from lemmata.loop.inheritance import inherit
+from lemmata.loop.targets import target_mistakes
+from lemmata.run.config.job import Job
+from lemmata.run.config.mistakes import raise_together
+from lemmata.run.inputs import Inputs, read_statement_sets
+from lemmata.run.monitoring.objective import require_metric
+from lemmata.run.storage.directory import already_a_run, holds_a_run
+
+
+class Prepared(NamedTuple):
+    inputs: Inputs
+    warnings: list[str]
+
+
+def prepare(job: Job) -> Prepared:
+    """Completes the job's config. Raises one `InputError` that names all its mistakes."""
+    config, mistakes, prepared = job.config, list(job.mistakes), None
+
+    @contextlib.contextmanager
+    def noting() -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if is_from_plugin(error):
+                raise
+            mistakes.append(str(error))
+
+    # A user's modules may lie where they typed the command, and never hide installed ones.
+    if config.plugins != type(config.plugins)() and str(job.origin) not in sys.path:
+        sys.path.append(str(job.origin))
+    with contextlib.chdir(job.origin):
+        if not job.resumes and not job.may_rename and holds_a_run(job.run_dir):
+            mistakes.append(str(already_a_run(job.run_dir)))
+        with noting():
+            import_modules(config.plugins.imports)
+            if config.agent.policy.network != DEFAULT_NETWORK:
+                find_network(config.agent.policy.network)
+                modules_for(config.agent.policy.network)
+        mistakes += target_mistakes(config.plugins)
+        with noting():
+            require_metric(config.job.metric)
+        mistakes += (missing := [] if job.resumes else _missing_files(job))
+        # A theory that is in doubt would only bring mistakes that are none.
+        if not any("theory" in each or "agent_path" in each for each in [*job.mistakes, *missing]):
+            with noting():
+                prepared = _resumed(job) if job.resumes else _begun(job, whole=not mistakes)
+    raise_together(mistakes)
+    assert prepared is not None
+    return prepared
+
+
+def _missing_files(job: Job) -> list[str]:
+    config = job.config
+    paths = [("theory.path", config.theory.path), ("agent_path", config.agent_path)]
+    paths.append(("fixed_statements_path", config.fixed_statements_path))
+    paths += [("theory.statement_sets", path) for path in config.theory.statement_sets or []]
+    return [
+        f"{key}: there is no file or folder {path}"
+        for key, path in paths
+        if path is not None and not os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
+    ]
+
+
+def _begun(job: Job, whole: bool) -> Prepared | None:
+    config = job.config
+    theory = config.theory.load() if config.agent_path is None else inherit(config, job.chosen)
+    config.theory.name, config.theory.premises = theory.name, theory.premises
+    return Prepared(Inputs.gather(config, theory), theory.warnings) if whole else None
+
+
+def _resumed(job: Job) -> Prepared:
+    inputs, warnings = Inputs.read(job.run_dir), []
+    if "theory.statement_sets" in job.given:
+        inputs.statement_sets = read_statement_sets(job.config, Theory.from_record(inputs.theory))
+    if _has_changed(job.config.theory.load, inputs.theory["source"]):
+        name = job.config.theory.path or job.config.theory.name
+        warnings.append(
+            f"{name} has changed since this run began, and the run keeps its own copy. "
+            "To learn the new theory, start a new run"
+        )
+    return Prepared(inputs, warnings)
+
+
+def _has_changed(load: Callable[[], Theory], source: str) -> bool:
+    try:
+        return load().source != source
+    except InputError as error:
+        # A run may have been moved away from its theory's file.
+        return not str(error).startswith(("cannot read", "unknown theory"))

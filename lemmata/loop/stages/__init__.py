@@ -1,0 +1,1 @@
+"""One file a stage. Each takes the state, a record and a deadline, and gives the next record."""

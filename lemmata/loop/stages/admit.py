@@ -1,0 +1,37 @@
+"""Noting what is settled, and letting the new theorems into the library."""
+
+import dataclasses
+
+from lemmata.library.ranking import best_theorems
+from lemmata.loop.consistency import require_consistency
+from lemmata.loop.records import Admitted, Selected
+from lemmata.loop.state import State
+from lemmata.prover.outcomes import FIXED
+from lemmata.run.monitoring.display import SHOWN
+
+
+def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
+    config, memory, learner, outcomes = state.config, state.memory, state.learner, selected.outcomes
+    fixed = [each for each in outcomes if each.source == FIXED]
+    new = [each for each in outcomes if each.found and each.statement.text not in memory.settled]
+    proofs = [each.found for each in new if each.found]
+    memory.verdicts = {each.name: (each.status, each.expansions) for each in fixed}
+    memory.theorems += len(proofs)
+    memory.settled.update(each.statement.text for each in new)
+    memory.settled.update(each.statement.text for each in outcomes if each.status == "refuted")
+    best = best_theorems(state.theory, [*memory.best, *proofs], SHOWN)
+    memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
+
+    generalised: dict[str, str] = {}
+    if config.learns():
+        learner.agent.trained_on.update(each.statement.text for each in fixed)
+        require_consistency(learner.rules, proofs, config.threads())
+        if config.library.enabled:
+            generalised = learner.library.update(selected.number, proofs)
+    outcomes = [
+        dataclasses.replace(each, suggestions=(form,))
+        if (form := generalised.get(each.statement.text))
+        else each
+        for each in outcomes
+    ]
+    return Admitted(**vars(selected) | {"outcomes": outcomes}, new_theorems=new)

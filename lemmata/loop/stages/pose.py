@@ -1,0 +1,56 @@
+"""Asking the sources for conjectures, and the filters about them."""
+
+import itertools
+import math
+
+from lemmata.loop.records import Begun, Conjecture, Posed, Refuted
+from lemmata.loop.state import State
+from lemmata.loop.user_plugins import REFUTED
+from lemmata.posing.poser import Poser, Selection
+from lemmata.posing.protocols import Context
+from lemmata.prover.outcomes import FIXED
+
+# How many refuted proposals become outcomes: a share of `n_conjectures`, but on top of it.
+_REFUTED_SHARE = 0.25
+_SAMPLE_KINDS = ("repeated", "refuted", "trivial", "open")
+
+
+def pose(state: State, begun: Begun, deadline: float) -> Posed:
+    config, resources, fixed = state.config, state.resources, state.inputs.fixed or []
+    resources.samples.clear()
+    resources.sample_counts.clear()
+    context = Context(
+        theory=state.theory,
+        agent=state.learner.agent,
+        library=state.learner.library.offered(),
+        goals=state.theory.statements(text for _, text in fixed),
+        number=begun.number,
+        seed=config.phase_seed(begun.number, "conjecture"),
+    )
+    poser = Poser(context, state.plugins.filters, deadline, config.statements_per_task())
+    selection = poser.select(state.plugins.sources if config.learns() else {}, config.n_conjectures)
+    goals = {goal.text for goal in context.goals}
+    proposed = [(text, source) for text, source in selection.chosen.items() if text not in goals]
+    conjectures = [Conjecture(name, text, FIXED) for name, text in fixed]
+    conjectures += [
+        Conjecture(f"conjecture_{begun.number}_{place}", text, source)
+        for place, (text, source) in enumerate(proposed)
+    ]
+    return Posed(
+        begun.number,
+        conjectures,
+        refuted=_refuted(state, selection),
+        samples={} if fixed else {kind: resources.sample_counts[kind] for kind in _SAMPLE_KINDS},
+        dropped=selection.drop_counts(),
+        ill_typed=dict(selection.ill_typed),
+    )
+
+
+def _refuted(state: State, selection: Selection) -> list[Refuted]:
+    count = math.ceil(_REFUTED_SHARE * state.config.n_conjectures)
+    sources = dict(itertools.islice(selection.dropped.get(REFUTED, {}).items(), count))
+    evidence = state.analyser.counterexamples(list(sources))
+    return [
+        Refuted(text, source, counterexample or "")
+        for (text, source), counterexample in zip(sources.items(), evidence, strict=True)
+    ]

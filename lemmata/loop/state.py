@@ -1,0 +1,44 @@
+"""What the stages read and change."""
+
+from lemmata.loop.learner import Learner
+from lemmata.loop.plugin_set import PluginSet
+from lemmata.loop.searcher import Searcher
+from lemmata.loop.user_plugins import UserPlugins
+from lemmata.posing.filters import Unrefuted
+from lemmata.posing.resources import Resources
+from lemmata.prover.analysis import Analyser
+from lemmata.prover.scoring import Surprisal
+from lemmata.run.config.schema import Config
+from lemmata.run.inputs import Inputs
+from lemmata.run.storage.snapshots import Memory
+
+
+class State:
+    def __init__(
+        self,
+        config: Config,
+        inputs: Inputs,
+        memory: Memory,
+        learner: Learner,
+        searcher: Searcher,
+        users: UserPlugins,
+    ) -> None:
+        self.config, self.inputs, self.memory = config, inputs, memory
+        self.learner, self.searcher, self.theory = learner, searcher, learner.agent.theory
+        # It has no lemmas, so that the share of trivial samples means the same all run long.
+        self.analyser = Analyser(self.theory, config.agent.search, config.threads())
+        self.resources = Resources(
+            settings=config.sources,
+            theory=self.theory,
+            library=learner.library,
+            settled=memory.settled,
+            unrefuted=Unrefuted(self.analyser),
+            refutes=config.refutation.enabled,
+            n_conjectures=config.n_conjectures,
+            max_tokens=config.max_conjecture_tokens,
+            precision=config.precision(),
+            tuning=config.agent.search,
+            threads=config.threads(),
+        )
+        scorer = Surprisal(config.normalize_logprob)
+        self.plugins = PluginSet(users, self.resources, scorer, poses=inputs.fixed is None)

@@ -1,0 +1,120 @@
+"""A user's plug-ins, checked against their protocols and named in what they raise."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, TypeVar
+
+from lemmata._peano import InputError
+from lemmata.logic.statement import Statement
+from lemmata.loop.blame import blaming
+from lemmata.loop.records import Iteration
+from lemmata.posing.protocols import DEFAULT_SHARE, Context, Filter, Source
+from lemmata.posing.sources import NAMES
+from lemmata.prover.outcomes import FIXED, HINDSIGHT
+from lemmata.prover.scoring import Scorer
+
+T = TypeVar("T")
+# By name, or else named after their classes or functions.
+Given = Mapping[str, T] | Iterable[T]
+SETTLED, REFUTED = "settled", "refuted"
+_RESERVED = {"sources": (*NAMES, FIXED, HINDSIGHT), "filters": (SETTLED, REFUTED, "ill_typed")}
+
+
+class Callback(Protocol):
+    def __call__(self, iteration: Iteration, /) -> object:
+        """Called after each iteration is saved."""
+
+
+@dataclass(frozen=True)
+class UserPlugins:
+    sources: dict[str, Source]
+    filters: dict[str, Filter]
+    scorer: Scorer | None
+    callbacks: dict[str, Callback]
+
+    @classmethod
+    def of(
+        cls,
+        sources: Given[Source] = (),
+        filters: Given[Filter] = (),
+        scorer: Scorer | None = None,
+        callbacks: Given[Callback] = (),
+    ) -> Self:
+        plugins = cls(
+            _named("sources", sources),
+            _named("filters", filters),
+            scorer,
+            _named("callbacks", callbacks),
+        )
+        faults = (fault_of(key, each) for key, each in plugins.by_key().items())
+        if listed := "\n".join(filter(None, faults)):
+            raise InputError(listed)
+        return plugins
+
+    def __or__(self, other: Self) -> Self:
+        """Of two with one name, the other's counts."""
+        scorer = self.scorer if other.scorer is None else other.scorer
+        sources, filters = self.sources | other.sources, self.filters | other.filters
+        return type(self)(sources, filters, scorer, self.callbacks | other.callbacks)
+
+    def by_key(self) -> dict[str, object]:
+        """Each under its key in a config's `plugins`."""
+        return {
+            **{f"sources.{name}": each for name, each in self.sources.items()},
+            **{f"filters.{name}": each for name, each in self.filters.items()},
+            **({} if self.scorer is None else {"scorer": self.scorer}),
+            **{f"callbacks.{name}": each for name, each in self.callbacks.items()},
+        }
+
+
+def fault_of(key: str, plugin: object) -> str | None:
+    """Why `plugin` cannot be what its key says."""
+    kind, _, name = key.partition(".")
+    if name in _RESERVED.get(kind, ()):
+        return f"plugins.{key}: `{name}` is the name of one of Lemmata's own; choose another"
+    if isinstance(plugin, type):
+        return f"plugins.{key} is the class {plugin.__name__}; give an object, {plugin.__name__}()"
+    if hasattr(plugin, "state_dict") != hasattr(plugin, "load_state_dict"):
+        return f"plugins.{key} needs both state_dict() and load_state_dict(), or neither"
+    if kind != "sources":
+        return None if callable(plugin) else f"plugins.{key} cannot be called"
+    if not callable(getattr(plugin, "propose", None)):
+        return f"plugins.{key} has no method propose(context, count)"
+    share = getattr(plugin, "share", DEFAULT_SHARE)
+    is_share = isinstance(share, int | float) and 0 <= share <= 1
+    return None if is_share else f"the share of plugins.{key} must be from 0 to 1, not {share!r}"
+
+
+def blamed(key: str, plugin: Callable[[Any], T]) -> Callable[[Any], T]:
+    def call(argument: Any) -> T:
+        with blaming(key):
+            return plugin(argument)
+
+    return call
+
+
+class BlamedSource:
+    def __init__(self, key: str, source: Source) -> None:
+        self._key, self._source = key, source
+
+    @property
+    def share(self) -> float:
+        return getattr(self._source, "share", DEFAULT_SHARE)
+
+    def propose(self, context: Context, count: int) -> Iterator[str | Statement]:
+        with blaming(self._key):
+            proposals = self._source.propose(context, count)
+            yield from [proposals] if isinstance(proposals, str | Statement) else proposals
+
+
+def _named(kind: str, given: Given[T]) -> dict[str, T]:
+    if isinstance(given, Mapping):
+        return dict(given)
+    if not isinstance(given, Iterable):
+        raise InputError(f"{kind} must be a list, or a dict by name")
+    named: dict[str, T] = {}
+    for number, each in enumerate(given, 1):
+        name = getattr(each, "__name__", type(each).__name__).strip("<>").lower()
+        is_taken = name in named or name in _RESERVED.get(kind, ())
+        named[f"{name}_{number}" if is_taken else name] = each
+    return named

@@ -1,0 +1,39 @@
+"""What a user's plug-ins implement, and what they are given. docs/plugins.md has examples.
+
+Any of them may also have `observe(outcomes)`, and `state_dict()` with `load_state_dict(state)`.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from lemmata.agent.registry import register_network
+from lemmata.logic.statement import Statement
+from lemmata.loop.records import Iteration
+from lemmata.loop.user_plugins import Callback
+from lemmata.posing.protocols import Context, Filter, Source
+from lemmata.prover.outcomes import Outcome
+from lemmata.prover.scoring import Scorer
+
+if TYPE_CHECKING:
+    from lemmata.agent.network import Network
+
+__all__ = [
+    "Callback",
+    "Context",
+    "Filter",
+    "Iteration",
+    "Network",
+    "Outcome",
+    "Scorer",
+    "Source",
+    "Statement",
+    "register_network",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing torch takes seconds, so it waits until a network is asked for.
+    if name == "Network":
+        from lemmata.agent.network import Network
+
+        return Network
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,15 @@
+"""The config's keys under `sources`."""
+
+from dataclasses import dataclass
+
+from lemmata.prover.settings import Share
+
+
+@dataclass
+class SourceSettings:
+    model: bool = True
+    subgoals: bool = True
+    pairs: bool = True
+    retries: bool = True
+    # With retries, a first search gets this share of `agent.max_mcts_nodes`.
+    first_share: Share = 0.2
