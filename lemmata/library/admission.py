@@ -46,7 +46,7 @@ class Library:
         Gives those that are not as general as they could be, each with its generalisation.
         """
         self._parts = {}
-        self._read(each.statement for each in [*self.lemmas, *proofs])
+        self._read([each.statement for each in self.lemmas] + [each.statement for each in proofs])
         self._give_credit(proofs)
         before, bound = self.offered(), self._settings.max_lemmas
         candidates, generalised = self._candidates(iteration, proofs)

@@ -48,10 +48,8 @@ class Run:
         config_dir: str | os.PathLike[str] | None = None,
     ) -> None:
         given = UserPlugins.of(sources, filters, scorer, callbacks)
-        folders = [
-            None if each is None else Path(each).expanduser() for each in (config_dir, directory)
-        ]
-        self._set_up(compose_job(config_name, overrides, *folders, resume=resume), given)
+        job = compose_job(config_name, overrides, _path(config_dir), _path(directory), resume)
+        self._set_up(job, given)
 
     @classmethod
     def _of_job(cls, job: Job, started: float | None) -> Self:
@@ -113,3 +111,7 @@ class Run:
             with launch(self._job, self._prepared, self._plugins, time.monotonic()) as supervisor:
                 self._supervisor = supervisor
         return self._supervisor
+
+
+def _path(given: str | os.PathLike[str] | None) -> Path | None:
+    return None if given is None else Path(given).expanduser()

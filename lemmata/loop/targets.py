@@ -44,7 +44,7 @@ def _nodes(config: PluginsConfig) -> dict[str, Any]:
     return {key: node for key, node in (nodes | {"scorer": config.scorer}).items() if node}
 
 
-def _instantiate(key: str, node: Node) -> object:
+def _instantiate(key: str, node: Node) -> Any:
     arguments = _prepared(key, node)
     with blaming(key):
         try:

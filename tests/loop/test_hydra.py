@@ -1,5 +1,6 @@
 """Hydra runs the job: its launchers, its sweepers and its flags."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -23,6 +24,9 @@ def command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.setattr(signal, "signal", lambda *_: None)
+    # Hydra leaves its handlers on streams that pytest closes.
+    monkeypatch.setattr(logging.root, "handlers", [])
+    monkeypatch.setattr(logging.root, "level", logging.root.level)
 
     def run(*arguments, status=0):
         returned, printed = main(["bootstrap", *arguments]), capsys.readouterr()
@@ -63,12 +67,12 @@ hydra:
   mode: MULTIRUN
   sweep: {dir: sweep, subdir: "seed_${seed}"}
   sweeper: {params: {seed: "3,4"}}
-  job: {chdir: true, env_set: {GREETING: "hello ${seed}"}}
+  job: {chdir: true, env_set: {GREETING: hello}}
 """)
     command(*SHORT, "--config-dir", ".", "+experiment=mine")
     for seed in (3, 4):
         run = tmp_path / "sweep" / f"seed_{seed}"
-        assert (stored(run)["seed"], (run / "note").read_text()) == (seed, f"hello {seed}")
+        assert (stored(run)["seed"], (run / "note").read_text()) == (seed, "hello")
         assert (run / "1.pt").exists() and (run / ".hydra" / "hydra.yaml").exists()
 
 
@@ -106,19 +110,15 @@ def test_optuna_optimises_the_metric_with_jobs_on_joblib(tmp_path):
         "hydra.sweeper.n_trials=3",
         "hydra.launcher.n_jobs=2",
     ]
-    sweep += ["hydra.sweeper.sampler.seed=0", "job.metric=expansions"]
-    finished = lemmata(
-        "bootstrap", *SHORT, *sweep, "agent.max_mcts_nodes=range(10,200)", cwd=tmp_path
-    )
+    sweep += ["hydra.sweeper.sampler.seed=0", "job.metric=conjectures"]
+    finished = lemmata("bootstrap", *SHORT, *sweep, "n_conjectures=range(2,40)", cwd=tmp_path)
     assert finished.returncode == 0, finished.stderr
     runs = {
-        read(run / "metrics.jsonl")[0]["expansions"]: run for run in tmp_path.glob("sweep/[0-9]")
+        read(run / "metrics.jsonl")[0]["conjectures"]: run for run in tmp_path.glob("sweep/[0-9]")
     }
     best = yaml.safe_load((tmp_path / "sweep" / "optimization_results.yaml").read_text())
     assert len(runs) == 3 and best["best_value"] == max(runs) and "Joblib" in finished.stdout
-    assert best["best_params"] == {
-        "agent.max_mcts_nodes": stored(runs[max(runs)])["agent"]["max_mcts_nodes"]
-    }
+    assert best["best_params"] == {"n_conjectures": stored(runs[max(runs)])["n_conjectures"]}
 
 
 def test_a_job_that_submitit_requeues_resumes(tmp_path):

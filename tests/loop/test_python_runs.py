@@ -113,7 +113,8 @@ def test_a_source_alone_and_endless_beside_fixed_statements(tmp_path):
 
 
 def test_a_scorer_decides_what_is_hard(tmp_path):
-    [iteration] = uniform(tmp_path, "iterations=1", scorer=lambda each: each.statement.size)
+    plenty = ["iterations=1", "theory=propositional-logic", "n_conjectures=80"]
+    [iteration] = uniform(tmp_path, *plenty, scorer=lambda each: each.statement.size)
     ranked = sorted((e for e in iteration.outcomes if e.proof), key=lambda e: e.statement.size)
     labels = [label for label, _ in itertools.groupby(each.difficulty for each in ranked)]
     assert labels == ["triv", "easy", "hard"]

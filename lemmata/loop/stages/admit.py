@@ -34,4 +34,4 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
         else each
         for each in outcomes
     ]
-    return Admitted(**vars(selected) | {"outcomes": outcomes}, new_theorems=new)
+    return Admitted(**vars(dataclasses.replace(selected, outcomes=outcomes)), new_theorems=new)

@@ -66,7 +66,7 @@ def values_of(override: str, multirun: bool) -> list[str]:
         )
     sweep = parsed.value()
     try:
-        ends = [sweep.start, sweep.end] if isinstance(sweep, IntervalSweep) else None
+        ends = [str(sweep.start), str(sweep.end)] if isinstance(sweep, IntervalSweep) else None
         values = ends or list(itertools.islice(parsed.sweep_string_iterator(), _MAX_VALUES))
     except HydraException as error:
         raise InputError(f"`{override}`: {str(error).splitlines()[0]}") from error
