@@ -11,7 +11,7 @@ import psutil
 import pytest
 from conftest import ORDERS, TINY_RUN, bootstrap, lemmata, read, same_sums
 
-from lemmata import Agent, Theory
+from lemmata import Agent, Run, Theory
 from lemmata.logic.lemmas import library_file
 from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import shipped_theories
@@ -128,16 +128,29 @@ def test_the_uniform_agent_and_the_search_timeout(tmp_path):
     assert Agent.load(tmp_path).network is None
 
 
+# Seconds. The grace is for a busy machine: a run that overlooked its budget would never end.
+BUDGET, GRACE = 10, 5
+
+
+def timed_run(directory, *overrides):
+    start = time.monotonic()
+    list(Run(*TINY_RUN, f"time_budget={BUDGET}", *overrides, directory=directory))
+    seconds = time.monotonic() - start
+    assert read(directory / "metrics.jsonl")[-1]["elapsed"] <= seconds
+    return seconds
+
+
 def test_a_time_budget_ends_a_run_with_a_trained_checkpoint(tmp_path):
     small = ["n_conjectures=8", "agent.policy.train_iterations=1", "evaluation.enabled=false"]
-    bootstrap(tmp_path, "iterations=null", "time_budget=15", *small)
+    seconds = timed_run(tmp_path, "iterations=null", *small)
     done = len(read(tmp_path / "metrics.jsonl"))
+    assert done > 1 and BUDGET / 2 < seconds < BUDGET + GRACE
     assert (tmp_path / f"{done}.pt").exists() and not (tmp_path / f"{done + 1}.pt").exists()
 
 
 def test_a_time_budget_cuts_an_endless_iteration_and_still_trains(tmp_path):
     endless = ["agent.max_mcts_nodes=1000000000", "agent.policy.train_iterations=1000000000"]
-    bootstrap(tmp_path, "time_budget=15", *endless)
+    assert BUDGET / 2 < timed_run(tmp_path, *endless) < BUDGET + GRACE
     assert read(tmp_path / "metrics.jsonl")[0]["train_steps"] >= 1
     assert (tmp_path / "0.pt").read_bytes() != (tmp_path / "1.pt").read_bytes()
 
