@@ -1,5 +1,6 @@
 """Statement files: one statement a line, as `name. statement` or just `statement`."""
 
+import contextlib
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from lemmata._peano import InputError, read_text
 from lemmata.logic.theory import Theory
 
 _COMMENT = re.compile(r"/\*.*?\*/")
+_APPLICATION = re.compile(r"\(\s*([^\s()]+)[\s(]")
+_IMPLICATION = re.compile(r"\[.*(->|→)")
 
 
 class NamedStatement(NamedTuple):
@@ -44,6 +47,8 @@ def read_lines(path: Path, theory: Theory) -> list[NamedStatement | BadLine]:
             errors.append(
                 f"{path}:{number}:1: the name `{name}` is on line {first_lines[name]} too"
             )
+        if _holds_a_statement(name, theory):
+            errors.append(f"{path}:{number}:1: this line holds two statements; give each its own")
         try:
             theory.engine.read_statement(line, str(path), number, start)
         except InputError as error:
@@ -55,3 +60,17 @@ def read_lines(path: Path, theory: Theory) -> list[NamedStatement | BadLine]:
     if not lines:
         raise InputError(f"{path} holds no statement")
     return lines
+
+
+def _holds_a_statement(name: str, theory: Theory) -> bool:
+    """Names may hold periods and brackets, so a misspelt statement is known by how it opens."""
+    parts = [part.strip() for part in name.split(".")]
+    for place, part in enumerate(parts):
+        opening = _APPLICATION.match(part)
+        if _IMPLICATION.match(part) or (opening and theory.engine.declares(opening[1])):
+            return True
+        # A proposition that is one word, between its own name and the next one.
+        if 0 < place < len(parts) - 1 and theory.engine.declares(part):
+            with contextlib.suppress(InputError):
+                return bool(theory.canonical(part))
+    return False

@@ -107,6 +107,19 @@ def test_a_latin_1_file_loads_unless_a_name_would_be_garbled(tmp_path):
         read_statements(tmp_path / "set", NUMBERS)
 
 
+@pytest.mark.parametrize(
+    "first",
+    ["a. (= (s z) z).", "(= z z).", "a. (= zz z) .", "1.1. [('a : nat) → (= 'a z)].", "a. p."],
+)
+def test_two_statements_on_a_line_are_refused(tmp_path, theory_from, first):
+    theory = theory_from(f"{NUMBERS.source}\np : prop.")
+    (tmp_path / "set").write_text(
+        f"(1) [Kleene 52]. (see 2). z. 3. p\n{first} b. (= z z).", "utf-8"
+    )
+    with pytest.raises(InputError, match=r"^[^\n]*set:2:1: this line holds two statements[^\n]*$"):
+        read_statements(tmp_path / "set", theory)
+
+
 def test_all_bad_lines_are_reported_together(tmp_path):
     (tmp_path / "set").write_text("a. (= z y)\nb. (= z z)\nb. (= z z)\né. (= z\n")
     with pytest.raises(InputError) as caught:
