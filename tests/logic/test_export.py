@@ -92,3 +92,11 @@ def test_the_command(tmp_path):
     assert printed.stdout == exported("coq", ACCEPTED[0].read_text())[1]
     refused = lemmata("export", "--to", "lean", ROOT / "tests/conformance/reject/liar.p")
     assert (refused.returncode, refused.stdout) == (1, "") and "liar.p:" in refused.stderr
+
+
+def test_a_run_directory_stands_for_its_library(tmp_path):
+    run = ROOT / "tests" / "fixtures" / "run-v1"
+    printed = lemmata("export", "--to", "lean", run)
+    assert printed.stdout == exported("lean", (run / "library.p").read_text())[1]
+    refused = lemmata("export", "--to", "lean", tmp_path)
+    assert refused.returncode == 2 and "is no Lemmata run" in refused.stderr
