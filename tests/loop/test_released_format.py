@@ -1,33 +1,40 @@
-"""A run in a released format, which every later release must open whole. Never regenerate it."""
+"""A run in each released format, which later releases must open whole. Never regenerate them."""
 
 import shutil
 
 import msgspec
 import pytest
-from conftest import ROOT, lemmata, read, taught
+from conftest import ROOT, read, taught
 
-from lemmata import Agent, Theory, prove
+from lemmata import Agent, Run, Theory, prove
 from lemmata.agent.examples import unpack
+from lemmata.cli.main import main
 from lemmata.prover.logprobs import with_logprobs
 from lemmata.prover.results import SearchResult, proofs_of
 from lemmata.prover.settings import SearchSettings
+from lemmata.run.storage.directory import FORMAT_VERSION
 
-RELEASED = ROOT / "tests" / "fixtures" / "run-v1"
+FIXTURES = ROOT / "tests" / "fixtures"
 
 
-def test_its_checkpoints_load_with_their_library():
-    agent = Agent.load(RELEASED)
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def released(request):
+    return FIXTURES / f"run-v{request.param}"
+
+
+def test_its_checkpoints_load_with_their_library(released):
+    agent = Agent.load(released)
     assert [each.name for each in agent.lemmas] == [
-        e["name"] for e in read(RELEASED / "library.json")
+        e["name"] for e in read(released / "library.json")
     ]
     result = prove(Theory.load("nat-add"), agent.lemmas[0].statement, agent=agent)
     assert result.status == "proved"
 
 
-def test_its_weights_and_replay_data_still_mean_the_same():
-    agent, settings = Agent.load(RELEASED / "0.pt"), SearchSettings()
+def test_its_weights_and_replay_data_still_mean_the_same(released):
+    agent, settings = Agent.load(released / "0.pt"), SearchSettings()
     results = msgspec.json.decode(
-        (RELEASED / "results_0.json").read_bytes(), type=list[SearchResult]
+        (released / "results_0.json").read_bytes(), type=list[SearchResult]
     )
     proofs = [proof for result in results for proof in proofs_of(result)]
     again = with_logprobs(agent.theory, proofs, settings, agent.judge(agent.theory, "fp32"))
@@ -36,7 +43,7 @@ def test_its_weights_and_replay_data_still_mean_the_same():
     for result in results:
         assert proofs_of(taught(agent.theory, result)) == proofs_of(result)
 
-    stored = unpack((RELEASED / "state" / "replay_0.msgpack").read_bytes())
+    stored = unpack((released / "state" / "replay_0.msgpack").read_bytes())
     steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
     encoded = agent.theory.engine.encode_lessons(steps, settings.to_json())
     replayed = {each.sequence.to_bytes() for each in stored}
@@ -44,14 +51,28 @@ def test_its_weights_and_replay_data_still_mean_the_same():
 
 
 @pytest.mark.slow
-def test_it_resumes_and_reports(tmp_path):
-    run = shutil.copytree(RELEASED, tmp_path / "run")
-    assert lemmata("report", run).returncode == 0
+def test_it_resumes_and_reports(released, tmp_path, capsys):
+    run = shutil.copytree(released, tmp_path / "run")
+    assert main(["report", str(run)]) == 0
     assert read(run / "library.json")[0]["name"] in (run / "report.html").read_text()
-    resumed = lemmata("bootstrap", f"+continue={run}", "iterations=2")
-    assert resumed.returncode == 0 and "warning" not in resumed.stderr, resumed.stderr
-    assert "Resuming before iteration 1" in resumed.stderr
-    earlier = read(RELEASED / "outcomes_0.json")
+    assert [each.number for each in Run("iterations=2", directory=run, resume=True)] == [1]
+    said = capsys.readouterr().err
+    assert "Resuming before iteration 1" in said and "warning" not in said
+    earlier = read(released / "outcomes_0.json")
     assert read(run / "outcomes_1.json")[: len(earlier)] == earlier
-    assert read(run / "metrics.jsonl")[:-1] == read(RELEASED / "metrics.jsonl")
-    assert lemmata("check", run / "library.p").returncode == 0
+    assert read(run / "metrics.jsonl")[:-1] == read(released / "metrics.jsonl")
+    assert read(run / "run.json")["format_version"] == FORMAT_VERSION
+    assert main(["check", str(run / "library.p")]) == 0
+
+
+@pytest.mark.slow
+def test_it_resumes_from_the_middle_of_an_iteration(released, tmp_path):
+    run = shutil.copytree(released, tmp_path / "run")
+    (run / "state" / "1.json").unlink()
+    # Another seed would pose other conjectures, had they not been kept.
+    [iteration] = Run("seed=7", "n_conjectures=3", directory=run, resume=True)
+    ours, theirs = (
+        [(row["problem"], row["proof"]) for row in rows if not row["hindsight"]]
+        for rows in (read(run / "outcomes_0.json"), read(released / "outcomes_0.json"))
+    )
+    assert iteration.number == 0 and ours == theirs
