@@ -16,6 +16,7 @@ from lemmata.prover.settings import SearchSettings
 
 SETTINGS = SearchSettings().to_json()
 LABELS = ["hard", "easy", "fail"]
+ZERO_ADD = "[('a : nat) -> (= (+ z 'a) 'a)]"
 
 
 def trained(theory, examples, steps=120, precision="fp32"):
@@ -153,3 +154,28 @@ def test_the_agent_trains_and_searches_on_a_gpu(tmp_path):
     agent.save(tmp_path / "0.pt")
     stored = torch.load(tmp_path / "0.pt", weights_only=True)["weights"]
     assert not any(tensor.is_cuda for tensor in stored.values())
+
+
+def test_weights_and_moments_from_before_a_new_move_load_and_train_on():
+    theory = Theory.load("nat-add")
+    examples = lesson_examples(theory, taught(theory, prove(theory, ZERO_ADD)).found.lessons)
+
+    def trainer_of(network):
+        options = {"lr": 5e-3, "batch_tokens": 512, "replay_size": 99, "precision": "fp32"}
+        trainer = Trainer(network, theory.engine, **options)
+        trainer.remember(examples)
+        return trainer
+
+    old, new = (Agent.create(theory, LABELS, Shape(1, 2, 8), seed).network for seed in (0, 1))
+    rows = len(old.traits.weight)
+    old.traits.weight = torch.nn.Parameter(old.traits.weight[: rows - 1].detach())
+    earlier = trainer_of(old)
+    list(earlier.train(1, seed=0))
+    new.load_weights(old.state_dict())
+    assert (
+        torch.equal(new.traits.weight[:-1], old.traits.weight) and not new.traits.weight[-1].any()
+    )
+    later = trainer_of(new)
+    later.restore_optimiser(earlier.optimiser_bytes())
+    list(earlier.train(1, seed=1)), list(later.train(1, seed=1))
+    assert torch.allclose(new.traits.weight[:-1], old.traits.weight)

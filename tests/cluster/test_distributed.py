@@ -90,6 +90,21 @@ def test_redis_restarts_empty_in_mid_iteration(cluster, finished_run):
 
 
 @slow
+def test_a_worker_imports_a_network_of_the_users(cluster):
+    (cluster.folder / "ideas.py").write_text(
+        "from lemmata.plugins import Network, register_network\n"
+        "register_network('mine')(type('Mine', (Network,), {}))"
+    )
+    cluster.redis()
+    worker = [sys.executable, "worker.py", "--concurrency=1", "--import", "ideas"]
+    cluster.start(*worker, PYTHONPATH=str(cluster.folder))
+    own = ["plugins.imports=[ideas]", "agent.policy.network=mine", "evaluation.enabled=false"]
+    cluster.teacher(*TINY_RUN, "iterations=1", *own, PYTHONPATH=str(cluster.folder)).finish()
+    [row] = read(cluster.folder / "run" / "metrics.jsonl")
+    assert row["counts"]["error"] == 0 < row["counts"]["proved"]
+
+
+@slow
 def test_a_statement_that_always_crashes_its_worker_is_one_error(cluster):
     fatal = "(= (+ z z) z)"
     (cluster.folder / "set").write_text(f"a. (= z z)\nb. {fatal}\nc. (= (+ (s z) z) (s z))")

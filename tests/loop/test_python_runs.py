@@ -291,3 +291,25 @@ def test_a_config_names_plug_ins_and_a_network_in_the_current_folder(tmp_path):
     refused = run("prove", "--agent", "run", ZERO_ADD)
     assert refused.returncode == 2 and "no network is registered as `mixer`" in refused.stderr
     assert "proved 1 of 1" in run("prove", "--agent", "run", "--import", "ideas", ZERO_ADD).stdout
+
+
+# Only infinite models satisfy it.
+FORK = """
+nat : type. z : nat. s : [nat -> nat]. false : prop.
+= : [nat -> nat -> prop].
+distinct : [('a : nat) -> (= (s 'a) z) -> false].
+injective : [('a : nat) -> ('b : nat) -> (= (s 'a) (s 'b)) -> (= 'a 'b)].
+absurd : [false -> ('p : prop) -> 'p].
+#forward gone.
+"""
+
+
+def test_a_forks_theory_runs_and_is_told_what_is_ignored_or_missing(tmp_path, capsys):
+    theory, run = tmp_path / "fork.p", tmp_path / "run"
+    theory.write_text(FORK)
+    assert outcomes_of(uniform(run, "iterations=1", f"theory.path={theory}"))
+    said = capsys.readouterr().err
+    assert "#forward" in said and "`gone`" in said and "No small finite model of fork" in said
+    theory.write_text(FORK + "one : nat.")
+    assert outcomes_of(Run("iterations=2", directory=run, resume=True))
+    assert "fork.p has changed since this run began" in capsys.readouterr().err
