@@ -75,10 +75,8 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
     harvested, proofs = rates.hindsight(agent, rates.set_statements(theory))
     return {
         "Expansions a second, fresh model": beside(first.expansions_a_second, "model"),
-        "Expansions a second, trained model and library": beside(
-            later.expansions_a_second, "model"
-        ),
-        "Expansions a second, trained model alone": beside(alone.expansions_a_second, "model"),
+        "Expansions a second, trained model and library": f"{later.expansions_a_second:,.0f}",
+        "Expansions a second, trained model alone": f"{alone.expansions_a_second:,.0f}",
         "Tokens a second against a bare pass, fresh / trained": " / ".join(
             f"{each.tokens_a_model_second / bare:.0%}" for each in (first, later)
         ),

@@ -42,6 +42,22 @@ def test_the_commands_page(tmp_path):
     assert b"nat_ind" in subprocess.check_output([sys.executable, "-c", example])
 
 
+@pytest.mark.slow
+def test_the_plug_ins_page(tmp_path):
+    script, network = blocks("plugins.md", "python")
+    (tmp_path / "my_networks.py").write_text(network)
+    script += """
+import my_networks
+from lemmata import Agent
+from lemmata.agent.settings import Shape
+from lemmata.posing.sampling import sample
+agent = Agent.create(run.agent.theory, ["hard"], Shape(1, 2, 8, "attention-only"), 0)
+print(len(sample(agent.theory, agent, 7, seed=0)))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert [line[:3] for line in printed.splitlines()] == ["0 {", "1 {", '["[', "7"]
+
+
 def test_every_config_key_is_listed_with_its_default():
     page = (ROOT / "docs" / "configuration.md").read_text()
     rows = re.findall(r"^\| `(?!bootstrap)([\w.]+)` \| `?(.*?)`? \|", page, re.M)
