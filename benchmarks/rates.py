@@ -10,8 +10,9 @@ from unittest.mock import patch
 import numpy as np
 import torch
 
-from lemmata.agent.agent import Agent, best_precision
+from lemmata.agent.agent import Agent
 from lemmata.agent.batch import Layout
+from lemmata.agent.devices import best_precision
 from lemmata.agent.examples import Example
 from lemmata.agent.inference import Promise, StateJudge, device_of, for_inference
 from lemmata.agent.training import Trainer

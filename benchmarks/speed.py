@@ -19,7 +19,8 @@ import rates
 import torch
 from measuring import print_table, run_measured
 
-from lemmata.agent.agent import Agent, best_precision, use_threads
+from lemmata.agent.agent import Agent
+from lemmata.agent.devices import best_precision, use_threads
 from lemmata.agent.settings import Shape
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.local import LocalTransport

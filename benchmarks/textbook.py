@@ -30,7 +30,8 @@ from experiments import (
 from matplotlib.figure import Figure
 from measuring import print_table
 
-from lemmata.agent.agent import Agent, use_threads
+from lemmata.agent.agent import Agent
+from lemmata.agent.devices import use_threads
 from lemmata.logic.lemmas import offers
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult

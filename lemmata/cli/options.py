@@ -84,7 +84,8 @@ def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | 
             raise InputError("say which theory to use, with --theory or --agent")
         return theory, None
 
-    from lemmata.agent.agent import Agent, use_threads
+    from lemmata.agent.agent import Agent
+    from lemmata.agent.devices import use_threads
 
     # Workers use one thread each, and a result should not depend on where it was computed.
     use_threads(1)

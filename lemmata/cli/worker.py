@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from lemmata.cluster.broker import Address
+    from lemmata.cluster.address import Address
 
     Address.from_environment().require_reachable()
     import_named(options)
@@ -70,7 +70,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _visible_gpus() -> list[str]:
     """Each as CUDA_VISIBLE_DEVICES would name it."""
-    from lemmata.agent.agent import count_gpus
+    from lemmata.agent.devices import count_gpus
 
     named, count = os.environ.get("CUDA_VISIBLE_DEVICES"), count_gpus()
     return (

@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 import redis
 from celery import Celery
 
-from lemmata.cluster.broker import QUEUE, TASK_NAME, Address, Keys, append
+from lemmata.cluster.address import Address
+from lemmata.cluster.broker import QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.execution import Executor
 from lemmata.cluster.lease import Lease
 

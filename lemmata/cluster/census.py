@@ -1,4 +1,4 @@
-"""What Redis says of the workers and their queue."""
+"""What Redis says of the workers."""
 
 from dataclasses import dataclass, field
 from typing import Self, cast
@@ -6,26 +6,8 @@ from typing import Self, cast
 import msgspec
 import redis
 
-from lemmata.cluster.broker import QUEUE, VERSION, WORKERS, Address, Presence
-
-
-class _Headers(msgspec.Struct):
-    id: str
-
-
-class _CeleryMessage(msgspec.Struct):
-    headers: _Headers
-
-
-def queued_attempts(client: redis.Redis) -> dict[str, bytes]:
-    """The attempts of all runs that wait for a worker, each with its message."""
-    queued = {}
-    for message in cast(list[bytes], client.lrange(QUEUE, 0, -1)):
-        try:
-            queued[msgspec.json.decode(message, type=_CeleryMessage).headers.id] = message
-        except msgspec.DecodeError:
-            continue
-    return queued
+from lemmata.cluster.address import Address
+from lemmata.cluster.broker import VERSION, WORKERS, Presence
 
 
 @dataclass

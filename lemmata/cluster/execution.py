@@ -45,7 +45,8 @@ class Executor:
         if agent is None:
             if (content := fetch(digest)) is None:
                 return None
-            from lemmata.agent.agent import Agent, use_gpu, use_threads
+            from lemmata.agent.agent import Agent
+            from lemmata.agent.devices import use_gpu, use_threads
 
             use_threads(1)
             use_gpu(self._gpu)

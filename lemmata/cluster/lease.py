@@ -12,7 +12,8 @@ import redis
 from celery import bootsteps
 from celery.worker import state
 
-from lemmata.cluster.broker import LEASE_SECONDS, VERSION, WORKERS, Address, Presence
+from lemmata.cluster.address import Address
+from lemmata.cluster.broker import LEASE_SECONDS, VERSION, WORKERS, Presence
 
 _RENEWAL_SECONDS = 1.0
 

@@ -1,20 +1,22 @@
 """Reaching Celery workers through Redis, and noticing what either has lost."""
 
 import contextlib
+import functools
 import math
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 import msgspec
 import redis
 from kombu.exceptions import OperationalError
 
-from lemmata.cluster.broker import EXPIRY_SECONDS, QUEUE, TASK_NAME, Address, Keys, append
+from lemmata.cluster.address import Address
+from lemmata.cluster.broker import EXPIRY_SECONDS, QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.celery_app import app
-from lemmata.cluster.census import Census, queued_attempts
+from lemmata.cluster.census import Census
 from lemmata.cluster.task import Task, Weights
 from lemmata.cluster.transport import Answered, Lost
 
@@ -23,13 +25,18 @@ _SWEEP_SECONDS = 0.5
 # An attempt may be in no queue and under no lease for this long, as it passes between them.
 _GRACE_SECONDS = 4.0
 _REMINDER_SECONDS = 60.0
+# While other runs keep the queue full, a lost message looks like one that waits. So it is repeated.
+_REPEAT_SECONDS = 60.0
 # Celery kills a task this long after the search should have stopped by itself.
 _HARD_LIMIT_MARGIN = 300.0
 
 
 @dataclass
 class _Attempt:
-    last_seen: float
+    # Tells the workers of it. Of those that hear, only the first can claim it.
+    announce: Callable[[], object]
+    last_seen: float = field(default_factory=time.monotonic)
+    announced: float = field(default_factory=time.monotonic)
     # Redis failed while it was out, so its loss says nothing about its task.
     is_excused: bool = False
 
@@ -56,23 +63,25 @@ class RedisTransport:
         return max(min(wanted, window - len(self._attempts)), 0)
 
     def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
-        self._attempts[attempt] = _Attempt(time.monotonic(), self._is_down)
-        if self._is_down:
-            return
         own_limit = len(task.statements) * (task.settings.timeout or math.inf)
         limit = min(deadline - time.monotonic(), own_limit) + _HARD_LIMIT_MARGIN
         ends = None if deadline == math.inf else deadline + self._clock_offset
+        announce = functools.partial(
+            app.send_task,
+            TASK_NAME,
+            (self._keys.run, attempt, ends),
+            task_id=attempt,
+            ignore_result=True,
+            time_limit=None if limit == math.inf else math.ceil(limit),
+        )
+        self._attempts[attempt] = _Attempt(announce, is_excused=self._is_down)
+        if self._is_down:
+            return
         with self._surviving():
             if weights is not None and weights is not self._weights:
                 self._publish(weights)
             self._client.set(self._keys.task(attempt), msgspec.json.encode(task), ex=EXPIRY_SECONDS)
-            app.send_task(
-                TASK_NAME,
-                (self._keys.run, attempt, ends),
-                task_id=attempt,
-                ignore_result=True,
-                time_limit=None if limit == math.inf else math.ceil(limit),
-            )
+            announce()
 
     def poll(self) -> list[Answered | Lost]:
         events: list[Answered | Lost] = []
@@ -94,13 +103,14 @@ class RedisTransport:
         return events
 
     def withdraw_unstarted(self) -> list[str]:
+        """Their messages stay in the queue, and a worker that takes one finds nothing to claim."""
         withdrawn = []
         with self._surviving():
-            for attempt, message in queued_attempts(self._client).items():
-                if attempt in self._attempts and self._client.delete(self._keys.task(attempt)):
-                    self._client.lrem(QUEUE, 1, cast(str, message))
+            for attempt in list(self._attempts):
+                if self._client.delete(self._keys.task(attempt)):
                     withdrawn.append(attempt)
                     del self._attempts[attempt]
+            self._client.expire(QUEUE, EXPIRY_SECONDS)
         return withdrawn
 
     def withdraw_all(self) -> None:
@@ -134,10 +144,12 @@ class RedisTransport:
         if self._weights and not self._client.exists(self._keys.weights(self._weights.digest)):
             self._publish(self._weights)
         pipeline = self._client.pipeline(transaction=False)
-        for key in [*self._lasting_keys(), *map(self._keys.task, self._attempts)]:
+        for key in [*map(self._keys.task, self._attempts), *self._lasting_keys(), QUEUE]:
             pipeline.expire(key, EXPIRY_SECONDS)
-        pipeline.execute()
-        queued, self._census = queued_attempts(self._client), Census.take(self._client)
+        # Only a key that exists can be renewed, and an empty queue has none.
+        *exist, has_queue = pipeline.execute()
+        unclaimed = {name for name, exists in zip(self._attempts, exist, strict=False) if exists}
+        queued, self._census = unclaimed if has_queue else set(), Census.take(self._client)
         if self._is_down:
             self._warn(f"Redis at {self._address.shown} is back")
             self._excuse_all()
@@ -148,6 +160,9 @@ class RedisTransport:
         for name, attempt in self._attempts.items():
             if name in queued or name in self._census.leased:
                 attempt.last_seen = now
+            if name in queued and self._census.slots and now - attempt.announced > _REPEAT_SECONDS:
+                attempt.announce()
+                attempt.announced = now
         return [name for name, a in self._attempts.items() if now - a.last_seen > _GRACE_SECONDS]
 
     def _publish(self, weights: Weights) -> None:
@@ -169,7 +184,7 @@ class RedisTransport:
     def _excuse_all(self) -> None:
         """Workers need time to reconnect, so the grace period starts again."""
         for name in self._attempts:
-            self._attempts[name] = _Attempt(time.monotonic(), is_excused=True)
+            self._attempts[name] = _Attempt(self._attempts[name].announce, is_excused=True)
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:

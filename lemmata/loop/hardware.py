@@ -12,7 +12,7 @@ _MAX_DEFAULT_THREADS = 8
 
 def settle_hardware(config: Config) -> int:
     """Fixes those that the config leaves open, and says how many GPUs searches can use."""
-    from lemmata.agent.agent import best_precision, count_gpus, use_threads
+    from lemmata.agent.devices import best_precision, count_gpus, use_threads
 
     policy = config.agent.policy
     policy.precision = policy.precision or best_precision()

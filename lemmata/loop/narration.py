@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from lemmata.loop.records import Posed, Selected
 from lemmata.loop.state import State
 from lemmata.prover.evaluation import Score
-from lemmata.run.monitoring import display
+from lemmata.run.monitoring import display, summaries
 
 _ILL_TYPED_SHOWN = 3
 _MANY_ITERATIONS = 25
@@ -52,12 +52,12 @@ def summary(state: State, last_scores: Mapping[str, Score]) -> list[str]:
     memory, config, agent, parts = state.memory, state.config, state.learner.agent, []
     if (fixed := state.inputs.fixed) is not None:
         seen = agent.count_trained_on([each.text for each in fixed])
-        parts.append(display.fixed_table(fixed, memory.verdicts, seen))
+        parts.append(summaries.fixed_table(fixed, memory.verdicts, seen))
     if config.learns():
-        parts.append(display.theorems_found(memory.theorems, memory.best))
+        parts.append(summaries.theorems_found(memory.theorems, memory.best))
     if state.learner.rules.lemmas and config.learns():
-        parts.append(display.library(agent.lemmas))
+        parts.append(summaries.library(agent.lemmas))
     if memory.first_scores:
         nodes = config.agent.max_mcts_nodes
-        parts.append(display.before_and_after(memory.first_scores, last_scores, nodes))
+        parts.append(summaries.before_and_after(memory.first_scores, last_scores, nodes))
     return parts

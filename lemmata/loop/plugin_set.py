@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lemmata.loop.blame import blaming
+from lemmata.loop.blamed import BlamedSource, blamed
 from lemmata.loop.records import Iteration
-from lemmata.loop.user_plugins import REFUTED, SETTLED, BlamedSource, UserPlugins, blamed
+from lemmata.loop.user_plugins import REFUTED, SETTLED, UserPlugins
 from lemmata.posing.filters import Unsettled
 from lemmata.posing.protocols import Filter, Source
 from lemmata.posing.resources import Resources

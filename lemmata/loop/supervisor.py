@@ -11,7 +11,7 @@ from lemmata.loop.records import Begun, Iteration, Trained
 from lemmata.loop.stages.evaluate import evaluate
 from lemmata.loop.teacher import STAGES
 from lemmata.prover.outcomes import Outcome
-from lemmata.run.monitoring import display
+from lemmata.run.monitoring import display, summaries
 from lemmata.run.monitoring.clock import EVALUATE, FIRST_EVALUATION, Clock
 from lemmata.run.monitoring.tracking import Tracker
 from lemmata.run.storage.directory import Row, RunDirectory
@@ -83,7 +83,7 @@ class Supervisor:
         with self._clock.timing(FIRST_EVALUATION) as deadline:
             scores = self.state.memory.first_scores = evaluate(self.state, deadline)
         if scores:
-            display.say(f"before training: {display.scores_text(scores)}")
+            display.say(f"before training: {summaries.scores_text(scores)}")
 
     def _report(self, is_last: bool, new_theorems: list[Outcome]) -> None:
         """Scores the newest agent, and completes the metrics of the iteration that made it."""
@@ -102,7 +102,7 @@ class Supervisor:
         }
         self._directory.put("metrics.jsonl", row, lambda old: old["iteration"] == finished)
         self._tracker.log(row, new_theorems)
-        display.say(display.iteration_line(row))
+        display.say(summaries.iteration_line(row))
 
     def _is_done(self) -> bool:
         done, wanted = self.state.memory.iteration, self.state.config.iteration_limit()

@@ -1,14 +1,12 @@
-"""A user's plug-ins, checked against their protocols and named in what they raise."""
+"""A user's plug-ins, checked against their protocols."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from lemmata._peano import InputError
-from lemmata.logic.statement import Statement
-from lemmata.loop.blame import blaming
 from lemmata.loop.records import Iteration
-from lemmata.posing.protocols import DEFAULT_SHARE, Context, Filter, Source
+from lemmata.posing.protocols import DEFAULT_SHARE, Filter, Source
 from lemmata.posing.sources import NAMES
 from lemmata.prover.outcomes import FIXED, HINDSIGHT
 from lemmata.prover.scoring import Scorer
@@ -83,28 +81,6 @@ def fault_of(key: str, plugin: object) -> str | None:
     share = getattr(plugin, "share", DEFAULT_SHARE)
     is_share = isinstance(share, int | float) and 0 <= share <= 1
     return None if is_share else f"the share of plugins.{key} must be from 0 to 1, not {share!r}"
-
-
-def blamed(key: str, plugin: Callable[[Any], T]) -> Callable[[Any], T]:
-    def call(argument: Any) -> T:
-        with blaming(key):
-            return plugin(argument)
-
-    return call
-
-
-class BlamedSource:
-    def __init__(self, key: str, source: Source) -> None:
-        self._key, self._source = key, source
-
-    @property
-    def share(self) -> float:
-        return getattr(self._source, "share", DEFAULT_SHARE)
-
-    def propose(self, context: Context, count: int) -> Iterator[str | Statement]:
-        with blaming(self._key):
-            proposals = self._source.propose(context, count)
-            yield from [proposals] if isinstance(proposals, str | Statement) else proposals
 
 
 def _named(kind: str, given: Given[T]) -> dict[str, T]:

@@ -10,7 +10,7 @@ from conftest import TINY_RUN, assert_same_run, program, read, same_sums, wait_u
 from servers import FAULTY, PASSWORD, Cluster
 
 from lemmata import InputError
-from lemmata.cluster.broker import Address
+from lemmata.cluster.address import Address
 
 UNIFORM = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8"]
 slow = pytest.mark.slow

@@ -5,9 +5,10 @@ import pytest
 from conftest import configured, taught
 
 from lemmata import Theory
+from lemmata.loop.listing import list_outcomes
 from lemmata.loop.records import Conjecture, Searched
 from lemmata.loop.stages.examples import teach
-from lemmata.loop.stages.score import list_outcomes, with_difficulties
+from lemmata.loop.stages.score import with_difficulties
 from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.difficulty import Buckets, label
 from lemmata.prover.results import Proof, SearchResult

@@ -7,7 +7,7 @@ from lemmata.loop.consistency import require_consistency
 from lemmata.loop.records import Admitted, Selected
 from lemmata.loop.state import State
 from lemmata.prover.outcomes import FIXED
-from lemmata.run.monitoring.display import SHOWN
+from lemmata.run.monitoring.summaries import SHOWN
 
 
 def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
