@@ -114,16 +114,18 @@ class _Composer:
         for each in typed:
             with self._noting():
                 overrides.append(tidy(each, multirun, groups))
+        # Some sweepers would let the earlier of two overrides count.
+        last = {_slot(each): place for place, each in enumerate(overrides)}
+        overrides = [overrides[place] for place in sorted(last.values())]
         sweeps = self.sweeps(overrides, multirun)
         return overrides, sweeps, self.compose([values[0] for values in sweeps.values()])
 
     def sweeps(self, overrides: Sequence[str], multirun: bool) -> dict[str, list[str]]:
-        """By key, so that of two overrides the later counts."""
+        """By key, so that the command line's replace those of a config."""
         sweeps: dict[str, list[str]] = {}
         for each in overrides:
             with self._noting():
-                is_section = each.rstrip().endswith("}") and "={" in each
-                sweeps[each if is_section else key_of(each)] = values_of(each, multirun)
+                sweeps[_slot(each)] = values_of(each, multirun)
         return sweeps
 
     def compose(self, overrides: Sequence[str]) -> DictConfig:
@@ -173,6 +175,12 @@ class _Composer:
             yield
         except (InputError, OmegaConfBaseException) as error:
             self.mistakes.append(str(error).partition("\n")[0])
+
+
+def _slot(override: str) -> str:
+    """Overrides with one slot replace each other. Sections merge, and deletions come first."""
+    is_section = override.rstrip().endswith("}") and "={" in override
+    return override if is_section or override.startswith("~") else key_of(override)
 
 
 def _is_no_group(override: str) -> tuple[bool, bool]:

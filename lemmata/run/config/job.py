@@ -114,11 +114,7 @@ def _is_requeued(run_dir: Path, overrides: Sequence[str]) -> bool:
         return False
     is_same_job = maker is not None and maker == launcher_job_id()
     is_restarted = os.environ.get("SLURM_RESTART_COUNT", "0") != "0"
-    return (is_same_job or is_restarted) and _by_key(yaml.safe_load(typed)) == _by_key(overrides)
-
-
-def _by_key(overrides: Sequence[str]) -> dict[str, str]:
-    return {key_of(each): each for each in overrides}
+    return (is_same_job or is_restarted) and yaml.safe_load(typed) == list(overrides)
 
 
 def _continued(run_dir: Path, given: dict[str, Any], mistakes: list[str]) -> dict[str, Any]:
