@@ -1,5 +1,6 @@
 """The conjecturer: the network's samples, prompted with the hardest label."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -17,6 +18,11 @@ class Conjecturer:
         self._resources = resources
 
     def propose(self, context: Context, count: int) -> Iterator[Statement]:
+        """Pairs are made of its samples, so it draws some even if none is wanted."""
+        proposals = self._proposals(context)
+        return itertools.chain(list(itertools.islice(proposals, 1)), proposals)
+
+    def _proposals(self, context: Context) -> Iterator[Statement]:
         resources, trivial = self._resources, list[Statement]()
         allowed = math.ceil(_TRIVIAL_SHARE * resources.n_conjectures)
         for batch in sample_batches(
