@@ -132,5 +132,6 @@ class Delivery:
         part.results, whole = results, self._wholes[part.number]
         if whole.pieces and all(piece.results for piece in whole.pieces):
             whole.results = [result for piece in whole.pieces for result in piece.results or []]
-        if self._journal and whole.results is not None:
+        # An error may be the workers' fault, and is worth another try after a restart.
+        if self._journal and whole.results and not any(each.error for each in whole.results):
             self._journal.record(whole.task, whole.results)

@@ -121,6 +121,16 @@ def test_journalled_tasks_are_not_sent_again_and_a_torn_line_costs_only_itself(t
         assert transport.sent == expected and again[0] == first[0]
 
 
+def test_an_error_is_not_journalled(tmp_path):
+    for behave, status in [
+        (lambda attempt, _: [Answered(attempt, b"")], "error"),
+        (honest, "proved"),
+    ]:
+        journal = Journal(tmp_path / "journal")
+        [result] = deliver(Scripted(behave), [TRUE], options={"journal": journal})
+        assert result.status == status
+
+
 def forgeries():
     [task] = make_tasks(THEORY, [TRUE], SearchSettings(), None, 1)
     [true] = task.run(None)
