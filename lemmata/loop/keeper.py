@@ -3,7 +3,6 @@
 from lemmata.agent.examples import Example, pack
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.transport import Transport
-from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import library_file
 from lemmata.logic.theory import Theory
 from lemmata.loop.learner import Learner
@@ -40,9 +39,9 @@ class Keeper:
         if snapshot is None:
             self.save([])
             return
-        called = self.snapshots.callbacks_path(memory.iteration)
-        memory.owes_callbacks &= not called.exists()
-        self.state.plugins.restore(called.read_bytes() if called.exists() else snapshot.plugins)
+        called = self.snapshots.load_called(memory.iteration, display.warn)
+        memory.owes_callbacks &= called is None
+        self.state.plugins.restore(called or snapshot.plugins)
         self._open_journal()
 
     def save(self, new_examples: list[Example]) -> None:
@@ -56,8 +55,7 @@ class Keeper:
     def save_called(self) -> None:
         """Notes that the callbacks have had the last iteration, and what it made of them."""
         self.state.memory.owes_callbacks = False
-        called = self.snapshots.callbacks_path(self.state.memory.iteration)
-        write_atomically(called, self.state.plugins.save())
+        self.snapshots.save_called(self.state.memory.iteration, self.state.plugins.save())
 
     def _open_journal(self) -> None:
         path = self.snapshots.journal_path(self.state.memory.iteration)

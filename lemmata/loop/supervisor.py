@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lemmata.loop.evaluation import evaluate
 from lemmata.loop.keeper import Keeper
 from lemmata.loop.narration import narrate, narrate_start
 from lemmata.loop.recall import keep_posed, recall_outcomes, recall_posed
 from lemmata.loop.recorder import Recorder
 from lemmata.loop.records import Begun, Iteration, Trained
-from lemmata.loop.stages.evaluate import evaluate
 from lemmata.loop.teacher import STAGES
 from lemmata.prover.outcomes import Outcome
 from lemmata.run.monitoring import display, summaries

@@ -97,6 +97,15 @@ def test_a_sources_proposals_are_read_sifted_and_named_after_it(tmp_path, capsys
     assert ZERO_ADD in [lemma.statement for lemma in context.library]
 
 
+def test_pairs_are_posed_even_if_the_conjecturer_has_no_place_left(tmp_path):
+    numerals = Listed(
+        *(f"(= (+ z {n}) {n})" for n in ("(s " * k + "z" + ")" * k for k in range(30)))
+    )
+    numerals.share = 0.85
+    [iteration] = uniform(tmp_path, "iterations=1", sources=[numerals])
+    assert set(iteration.metrics["sources"]) == {"listed", "pair"}
+
+
 def test_a_source_alone_and_endless_beside_fixed_statements(tmp_path):
     class Helper:
         def propose(self, context, count):
@@ -173,6 +182,11 @@ def test_plug_ins_with_a_state_resume_exactly_after_an_exception_in_any_of_them(
     assert [each.number for each in run("broken", last)] == [1]
     assert last.state_dict() == whole.state_dict()
     assert_same_run(tmp_path / "broken", tmp_path / "whole")
+    called = tmp_path / "broken" / "state" / "called_2.msgpack"
+    called.write_bytes(called.read_bytes()[:-1])
+    last = Dice()
+    assert [each.number for each in run("broken", last)] == [1]
+    assert last.state_dict() == whole.state_dict() and "is damaged" in capsys.readouterr().err
     list(uniform(tmp_path / "whole", resume=True))
     assert "without these plug-ins" in capsys.readouterr().err
 

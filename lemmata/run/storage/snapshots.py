@@ -19,6 +19,7 @@ from lemmata.run.storage.directory import STATE, RunDirectory
 from lemmata.run.storage.plugin_states import states_of_version_1
 
 _KEPT_STATES = 3
+_DIGEST_BYTES = hashlib.sha256().digest_size
 _NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")
 
 
@@ -74,15 +75,28 @@ class Snapshots:
         """The conjectures of iteration `number`, with the plug-ins as posing left them."""
         return self._directory.path / STATE / f"problems_{number}.json"
 
-    def callbacks_path(self, number: int) -> Path:
+    def save_called(self, number: int, plugins: bytes) -> None:
         """The plug-ins of state `number` as the callbacks left them, once those have all run."""
-        return self._directory.path / STATE / f"called_{number}.msgpack"
+        self._directory.write(_called_name(number), hashlib.sha256(plugins).digest() + plugins)
+
+    def load_called(self, number: int, warn: Callable[[str], None]) -> bytes | None:
+        path = self._directory.path / _called_name(number)
+        if not path.exists():
+            return None
+        content = path.read_bytes()
+        digest, plugins = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
+        if digest != hashlib.sha256(plugins).digest():
+            warn(f"{path} is damaged; the callbacks get their last iteration again")
+            return None
+        return plugins
 
     def save(
         self, memory: Memory, agent: bytes, optimiser: bytes, plugins: bytes, new_examples: bytes
     ) -> None:
         number = memory.iteration
-        self.callbacks_path(number).unlink(missing_ok=True)
+        # These would be from a state that was lost, and that this one may differ from.
+        (self._directory.path / _called_name(number)).unlink(missing_ok=True)
+        self.problems_path(number).unlink(missing_ok=True)
         contents = {
             f"{number}.pt": agent,
             f"{STATE}/optimiser_{number}.pt": optimiser,
@@ -156,6 +170,10 @@ def _assemble(number: int, contents: Mapping[str, bytes]) -> Snapshot:
         return Snapshot(memory, contents[f"{number}.pt"], optimiser, plugins, replay)
     except KeyError as error:
         raise InputError(f"{STATE}/{number}.json does not name {error}") from error
+
+
+def _called_name(number: int) -> str:
+    return f"{STATE}/called_{number}.msgpack"
 
 
 def _replay_name(iteration: int) -> str:
