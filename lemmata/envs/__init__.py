@@ -3,8 +3,9 @@
 The names in `__all__` are public, as is `lemmata.envs.gym`. Other submodules are internal.
 """
 
-from lemmata.envs.backend import Backend, ProverLost, Rejected, register_backend
-from lemmata.envs.env import ProofEnv, list_theorems
+from lemmata.envs.backend import Backend, ProverLost, Rejected
+from lemmata.envs.env import ProofEnv
+from lemmata.envs.listing import list_theorems
 from lemmata.envs.policy import rank_moves
 from lemmata.envs.pool import ProofEnvPool
 from lemmata.envs.problem import FileTheorem, Problem
@@ -18,6 +19,7 @@ from lemmata.envs.records import (
     State,
     Transition,
 )
+from lemmata.envs.registry import register_backend
 from lemmata.envs.settings import Retrieval, Rewards
 
 __all__ = [

@@ -1,18 +1,12 @@
-"""What an environment needs of a prover, and which provers there are."""
+"""What an environment needs of a prover."""
 
-from __future__ import annotations
-
-import importlib
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import Protocol
 
-from lemmata._peano import EngineError, InputError
+from lemmata._peano import EngineError
+from lemmata.envs.problem import FileTheorem, Problem
 from lemmata.envs.records import Goals, Premise
 from lemmata.envs.settings import Retrieval
-from lemmata.logic.theory import suggestion
-
-if TYPE_CHECKING:
-    from lemmata.envs.problem import FileTheorem, Problem
 
 
 class Rejected(Exception):
@@ -64,40 +58,3 @@ class Backend(Protocol):
 
 # It is given the megabytes that its prover may use, and starts nothing before `open`.
 BackendFactory = Callable[[int], Backend]
-
-
-class _Entry(NamedTuple):
-    suffix: str
-    # Those that ship are named, and imported when first used.
-    factory: BackendFactory | str
-
-
-_PROVERS = {
-    "peano": _Entry(".p", "lemmata.envs.peano:PeanoBackend"),
-    "lean": _Entry(".lean", "lemmata.envs.lean.backend:LeanBackend"),
-    "coq": _Entry(".v", "lemmata.envs.coq.backend:CoqBackend"),
-}
-
-
-def register_backend(prover: str, factory: BackendFactory, *, suffix: str) -> None:
-    """Makes `prover` known to `Problem`, along with files that end in `suffix`."""
-    _PROVERS[prover] = _Entry(suffix, factory)
-
-
-def require_prover(prover: str) -> None:
-    if prover not in _PROVERS:
-        hint = suggestion(str(prover).lower(), _PROVERS) or "."
-        raise InputError(f"unknown prover `{prover}`{hint} There are: {', '.join(_PROVERS)}")
-
-
-def factory_of(prover: str) -> BackendFactory:
-    factory = _PROVERS[prover].factory
-    if not isinstance(factory, str):
-        return factory
-    module, name = factory.split(":")
-    shipped: BackendFactory = getattr(importlib.import_module(module), name)
-    return shipped
-
-
-def provers_by_suffix() -> dict[str, str]:
-    return {entry.suffix: prover for prover, entry in _PROVERS.items()}

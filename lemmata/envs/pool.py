@@ -10,8 +10,7 @@ from typing import Self, TypeVar
 
 from lemmata._peano import EngineError, InputError
 from lemmata.cluster.cores import count_cores
-from lemmata.envs.backend import Backend, factory_of
-from lemmata.envs.env import Episode, require_action
+from lemmata.envs.episode import Episode, require_action
 from lemmata.envs.problem import Problem
 from lemmata.envs.records import Action, Info, Progress, State, Transition
 from lemmata.envs.settings import (
@@ -23,7 +22,7 @@ from lemmata.envs.settings import (
     require_count,
     require_seconds,
 )
-from lemmata.envs.stable import Stable
+from lemmata.envs.supply import pool_stable
 
 _Result = TypeVar("_Result")
 _Indices = Iterable[int] | None
@@ -63,7 +62,7 @@ class ProofEnvPool:
         require_count("max_parallel_envs", capacity)
         require_count("memory_mb", memory_mb)
         require_seconds("timeout", timeout)
-        stable = self._stable = Stable(_maker(ray, memory_mb), capacity, capacity)
+        stable = self._stable = pool_stable(capacity, memory_mb, ray)
         self._episode: Callable[[Problem], Episode] = lambda problem: Episode(
             problem,
             stable,
@@ -203,12 +202,3 @@ class ProofEnvPool:
             self._stable.close()
             raise
         return [results[place] for place in range(len(members))]
-
-
-def _maker(ray: bool, memory_mb: int) -> Callable[[Problem], Backend]:
-    if not ray:
-        return lambda problem: factory_of(problem.prover)(memory_mb)
-    from lemmata.envs.actors import ActorBackend, require_cluster
-
-    require_cluster()
-    return lambda problem: ActorBackend(factory_of(problem.prover), memory_mb)

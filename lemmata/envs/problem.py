@@ -1,8 +1,6 @@
 """Problems: plain values that name a theorem and hold all the text that it depends on."""
 
 import difflib
-import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -10,13 +8,21 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from lemmata._peano import InputError, read_text
-from lemmata.envs.backend import provers_by_suffix, require_prover
+from lemmata.envs.provers import StrPath, nearest_project, project_folder, prover_of, require_prover
+from lemmata.envs.texts import axiom_names, require_text, text_flaw
 from lemmata.logic.theory import Theory, suggestion
 
-StrPath = str | os.PathLike[str]
-_IMPORT = re.compile(r"^(?:(?:public |meta )*import .*|module\b|prelude\b)", re.MULTILINE)
-_NO_CHARACTER = re.compile("[\0-\x08\x0b\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_PROJECT_FILES = {"lean": ("lakefile.toml", "lakefile.lean"), "coq": ("_CoqProject",)}
+__all__ = [
+    "FileTheorem",
+    "Problem",
+    "StrPath",
+    "axiom_names",
+    "find_theorem",
+    "project_folder",
+    "require_text",
+    "text_flaw",
+    "whole_file",
+]
 
 
 @dataclass(frozen=True)
@@ -83,10 +89,8 @@ class Problem:
 
 def whole_file(file: StrPath, project: StrPath | None, axioms: Sequence[str]) -> Problem:
     """A problem without a name, which stands for all the theorems of a file."""
-    path, provers = Path(file).expanduser(), provers_by_suffix()
-    if path.suffix not in provers:
-        raise InputError(f"{path} is for no known prover: it must end in {', '.join(provers)}")
-    prover = provers[path.suffix]
+    path = Path(file).expanduser()
+    prover = prover_of(path)
     folder = None if project is None else project_folder(prover, project)
     if folder is not None and ((folder / path).exists() or not path.exists()):
         path = folder / path
@@ -94,18 +98,9 @@ def whole_file(file: StrPath, project: StrPath | None, axioms: Sequence[str]) ->
         others = (each.name for each in path.parent.glob(f"*{path.suffix}"))
         raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
     path = path.resolve()
-    folder = folder or next((up for up in path.parents if _is_project(prover, up)), None)
+    folder = folder or nearest_project(prover, path)
     return Problem(
         prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms)
-    )
-
-
-def family(problem: Problem) -> object:
-    """Problems of one family can follow each other on a prover without restarting it."""
-    return (
-        problem.prover,
-        problem.project,
-        _imports(problem.source) if problem.prover == "lean" else (),
     )
 
 
@@ -134,38 +129,6 @@ def find_theorem(problem: Problem, names: Sequence[str]) -> int:
     raise InputError(f"{problem.file} has no theorem `{problem.name}`; {hint}")
 
 
-def project_folder(prover: str, project: StrPath) -> Path:
-    folder = Path(project).expanduser()
-    if not folder.is_dir():
-        raise InputError(f"there is no project folder {folder}")
-    if prover in _PROJECT_FILES and not _is_project(prover, folder):
-        raise InputError(f"{folder} is no project: it has no {' or '.join(_PROJECT_FILES[prover])}")
-    return folder.resolve()
-
-
-def text_flaw(text: str) -> str | None:
-    """Why no prover can be sent this text, if so."""
-    found = _NO_CHARACTER.search(text)
-    return found and f"holds U+{ord(found[0]):04X}, which is no character of a source file"
-
-
-def require_text(what: str, text: object) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"{what} must be a text, not {text!r}")
-    if flaw := text_flaw(text):
-        raise InputError(f"{what} {flaw}")
-
-
-def axiom_names(axioms: Sequence[str]) -> tuple[str, ...]:
-    if isinstance(axioms, str):
-        raise InputError(f"axioms must be a list of names, not the text {axioms!r}")
-    return tuple(axioms)
-
-
-def _is_project(prover: str, folder: Path) -> bool:
-    return any((folder / name).is_file() for name in _PROJECT_FILES.get(prover, ()))
-
-
 def _load_theory(theory: StrPath) -> Theory:
     is_shipped = isinstance(theory, str) and not Path(theory).exists() and "." not in theory
     return _shipped_theory(str(theory)) if is_shipped else Theory.load(theory)
@@ -182,8 +145,3 @@ def _read(path: Path) -> str:
 def _shared(text: str) -> str:
     """Problems of one file share one copy of its text."""
     return text
-
-
-@lru_cache(maxsize=256)
-def _imports(source: str) -> tuple[str, ...]:
-    return tuple(line.strip() for line in _IMPORT.findall(source))

@@ -1,4 +1,4 @@
-"""A prover's process: talking to it within limits, and making sure that it ends."""
+"""Talking to a prover's process, within limits of time and memory."""
 
 import contextlib
 import os
@@ -8,23 +8,16 @@ import signal
 import subprocess
 import sys
 import time
-import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-import psutil
-
 from lemmata.envs.backend import ProverLost
+from lemmata.envs.process_group import ProcessGroup
 
-# The guard leads the process group, and kills it when its input ends. Only this process holds the
-# other end, so that happens however it dies, whatever the prover and its children are doing.
-_GUARD = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
 _CHECK_SECONDS = 0.05
 # How long a prover may take to notice that its time is up.
 GRACE_SECONDS = 1.0
 _KEPT_ERROR_BYTES = 600
-
-_living: "weakref.WeakSet[Process]" = weakref.WeakSet()
 
 
 class Crashed(ProverLost):
@@ -41,24 +34,8 @@ class Process:
         environment: Mapping[str, str] | None = None,
     ) -> None:
         self._title, self._memory_mb = title, memory_mb
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        guard = subprocess.Popen(
-            _GUARD, stdin=pipe, stdout=nowhere, stderr=nowhere, process_group=0
-        )
-        started = [guard]
-        self._end = weakref.finalize(self, _end_group, started)
-        self._prover = subprocess.Popen(
-            command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            bufsize=0,
-            cwd=folder,
-            env=environment,
-            process_group=guard.pid,
-        )
-        started.append(self._prover)
-        self._started = started
+        self._group = ProcessGroup(command, folder, environment)
+        self._prover = self._group.prover
         assert self._prover.stdin and self._prover.stdout and self._prover.stderr
         self._input, self._output, self._errors = (
             each.fileno() for each in (self._prover.stdin, self._prover.stdout, self._prover.stderr)
@@ -67,14 +44,12 @@ class Process:
         for descriptor in (self._output, self._errors):
             self._readable.register(descriptor, select.POLLIN)
         self._last_errors = b""
-        self._family: list[psutil.Process] = []
         self._has_answered = False
-        _living.add(self)
 
     @property
     def is_fit(self) -> bool:
         """Whether it runs, with room to spare for another problem."""
-        alive = self._end.alive and self._prover.poll() is None
+        alive = self._group.is_open and self._prover.poll() is None
         return alive and self._megabytes() < self._memory_mb / 2
 
     def exchange(
@@ -85,7 +60,7 @@ class Process:
         interrupt: bool = False,
     ) -> tuple[bytearray, bool]:
         """The reply, and whether it came late. With `interrupt` a late prover gets SIGINT."""
-        if not self._end.alive:
+        if not self._group.is_open:
             raise ProverLost(f"{self._title} has ended")
         try:
             unsent = memoryview(request)
@@ -99,7 +74,7 @@ class Process:
             raise
 
     def close(self) -> None:
-        self._end()
+        self._group.close()
 
     def _await_reply(
         self, is_complete: Callable[[bytearray], bool], timeout: float, interrupt: bool
@@ -147,23 +122,8 @@ class Process:
         return Crashed(f"{self._title} crashed with status {status}" + (words and f": {words}"))
 
     def _megabytes(self) -> float:
-        """Of its own: libraries that it maps from files are shared, and cost nothing."""
-        family, total = self._family, 0
-        if not family:
-            with contextlib.suppress(psutil.Error):
-                prover = psutil.Process(self._prover.pid)
-                family = [prover, *prover.children(recursive=True)]
-            # Finding children reads all of /proc. Once it has answered, a sandbox has all of its.
-            self._family = family if self._has_answered else []
-        for member in family:
-            with contextlib.suppress(psutil.Error):
-                memory = member.memory_info()
-                total += memory.rss - getattr(memory, "shared", 0)
-        return total / 2**20
-
-    def _disown(self) -> None:
-        if self._end.detach():
-            _close_pipes(self._started)
+        # Once it has answered, a sandbox has started all of its processes.
+        return self._group.megabytes(is_settled=self._has_answered)
 
 
 class Countdown:
@@ -184,26 +144,3 @@ def find_program(name: str) -> str | None:
 
 def timeout_message(seconds: float) -> str:
     return f"timed out after {round(seconds, 1) or round(seconds, 3):g} seconds"
-
-
-def _end_group(started: list["subprocess.Popen[bytes]"]) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(started[0].pid, signal.SIGKILL)
-    _close_pipes(started)
-    for each in started:
-        each.wait()
-
-
-def _close_pipes(started: list["subprocess.Popen[bytes]"]) -> None:
-    for each in started:
-        for pipe in filter(None, (each.stdin, each.stdout, each.stderr)):
-            pipe.close()
-
-
-def _disown_all() -> None:
-    """A forked child must neither talk to its parent's provers nor keep them alive."""
-    for process in list(_living):
-        process._disown()
-
-
-os.register_at_fork(after_in_child=_disown_all)

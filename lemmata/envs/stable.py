@@ -1,12 +1,16 @@
 """Warm provers, lent to whoever needs one."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, Protocol, TypeVar
 
-from lemmata.envs.problem import Problem, family
+from lemmata.envs.problem import Problem
+
+_IMPORT = re.compile(r"^(?:(?:public |meta )*import .*|module\b|prelude\b)", re.MULTILINE)
 
 
 class _Closable(Protocol):
@@ -84,7 +88,7 @@ class Stable(Generic[Prover]):
 
     def _choose(self, problem: Problem) -> _Stall[Prover] | None:
         idle = [each for each in reversed(self._stalls) if each.holder is None]
-        if akin := [each for each in idle if family(each.last) == family(problem)]:
+        if akin := [each for each in idle if _family(each.last) == _family(problem)]:
             return next((each for each in akin if each.last.source == problem.source), akin[0])
         if len(self._stalls) < self._capacity:
             self._stalls.append(_Stall(self._make(problem), problem))
@@ -94,3 +98,17 @@ class Stable(Generic[Prover]):
             stall.prover.close()
             stall.prover = self._make(problem)
         return stall
+
+
+def _family(problem: Problem) -> object:
+    """Problems of one family can follow each other on a prover without restarting it."""
+    return (
+        problem.prover,
+        problem.project,
+        _imports(problem.source) if problem.prover == "lean" else (),
+    )
+
+
+@lru_cache(maxsize=256)
+def _imports(source: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in _IMPORT.findall(source))

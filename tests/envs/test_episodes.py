@@ -17,8 +17,9 @@ from lemmata.envs import (
     ProofEnvPool,
     Retrieval,
     Rewards,
-    backend,
+    provers,
     register_backend,
+    registry,
 )
 
 
@@ -110,7 +111,9 @@ class Counter:
 
 @pytest.fixture
 def counters(monkeypatch):
-    monkeypatch.setattr(backend, "_PROVERS", dict(backend._PROVERS))
+    # So that the registration is undone afterwards.
+    monkeypatch.setitem(provers.SUFFIXES, "counter", None)
+    monkeypatch.setitem(registry.FACTORIES, "counter", None)
     register_backend("counter", Counter, suffix=".count")
     Counter.opened.clear()
     return [Problem.from_statement("counter", str(number)) for number in (10, 20, 30)]
