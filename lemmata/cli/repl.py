@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
     problem = Problem.from_file(
         options.file, options.name, project=options.project, axioms=options.axiom
     )
-    if output and output.resolve() == problem.file:
+    if output and problem.file and output.resolve() == problem.file.resolve():
         raise InputError("--output would replace FILE, and lose all that follows the theorem")
     with ProofEnv(problem, timeout=options.timeout, retrieval=Retrieval(limit=10)) as env:
         print(env.state)

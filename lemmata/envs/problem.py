@@ -1,5 +1,6 @@
 """Problems: plain values that name a theorem and hold all the text that it depends on."""
 
+import contextlib
 import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -97,10 +98,11 @@ def whole_file(file: StrPath, project: StrPath | None, axioms: Sequence[str]) ->
     if not path.is_file():
         others = (each.name for each in path.parent.glob(f"*{path.suffix}"))
         raise InputError(f"there is no file {path}{suggestion(path.name, others)}")
-    path = path.resolve()
+    # Coq names a module after its file, even if that is a link.
+    path = path.parent.resolve() / path.name if prover == "coq" else path.resolve()
     folder = folder or nearest_project(prover, path)
     return Problem(
-        prover, file=path, source=_read(path), project=folder, axioms=axiom_names(axioms)
+        prover, file=path, source=_read(prover, path), project=folder, axioms=axiom_names(axioms)
     )
 
 
@@ -137,8 +139,13 @@ def _load_theory(theory: StrPath) -> Theory:
 _shipped_theory = lru_cache(maxsize=None)(Theory.load)
 
 
-def _read(path: Path) -> str:
-    return _shared(read_text(path).replace("\r\n", "\n"))
+def _read(prover: str, path: Path) -> str:
+    text = read_text(path).replace("\r\n", "\n")
+    if prover == "coq":
+        # To Coq a carriage return in a string is a character like any other.
+        with contextlib.suppress(UnicodeDecodeError):
+            text = path.read_bytes().decode("utf-8-sig")
+    return _shared(text)
 
 
 @lru_cache(maxsize=32)

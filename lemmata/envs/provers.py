@@ -10,7 +10,7 @@ StrPath = str | os.PathLike[str]
 
 # `register_backend` adds to it.
 SUFFIXES = {"peano": ".p", "lean": ".lean", "coq": ".v"}
-PROJECT_FILES = {"lean": ("lakefile.toml", "lakefile.lean"), "coq": ("_CoqProject",)}
+PROJECT_FILES = {"lean": ("lakefile.toml", "lakefile.lean"), "coq": ("_CoqProject", "_RocqProject")}
 
 
 def require_prover(prover: str) -> None:
@@ -30,14 +30,15 @@ def project_folder(prover: str, project: StrPath) -> Path:
     folder = Path(project).expanduser()
     if not folder.is_dir():
         raise InputError(f"there is no project folder {folder}")
-    if prover in PROJECT_FILES and not _is_project(prover, folder):
+    if prover in PROJECT_FILES and not project_file(prover, folder):
         raise InputError(f"{folder} is no project: it has no {' or '.join(PROJECT_FILES[prover])}")
     return folder.resolve()
 
 
 def nearest_project(prover: str, file: Path) -> Path | None:
-    return next((folder for folder in file.parents if _is_project(prover, folder)), None)
+    return next((folder for folder in file.parents if project_file(prover, folder)), None)
 
 
-def _is_project(prover: str, folder: Path) -> bool:
-    return any((folder / name).is_file() for name in PROJECT_FILES.get(prover, ()))
+def project_file(prover: str, folder: Path) -> Path | None:
+    files = (folder / name for name in PROJECT_FILES.get(prover, ()))
+    return next((file for file in files if file.is_file()), None)

@@ -102,11 +102,9 @@ class Stable(Generic[Prover]):
 
 def _family(problem: Problem) -> object:
     """Problems of one family can follow each other on a prover without restarting it."""
-    return (
-        problem.prover,
-        problem.project,
-        _imports(problem.source) if problem.prover == "lean" else (),
-    )
+    imports = _imports(problem.source) if problem.prover == "lean" else ()
+    module = problem.file if problem.prover == "coq" else None
+    return problem.prover, problem.project, imports, module
 
 
 @lru_cache(maxsize=256)

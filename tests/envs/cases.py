@@ -137,6 +137,12 @@ def assert_accepted_cold(case, text, folder, *options):
     assert not re.search("sorry|Admitted", text + finished.stdout)
 
 
+def coqc_accepts(text, path, *options):
+    path.write_text(text)
+    command = ["coqc", "-noglob", *options, path.name]
+    return subprocess.run(command, cwd=path.parent, capture_output=True).returncode == 0
+
+
 def provers_under(pid=None):
     def is_prover(process):
         try:

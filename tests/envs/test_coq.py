@@ -1,13 +1,11 @@
 # ruff: noqa: RUF001
-"""Coq's own traps, and projects."""
-
-import subprocess
+"""Coq's own traps, in steps and statements."""
 
 import pytest
-from cases import COQ, assert_accepted_cold, file_of, require, run
+from cases import COQ, assert_accepted_cold, require, run
 
 from lemmata import InputError
-from lemmata.envs import Action, Hypothesis, Problem, ProofEnv, Retrieval, list_theorems
+from lemmata.envs import Action, Hypothesis, Problem, ProofEnv, Retrieval
 
 
 @pytest.fixture(autouse=True)
@@ -31,10 +29,24 @@ def coq(statement, header="", axioms=(), **settings):
         ("Admitted.", "is a command"),
         ("Axiom d : False. destruct d.", "is a command"),
         ("Abort. Theorem t : True. exact I.", "is a command"),
-        ("Time Admitted.", "Time"),
-        ("#[local] Axiom d : False.", "Syntax error"),
+        ("Time Admitted.", "is a command"),
+        ("#[local] Axiom d : False.", "is a command"),
+        ("idtac. Open Scope bool_scope.", "`Open Scope bool_scope` is a command"),
+        ("Opaque loop.", "is a command"),
+        ("Ltac go := idtac.", "is a command"),
+        ("1: Check 1.", "is a command"),
+        ("Show.", "`Show` is a command"),
+        ("Unset Guard Checking. fix f 1. exact f.", "is a command"),
+        ("Fail Fail Admitted.", "is a command"),
+        ("Nothing 1.", "Nothing was not found"),
+        ("idtac) ; (idtac", "Syntax error"),
+        ("idtac.(* *) Admitted.", "Syntax error"),
+        ('idtac "never closed.', "closed"),
+        ("destruct classic.", "axiom `classic`"),
+        ("destruct Inner.c.", "axiom `Inner.c`"),
+        ("destruct Applied.c.", "axiom `Applied.c`"),
         ("all: Admitted.", "Admitted was not found"),
-        ("idtac). Admitted. (idtac", "closes nothing"),
+        ("idtac). Admitted. (idtac", "Syntax error"),
         ("destruct c.", "axiom `c`"),
         ("destruct admitted.", "axiom `admitted`"),
         ("destruct (loop 0).", "axiom `loop`"),
@@ -43,9 +55,12 @@ def coq(statement, header="", axioms=(), **settings):
     ],
 )
 def test_nothing_proves_that_one_is_two(tactic, reason):
-    header = """Axiom c : False. Lemma admitted : False. Admitted.
+    header = """Axiom c classic : False. Lemma admitted : False. Admitted.
+    Module Inner. Axiom c : False. End Inner. Ltac Show := idtac.
+    Module Type Empty. End Empty. Module F (X : Empty). Axiom c : False. End F.
+    Module Applied := F Inner.
     #[bypass_check(guard)] Fixpoint loop (n : nat) : False := loop n."""
-    with coq("Theorem t : nat -> 1 = 2.", header) as env:
+    with coq("Theorem t : nat -> 1 = 2.", header, ["Coq.Logic.Classical_Prop.classic"]) as env:
         first, step = env.state, run(env, tactic)
         assert step.info.progress == "Failed" and step.next_state == first
         assert reason in step.info.error_message
@@ -80,50 +95,51 @@ def test_hypotheses_are_taken_apart():
     )
 
 
-def test_a_file_with_sections_and_modules(tmp_path):
-    text = """Theorem opening : True. Proof I.
-Module Type S. Parameter n : nat. Axiom same : n = n. End S.
-Module M <: S.
-  Section X.
-    Variables (k : nat) (h : k = 1).
-    (* Lemma commented : False. *)
-    Lemma inner : 1 = k. Proof with auto. symmetry... Defined.
-  End X.
-  Definition n := 0.
-  Lemma same : n = n. reflexivity. Qed.
-End M.
-Module N := M.
-Example defined := 3.
-Check broken.
-Fact late : True. Admitted.
-"""
-    path = file_of(COQ, tmp_path, text)
-    theorems = list_theorems(path)
-    assert [(each.name, each.tactics) for each in theorems] == [
-        ("opening", None),
-        ("M.inner", ("symmetry...",)),
-        ("M.same", ("reflexivity.",)),
-        ("late", None),
-    ]
-    assert run(ProofEnv(theorems[0].problem), "exact I").done
-    with ProofEnv(Problem.from_file(path, "inner")) as env:
-        assert run(env, *theorems[1].tactics).done
+def test_a_value_ends_where_its_type_begins():
+    header = """Notation "[ a , b [" := (b - a) (at level 0, a at level 0, b at level 0).
+    Notation "] a , b ]" := (a * b) (at level 0, a at level 0, b at level 0).
+    Notation "'pick' x : t 'as' u" := (fun x : t => (u, u)) (at level 200, x name, t at level 0).
+    Notation "a +. b" := (S (a + b)) (at level 50)."""
+    wanted = {
+        "[2, 5 [": "nat",
+        "] 2, 5]": "nat",
+        "exists x : nat, x = x": "Prop",
+        "pick x : nat as x": "nat -> nat * nat",
+        "fun x : nat => x : nat": "nat -> nat",
+        "fix f (n : nat) : nat := n": "nat -> nat",
+        "match 1 with | 0 => 1 | S k => k end": "nat",
+        "ex_intro (fun x : nat => x = 0) 0 eq_refl": "exists x : nat, x = 0",
+    }
+    with coq("forall n, 0 +. n = S n", header) as env:
+        steps = [f"pose (v{n} := {value})" for n, value in enumerate(wanted)]
+        goal = run(env, *steps).next_state.goals[0]
+    assert {" ".join(each.value.split()): each.type for each in goal.hypotheses} == wanted
+
+
+def test_the_last_period_is_optional_and_never_joins_a_symbol(tmp_path):
+    header = """Notation "a *. b" := (S (a * b)) (at level 40).
+    Notation "a !." := (a + a) (at level 2)."""
+    with coq("2 = 1 !.  /\\ 1 *. 1 = 2. Proof. Admitted.", header) as env:
+        assert "Syntax error" in run(env, "simpl in *. split.").info.error_message
+        assert run(env, "pose 1 !.", "simpl in * (* all *)", "auto", "all: fail").done
         assert_accepted_cold(COQ, env.dump_proof(), tmp_path)
-    with pytest.raises(InputError, match=r"Demo\.v:14: .*broken"):
-        ProofEnv(theorems[-1].problem)
 
 
-def test_a_file_runs_once_in_whatever_order_it_is_opened(tmp_path):
-    lemma = 'Redirect "{0}/{1}" Check 0.\nLemma {1} : True. Proof. auto. Qed.\n'
-    path = file_of(COQ, tmp_path, "".join(lemma.format(tmp_path, name) for name in "abcde"))
-    ran = []
-    for name in "cadbd":
-        with ProofEnv(Problem.from_file(path, name)) as env:
-            assert not run(env, f"exact {name}").done and run(env, "exact I").done
-        for trace in sorted(tmp_path.glob("*.out")):
-            ran.append(trace.stem)
-            trace.unlink()
-    assert ran == list("abcd")
+def test_a_proof_uses_only_the_section_variables_that_it_may():
+    header = 'Set Default Proof Using "Type". Section S. Hypothesis h : False.'
+    with coq("1 = 2", header) as env:
+        assert "not declared" in run(env, "destruct h").info.error_message
+    with coq("Lemma t : 1 = 2. Proof using h.", header) as env:
+        assert run(env, "destruct h").done
+
+
+def test_the_syntax_of_a_plugin_does_not_outlast_its_problem():
+    tactic = "intros; last exact I"
+    for header, progress in [("Require Import ssreflect.", "Done"), ("", "Failed")]:
+        with coq("True", header) as env:
+            step = run(env, tactic)
+        assert step.info.progress == progress
+    assert "last was not found" in step.info.error_message
 
 
 @pytest.mark.slow
@@ -145,22 +161,3 @@ def test_retrieval_reaches_the_library():
 def test_bad_problems(statement, header, reason):
     with pytest.raises(InputError, match=reason):
         coq(statement, header)
-
-
-@pytest.mark.slow
-def test_a_project(tmp_path):
-    (tmp_path / "my theories").mkdir()
-    (tmp_path / "_CoqProject").write_text('# Demo\n-Q "my theories" Demo\n-arg "-w -all"\n')
-    (tmp_path / "my theories/Base.v").write_text("Lemma base : 2 = 2. auto. Qed.")
-    text = "From Demo Require Import Base.\nLemma t : 2 = 2. Admitted."
-    (tmp_path / "my theories/Use.v").write_text(text)
-    problem, mapping = (
-        Problem.from_file(tmp_path / "my theories/Use.v", "t"),
-        ["my theories", "Demo"],
-    )
-    with pytest.raises(InputError, match="coq_makefile"):
-        ProofEnv(problem)
-    subprocess.run(["coqc", "-Q", *mapping, "my theories/Base.v"], cwd=tmp_path, check=True)
-    with ProofEnv(problem) as env:
-        assert run(env, "exact base").done
-        assert_accepted_cold(COQ, env.dump_proof(), tmp_path, "-Q", *mapping)

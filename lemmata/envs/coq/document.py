@@ -1,87 +1,157 @@
 """Bringing Coq to a point of a file or header, without running again what it has run."""
 
+import bisect
 import itertools
 import re
 import time
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.envs.backend import Rejected
-from lemmata.envs.coq.client import CoqClient
-from lemmata.envs.coq.sentences import Sentence
+from lemmata.envs.coq.client import CoqClient, Status, first_sentence
+from lemmata.envs.coq.sentences import Piece, joined
 from lemmata.envs.problem import Problem
 from lemmata.envs.process import Countdown
+from lemmata.envs.provers import project_file
 
 # Coq keeps about 3 kB of every proof that it forgets. A restart frees that, at a price that
 # stays below this share of the time that the process has lived.
 _VISITS_BEFORE_RESTART = 1000
 _RESTART_SHARE = 0.05
+_LOADING = re.compile(r"\b(?:Require|Load|Declare\s+ML)\b")
+# Going back unloads no plugin, and the syntax of most, such as SSReflect, stays. These leave none.
+_TRACELESS_PLUGINS = re.compile(r"\b(?:ring|zify|micromega|nsatz|btauto|rtauto)(?:_plugin)?\b")
+
+
+class _Point(NamedTuple):
+    """Where Coq is after a sentence."""
+
+    pieces: int
+    state: int
+    in_proof: bool
 
 
 class Document:
     def __init__(self, client: CoqClient) -> None:
-        self._client = client
+        self.client = client
         self._born, self._visits, self._loading_seconds = time.monotonic(), 0, 0.0
-        # The sentences that have run, and the state before the first and after each.
+        # The pieces that have run, and the point before the first sentence and after each.
         self._codes: list[str] = []
-        self._states = [client.root]
-        self._in_proof = [False]
+        self._points = [_Point(0, client.root, False)]
+        # Coq cannot truly go back before this many pieces.
+        self._floor = 0
+        self._plugins: set[str] | None = None
+        self._libraries: dict[Path, int | None] = {}
 
-    @property
-    def is_worn(self) -> bool:
+    def can_reach(self, wanted: Sequence[Piece]) -> bool:
+        """Whether `go_to` would give what a new Coq does, and a new one is not due."""
         is_cheap = self._loading_seconds < _RESTART_SHARE * (time.monotonic() - self._born)
-        return self._visits >= _VISITS_BEFORE_RESTART and is_cheap
+        if self._visits >= _VISITS_BEFORE_RESTART and is_cheap:
+            return False
+        if any(_modified(file) != when for file, when in self._libraries.items()):
+            return False
+        is_above_floor = not self._floor or self._shared(wanted) >= self._floor
+        return is_above_floor and self.client.process.is_fit
 
-    def go_to(self, problem: Problem, wanted: Sequence[Sentence], clock: Countdown) -> None:
-        """Makes the tip a state in which just these sentences have run."""
+    def go_to(self, problem: Problem, wanted: Sequence[Piece], clock: Countdown) -> None:
+        """Makes the tip a state in which just these pieces have run."""
         self._visits += 1
-        codes = [sentence.code for sentence in wanted]
-        shared = min(len(codes), len(self._codes))
-        if codes[:shared] != self._codes[:shared]:
-            shared = next(n for n in range(shared) if codes[n] != self._codes[n])
-        elif shared < len(self._codes) and self._look_back(shared, clock):
+        kept = bisect.bisect(self._points, self._shared(wanted), key=lambda each: each.pieces)
+        place = self._points[kept - 1].pieces
+        if place == len(wanted) < len(self._codes) and self._look_back(kept - 1, clock):
             return
-        del self._codes[shared:], self._states[shared + 1 :], self._in_proof[shared + 1 :]
-        self._client.back_to(self._states[-1], clock.left())
-        for sentence in wanted[shared:]:
-            started = time.monotonic()
-            is_in_proof = run_sentence(self._client, problem, sentence, clock)
-            self._loading_seconds += time.monotonic() - started
-            self._codes.append(sentence.code)
-            self._states.append(self._client.tip)
-            self._in_proof.append(is_in_proof)
+        del self._codes[place:], self._points[kept:]
+        self.client.back_to(self._points[-1].state, clock.left())
+        started = time.monotonic()
+        while place < len(wanted):
+            if _LOADING.search(wanted[place].bare):
+                status, end = self._load(problem, wanted, place, clock)
+            else:
+                status, end = self.run(problem, wanted, place, clock)
+            self._codes += [each.code for each in wanted[place:end]]
+            self._points.append(_Point(end, self.client.tip, bool(status.proof)))
+            place = end
+        self._loading_seconds += time.monotonic() - started
 
-    def _look_back(self, place: int, clock: Countdown) -> bool:
+    def run(
+        self, problem: Problem, pieces: Sequence[Piece], place: int, clock: Countdown
+    ) -> tuple[Status, int]:
+        """Runs the source's sentence that starts at `place`, and gives the place after it."""
+
+        def attempt(sentence: Piece) -> Status:
+            return self.client.run(problem.source[sentence.start : sentence.end], clock.left())
+
+        try:
+            return first_sentence(pieces, place, attempt)
+        except Rejected as error:
+            if error.timed_out:
+                raise
+            line = problem.source.count("\n", 0, pieces[place].start) + 1
+            where = f"{problem.file or 'header'}:{line}"
+            raise InputError(f"{where}: {error}{_advice(problem, str(error))}") from None
+
+    def sentences(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """The pieces, joined as Coq read them as far as it has."""
+        shared = self._shared(pieces)
+        ends = [each.pieces for each in self._points if each.pieces <= shared]
+        return [*(joined(pieces[a:b]) for a, b in itertools.pairwise(ends)), *pieces[ends[-1] :]]
+
+    def _shared(self, wanted: Sequence[Piece]) -> int:
+        codes = [each.code for each in wanted[: len(self._codes)]]
+        if codes == self._codes[: len(codes)]:
+            return len(codes)
+        return next(place for place, code in enumerate(codes) if code != self._codes[place])
+
+    def _load(
+        self, problem: Problem, pieces: Sequence[Piece], place: int, clock: Countdown
+    ) -> tuple[Status, int]:
+        """Like `run`, and notes what the sentence loads."""
+        before = self._plugins or self._lasting_plugins(clock)
+        # If it fails halfway, nobody knows what it has loaded.
+        floor, self._floor = self._floor, place + 1
+        status, end = self.run(problem, pieces, place, clock)
+        self._plugins = self._lasting_plugins(clock)
+        self._floor = floor if self._plugins == before else end
+        for name, file in status.loaded.items():
+            if not name.startswith("Coq."):
+                path = (problem.project or Path.cwd()) / file
+                self._libraries[path] = _modified(path)
+        return status, end
+
+    def _lasting_plugins(self, clock: Countdown) -> set[str]:
+        lines = "\n".join(self.client.query("Print ML Modules.", clock.left())).splitlines()
+        return {line.strip() for line in lines if not _TRACELESS_PLUGINS.search(line)}
+
+    def _look_back(self, index: int, clock: Countdown) -> bool:
         """Editing at an earlier state forgets all later ones. `Back` only adds a copy of it."""
-        if self._in_proof[place] or self._in_proof[-1]:
+        points = self._points[index:]
+        if points[0].in_proof or points[-1].in_proof:
             return False
         # It counts a proof's first and last sentence, and none between.
-        later = sum(not all(pair) for pair in itertools.pairwise(self._in_proof[place:]))
-        self._client.back_to(self._states[-1], clock.left())
+        later = sum(not (a.in_proof and b.in_proof) for a, b in itertools.pairwise(points))
+        self.client.back_to(points[-1].state, clock.left())
         try:
-            self._client.add(f"Back {later}.", clock.left())
-            is_in_proof, visited = self._client.execute(clock.left())
+            status = self.client.run(f"Back {later}.", clock.left())
         except Rejected:
             return False
         # Coq counts some commands inside proofs too, so where it lands is checked.
-        return not is_in_proof and visited & set(self._states[:-1]) == {self._states[place]}
+        landed = status.visited & {each.state for each in self._points[:-1]}
+        return not status.proof and landed == {points[0].state}
 
 
-def run_sentence(client: CoqClient, problem: Problem, sentence: Sentence, clock: Countdown) -> bool:
-    """Runs a sentence of the problem's source. Whether a proof is open after it."""
+def _modified(file: Path) -> int | None:
     try:
-        client.add(sentence.code, clock.left())
-        return client.execute(clock.left())[0]
-    except Rejected as error:
-        if error.timed_out:
-            raise
-        line = problem.source.count("\n", 0, sentence.start) + 1
-        advice = ""
-        if re.search("Cannot find a physical path|Unable to locate library", str(error)):
-            folder = problem.project
-            advice = (
-                f"\nBuild {folder} first: coq_makefile -f _CoqProject -o Makefile && make"
-                if folder
-                else "\nGive as the project a built folder whose _CoqProject maps this library"
-            )
-        raise InputError(f"{problem.file or 'header'}:{line}: {error}{advice}") from None
+        return file.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+def _advice(problem: Problem, message: str) -> str:
+    if not re.search("Cannot find a physical path|Unable to locate library", message):
+        return ""
+    file = problem.project and project_file("coq", problem.project)
+    if file:
+        return f"\nBuild {problem.project} first: coq_makefile -f {file.name} -o Makefile && make"
+    return "\nGive as the project a built folder whose _CoqProject maps this library"
