@@ -1,5 +1,6 @@
 """Coq's side of an environment."""
 
+import contextlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from lemmata.envs.coq.project import setup_of
 from lemmata.envs.coq.reading import read_sentences
 from lemmata.envs.coq.sentences import Piece, is_bullet, split_source
 from lemmata.envs.coq.statement import open_statement
-from lemmata.envs.coq.steps import sentences_of
+from lemmata.envs.coq.steps import run_tactics
 from lemmata.envs.problem import FileTheorem, Problem, find_theorem
 from lemmata.envs.process import Countdown
 from lemmata.envs.records import Goals, Premise
@@ -64,10 +65,9 @@ class CoqBackend:
         client, (_, goals, _, braces) = self._at(depth, clock), self._stages[depth]
         codes: list[str] = []
         for tactic in tactics:
-            for code, guarded in sentences_of(client, tactic, clock):
-                goals = client.run_for_goals(guarded, clock.left())
-                codes.append(code)
-                braces += _braces_opened(code)
+            sentences, goals = run_tactics(self._opened, tactic, clock)
+            codes += sentences
+        braces += sum(map(_braces_opened, codes))
         if not goals:
             # Tactics can leave a term that is ill typed or unguarded. Only `Qed` asks the kernel.
             for code in [*"}" * braces, self._theorem.ending]:
@@ -121,23 +121,27 @@ class CoqBackend:
         self._document = self._index = None
 
     @property
-    def _client(self) -> CoqClient:
+    def _opened(self) -> Document:
         assert self._document is not None, "a problem is open"
-        return self._document.client
+        return self._document
+
+    @property
+    def _client(self) -> CoqClient:
+        return self._opened.client
 
     def _open_statement(
         self, problem: Problem, statement: str, clock: Countdown
     ) -> tuple[_Theorem, Goals]:
         pieces = split_source(problem.source)
-        self._document_for(problem, pieces).go_to(problem, pieces, clock)
-        opening, status, goals = open_statement(self._client, statement, clock)
+        self._document_for(problem, pieces, clock).go_to(problem, pieces, clock)
+        name, opening, goals = open_statement(self._client, problem.source, statement, clock)
         dump = partial(dump_statement, problem.source, opening)
-        return _Theorem(problem, len(pieces), status.proof, "Qed.", dump), goals
+        return _Theorem(problem, len(pieces), name, "Qed.", dump), goals
 
     def _open_theorem(self, problem: Problem, clock: Countdown) -> tuple[_Theorem, Goals]:
         pieces, theorem = self._find(problem, clock)
         before = pieces[: theorem.statement]
-        document = self._document_for(problem, before)
+        document = self._document_for(problem, before, clock)
         document.go_to(problem, before, clock)
         status, place = document.run(problem, pieces, theorem.statement, clock)
         if not status.proof:
@@ -152,21 +156,24 @@ class CoqBackend:
 
     def _find(self, problem: Problem, clock: Countdown) -> tuple[list[Piece], Outline]:
         pieces, theorems = split_source(problem.source), outline_source(problem.source)
-        if not any(f".{each.name}".endswith(f".{problem.name}") for each in theorems):
-            # A period inside a statement may have hidden it.
-            pieces = self._sentences(problem, clock)
-            theorems = outline(problem.source, pieces)
+        with contextlib.suppress(InputError):
+            return pieces, theorems[find_theorem(problem, [each.name for each in theorems])]
+        # A period inside a statement may have hidden it.
+        pieces = self._sentences(problem, clock)
+        theorems = outline(problem.source, pieces)
         return pieces, theorems[find_theorem(problem, [each.name for each in theorems])]
 
     def _sentences(self, file: Problem, clock: Countdown) -> list[Piece]:
-        return read_sentences(file, partial(self._document_for, file), clock)
+        return read_sentences(file, partial(self._document_for, file, clock=clock), clock)
 
-    def _document_for(self, problem: Problem, wanted: Sequence[Piece]) -> Document:
+    def _document_for(
+        self, problem: Problem, wanted: Sequence[Piece], clock: Countdown
+    ) -> Document:
         """A process keeps the module name that it starts with, so each file needs its own."""
         setup, document = setup_of(problem), self._document
         if document is None or document.client.setup != setup or not document.can_reach(wanted):
             self.close()
-            document = self._document = Document(CoqClient(setup, self._memory_mb))
+            document = self._document = Document(CoqClient(setup, self._memory_mb), clock)
         return document
 
     def _at(self, depth: int, clock: Countdown) -> CoqClient:

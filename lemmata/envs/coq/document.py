@@ -5,12 +5,12 @@ import itertools
 import re
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.envs.backend import Rejected
 from lemmata.envs.coq.client import CoqClient, Status, first_sentence
+from lemmata.envs.coq.loaded import Loaded
 from lemmata.envs.coq.sentences import Piece, joined
 from lemmata.envs.problem import Problem
 from lemmata.envs.process import Countdown
@@ -21,8 +21,6 @@ from lemmata.envs.provers import project_file
 _VISITS_BEFORE_RESTART = 1000
 _RESTART_SHARE = 0.05
 _LOADING = re.compile(r"\b(?:Require|Load|Declare\s+ML)\b")
-# Going back unloads no plugin, and the syntax of most, such as SSReflect, stays. These leave none.
-_TRACELESS_PLUGINS = re.compile(r"\b(?:ring|zify|micromega|nsatz|btauto|rtauto)(?:_plugin)?\b")
 
 
 class _Point(NamedTuple):
@@ -34,35 +32,31 @@ class _Point(NamedTuple):
 
 
 class Document:
-    def __init__(self, client: CoqClient) -> None:
-        self.client = client
+    def __init__(self, client: CoqClient, clock: Countdown) -> None:
+        self.client, self.loaded = client, Loaded(client, clock)
         self._born, self._visits, self._loading_seconds = time.monotonic(), 0, 0.0
         # The pieces that have run, and the point before the first sentence and after each.
-        self._codes: list[str] = []
+        self._pieces: list[Piece] = []
         self._points = [_Point(0, client.root, False)]
         # Coq cannot truly go back before this many pieces.
         self._floor = 0
-        self._plugins: set[str] | None = None
-        self._libraries: dict[Path, int | None] = {}
 
     def can_reach(self, wanted: Sequence[Piece]) -> bool:
         """Whether `go_to` would give what a new Coq does, and a new one is not due."""
         is_cheap = self._loading_seconds < _RESTART_SHARE * (time.monotonic() - self._born)
         if self._visits >= _VISITS_BEFORE_RESTART and is_cheap:
             return False
-        if any(_modified(file) != when for file, when in self._libraries.items()):
-            return False
         is_above_floor = not self._floor or self._shared(wanted) >= self._floor
-        return is_above_floor and self.client.process.is_fit
+        return is_above_floor and not self.loaded.is_stale and self.client.process.is_fit
 
     def go_to(self, problem: Problem, wanted: Sequence[Piece], clock: Countdown) -> None:
         """Makes the tip a state in which just these pieces have run."""
         self._visits += 1
         kept = bisect.bisect(self._points, self._shared(wanted), key=lambda each: each.pieces)
         place = self._points[kept - 1].pieces
-        if place == len(wanted) < len(self._codes) and self._look_back(kept - 1, clock):
+        if place == len(wanted) < len(self._pieces) and self._look_back(kept - 1, clock):
             return
-        del self._codes[place:], self._points[kept:]
+        del self._pieces[place:], self._points[kept:]
         self.client.back_to(self._points[-1].state, clock.left())
         started = time.monotonic()
         while place < len(wanted):
@@ -70,7 +64,7 @@ class Document:
                 status, end = self._load(problem, wanted, place, clock)
             else:
                 status, end = self.run(problem, wanted, place, clock)
-            self._codes += [each.code for each in wanted[place:end]]
+            self._pieces += wanted[place:end]
             self._points.append(_Point(end, self.client.tip, bool(status.proof)))
             place = end
         self._loading_seconds += time.monotonic() - started
@@ -99,30 +93,20 @@ class Document:
         return [*(joined(pieces[a:b]) for a, b in itertools.pairwise(ends)), *pieces[ends[-1] :]]
 
     def _shared(self, wanted: Sequence[Piece]) -> int:
-        codes = [each.code for each in wanted[: len(self._codes)]]
-        if codes == self._codes[: len(codes)]:
-            return len(codes)
-        return next(place for place, code in enumerate(codes) if code != self._codes[place])
+        count = min(len(wanted), len(self._pieces))
+        if wanted[:count] == self._pieces[:count]:
+            return count
+        return next((n for n in range(count) if wanted[n].code != self._pieces[n].code), count)
 
     def _load(
         self, problem: Problem, pieces: Sequence[Piece], place: int, clock: Countdown
     ) -> tuple[Status, int]:
         """Like `run`, and notes what the sentence loads."""
-        before = self._plugins or self._lasting_plugins(clock)
         # If it fails halfway, nobody knows what it has loaded.
         floor, self._floor = self._floor, place + 1
         status, end = self.run(problem, pieces, place, clock)
-        self._plugins = self._lasting_plugins(clock)
-        self._floor = floor if self._plugins == before else end
-        for name, file in status.loaded.items():
-            if not name.startswith("Coq."):
-                path = (problem.project or Path.cwd()) / file
-                self._libraries[path] = _modified(path)
+        self._floor = floor if self.loaded.note(status, clock) else end
         return status, end
-
-    def _lasting_plugins(self, clock: Countdown) -> set[str]:
-        lines = "\n".join(self.client.query("Print ML Modules.", clock.left())).splitlines()
-        return {line.strip() for line in lines if not _TRACELESS_PLUGINS.search(line)}
 
     def _look_back(self, index: int, clock: Countdown) -> bool:
         """Editing at an earlier state forgets all later ones. `Back` only adds a copy of it."""
@@ -139,13 +123,6 @@ class Document:
         # Coq counts some commands inside proofs too, so where it lands is checked.
         landed = status.visited & {each.state for each in self._points[:-1]}
         return not status.proof and landed == {points[0].state}
-
-
-def _modified(file: Path) -> int | None:
-    try:
-        return file.stat().st_mtime_ns
-    except OSError:
-        return None
 
 
 def _advice(problem: Problem, message: str) -> str:
