@@ -59,7 +59,8 @@ Module Export(notations) Sealed : Same with Definition n := let x := 0 in x.
   Lemma same : n = n. Proof. reflexivity. Qed.
 End Sealed.
 Lemma by_sealed : Sealed.n = Styles.Sealed.n. Proof. exact Sealed.same. Qed.
-Lemma primitive (x : int) : add x x = add x x. Proof. reflexivity. Qed.
+Reserved Infix "mod" (at level 40).
+Lemma primitive (x : int) : add x x = PrimInt63.mod x x -> True. Proof. trivial. Qed.
 
 Notation "a +. b" := (S (a + b)) (at level 50, left associativity).
 Notation "'λ' x . t" := (fun x : nat => t) (at level 0, x name, t at level 0).

@@ -157,6 +157,9 @@ def test_retrieval_reaches_the_library():
         ("Theorem t : nothing.", "", "statement: .*nothing"),
         ("Axiom c : False. Theorem t : False.", "", "one sentence"),
         ("True", "Definition x := 1", "header:1"),
+        ("True", "\n(* never closed", "header:2"),
+        ("(* True *)", "", "only a comment"),
+        ("True. Abort. Check 1.", "", "one sentence"),
         ("True", "Require Import Missing.", "(?s)Missing.*_CoqProject"),
     ],
 )

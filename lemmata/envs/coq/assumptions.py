@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from lemmata.envs.backend import Rejected
-from lemmata.envs.coq.client import CoqClient
+from lemmata.envs.coq.client import CoqClient, Unparsed
+from lemmata.envs.coq.sentences import NAME
 from lemmata.envs.process import Countdown
 
 # These lines describe the logic that the file is compiled in, and name no axiom.
 _THEORY = re.compile(r"Theory:|Set is impredicative|Type hierarchy is collapsed \(.*\)")
+_PRIMITIVE_MODULE = re.compile(r"\.(?:Prim\w+|PArray)\.")
 
 
 class Audit:
@@ -47,19 +49,25 @@ class Audit:
     def _is_no_axiom(self, name: str) -> bool:
         """Coq lists the kernel's primitives too, and the parameters of the enclosing functors."""
         full = self._full_name(name)
-        if not full:
-            return False
-        if full.startswith("Coq."):
-            return name in self._primitives
+        if not full or full.startswith("Coq."):
+            # Searching is slow, so only where there may be a primitive.
+            return (
+                not full or _PRIMITIVE_MODULE.search(full) is not None
+            ) and name in self._primitives
         # A parameter is the only module that belongs to no library.
         root = full.partition(".")[0]
         is_module = self._ask(f"Locate Module {root}.").split()[:2] == ["Module", root]
         return is_module and not full.startswith(self._libraries)
 
     def _full_name(self, name: str) -> str:
-        if not re.fullmatch(r"[\w'.]+", name):
+        """Empty if Coq cannot read the name, which may be a keyword such as `mod`."""
+        if not re.fullmatch(rf"{NAME}(?:\.{NAME})*", name):
             return ""
-        found = re.findall(r"^Expands to:\s+\w+\s+(\S+)\Z", self._ask(f"About {name}."), re.M)
+        try:
+            about = self._ask(f"About {name}.")
+        except Unparsed:
+            return ""
+        found = re.findall(r"^Expands to:\s+\w+\s+(\S+)\Z", about, re.M)
         return str(found[0]) if found else ""
 
     @property

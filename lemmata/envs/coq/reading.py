@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from lemmata._peano import InputError
+from lemmata.envs.backend import Rejected
 from lemmata.envs.coq.client import CoqClient
 from lemmata.envs.coq.document import Document
 from lemmata.envs.coq.sentences import Piece, split_source
@@ -47,7 +48,13 @@ def _grammar_has_period(client: CoqClient, clock: Countdown) -> bool:
     commands, asked = {"Print Grammar constr.", "Print Grammar tactic."}, set[str]()
     while unasked := commands - asked:
         asked.add(command := unasked.pop())
-        grammar = "\n".join(client.query(command, clock.left()))
+        try:
+            grammar = "\n".join(client.query(command, clock.left()))
+        except Rejected as error:
+            if error.timed_out:
+                raise
+            # Without the prelude there may be no tactics yet.
+            continue
         if _has_period(grammar):
             return True
         commands |= {f"Print Custom Grammar {name}." for name in _CUSTOM_ENTRY.findall(grammar)}
