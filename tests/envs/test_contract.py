@@ -9,9 +9,9 @@ from cases import (
     CASES,
     COQ,
     LEAN,
+    PEANO,
     assert_accepted_cold,
     file_of,
-    parameters,
     problem_of,
     provers_under,
     require,
@@ -41,14 +41,26 @@ def cluster(tmp_path_factory):
     ray.shutdown()
 
 
-@pytest.fixture(params=parameters(CASES), scope="module")
-def case(request):
-    return require(request.param)
+# An actor only passes calls on, whatever the prover, so one prover is enough on Ray.
+WAYS = [(case, way) for case in CASES for way in ("alone", "local")] + [(COQ, "ray")]
 
 
-@pytest.fixture(params=["local", pytest.param("ray", marks=pytest.mark.slow)], scope="module")
-def on_ray(request):
-    return request.param == "ray" and bool(request.getfixturevalue("cluster"))
+@pytest.fixture(
+    params=[
+        pytest.param(
+            (case, way), id=f"{case.prover}-{way}", marks=[pytest.mark.slow] * (case is not PEANO)
+        )
+        for case, way in WAYS
+    ],
+    scope="module",
+)
+def case_and_way(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def case(case_and_way):
+    return require(case_and_way[0])
 
 
 SETTINGS = {"max_proof_depth": 4, "retrieval": Retrieval(local_only=True, print_definitions=True)}
@@ -76,15 +88,14 @@ class InPool:
         return self.pool.dump_proof()[0]
 
 
-@pytest.fixture(
-    params=["alone", "local", pytest.param("ray", marks=pytest.mark.slow)], scope="module"
-)
-def make(request, case):
+@pytest.fixture(scope="module")
+def make(request, case, case_and_way):
     """Makes environments. In a pool they share one prover, so each evicts the others."""
-    if request.param == "alone":
+    _, way = case_and_way
+    if way == "alone":
         yield lambda problem: ProofEnv(problem, **SETTINGS)
         return
-    ray = request.param == "ray" and bool(request.getfixturevalue("cluster"))
+    ray = way == "ray" and bool(request.getfixturevalue("cluster"))
     with ProofEnvPool(max_parallel_envs=1, ray=ray, **SETTINGS) as pool:
         yield lambda problem: InPool(pool, problem)
 
@@ -197,8 +208,13 @@ def test_interleaved_environments_do_not_mix(make, case, tmp_path):
     assert ahead.done and not behind.done
 
 
-@pytest.mark.parametrize("external", parameters([LEAN, COQ]))
-def test_a_pool_goes_on_after_timeouts_crashes_and_failures(external, on_ray, tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("external", "on_ray"), [(LEAN, False), (COQ, False), (COQ, True)], ids=["lean", "coq", "ray"]
+)
+def test_a_pool_goes_on_after_timeouts_crashes_and_failures(external, on_ray, tmp_path, request):
+    if on_ray:
+        request.getfixturevalue("cluster")
     good, others = problem_of(require(external), tmp_path), provers_under()
     bad = Problem.from_statement(external.prover, "No.such_name")
     with ProofEnvPool([good, bad, good], max_parallel_envs=2, ray=on_ray) as pool:

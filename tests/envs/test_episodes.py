@@ -1,5 +1,7 @@
 """What environments and pools do whatever the prover."""
 
+import argparse
+import io
 import subprocess
 import sys
 import threading
@@ -9,6 +11,7 @@ from cases import CASES, PEANO, file_of, parameters, problem_of, require, run
 from conftest import lemmata
 
 from lemmata import InputError
+from lemmata.cli import repl
 from lemmata.envs import (
     Action,
     Goal,
@@ -202,24 +205,35 @@ def test_gymnasium(case, tmp_path):
     env.close()
 
 
-@pytest.mark.slow
+@pytest.fixture
+def run_repl(monkeypatch, capsys):
+    """In this process, whose provers are warm. Gives the exit status and the output."""
+
+    def run_repl(*arguments, typed=""):
+        parser = argparse.ArgumentParser()
+        repl.add_arguments(parser)
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        return repl.run(parser.parse_args(map(str, arguments))), capsys.readouterr().out
+
+    return run_repl
+
+
 @pytest.mark.parametrize("case", parameters(CASES))
-def test_the_repl(case, tmp_path):
+def test_the_repl(case, tmp_path, run_repl):
     path, output = file_of(require(case), tmp_path), tmp_path / f"Out{case.suffix}"
     lines = ["have (= z (s z)) { }" if case is PEANO else case.idle]
     lines += [":undo", ":undo", ":search first", ":oops", case.citation.format("first")]
-    finished = lemmata("repl", path, "second", "--output", output, input="\r\n".join(lines))
-    assert finished.returncode == 0, finished.stderr
+    status, printed = run_repl(path, "second", "--output", output, typed="\r\n".join(lines))
+    assert status == 0
     for said in ("⊢", "error: no step to take back", "\nfirst : ", "unknown command", "Proved"):
-        assert said in finished.stdout
+        assert said in printed
     assert case.citation.format("first") in output.read_text()
 
 
-@pytest.mark.slow
-def test_the_repl_lists_theorems_and_moves_and_gives_up(tmp_path):
+def test_the_repl_lists_theorems_and_moves_and_gives_up(tmp_path, run_repl):
     path = file_of(PEANO, tmp_path)
-    assert lemmata("repl", path).stdout.split() == ["first", "second", "third"]
-    assert lemmata("repl", path, "first", input="").returncode == 1
+    assert run_repl(path) == (0, "first\nsecond\nthird\n")
+    assert run_repl(path, "first")[0] == 1
     finished = lemmata("repl", path, "first", input=":moves\n1\n")
     assert finished.returncode == 0 and "1  intro a : nat." in finished.stdout
 
