@@ -11,7 +11,7 @@ from lemmata.envs.process import Countdown
 
 # These lines describe the logic that the file is compiled in, and name no axiom.
 _THEORY = re.compile(r"Theory:|Set is impredicative|Type hierarchy is collapsed \(.*\)")
-_PRIMITIVE_MODULE = re.compile(r"\.(?:Prim\w+|PArray)\.")
+_PRIMITIVE_MODULE = re.compile(r"Coq\..*\.(?:Prim\w+|PArray)\.")
 
 
 class Audit:
@@ -49,11 +49,9 @@ class Audit:
     def _is_no_axiom(self, name: str) -> bool:
         """Coq lists the kernel's primitives too, and the parameters of the enclosing functors."""
         full = self._full_name(name)
-        if not full or full.startswith("Coq."):
-            # Searching is slow, so only where there may be a primitive.
-            return (
-                not full or _PRIMITIVE_MODULE.search(full) is not None
-            ) and name in self._primitives
+        # Searching is slow, so it is done only where there may be a primitive.
+        if not full or _PRIMITIVE_MODULE.match(full):
+            return name in self._primitives
         # A parameter is the only module that belongs to no library.
         root = full.partition(".")[0]
         is_module = self._ask(f"Locate Module {root}.").split()[:2] == ["Module", root]
