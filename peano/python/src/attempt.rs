@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use peano_search::Shown;
+use peano_search::HypothesisText;
 use peano_syntax::{Document, Printer, Role};
 use pyo3::prelude::*;
 
 use crate::boundary::{enter, from_json, input_error};
 use crate::engine::Engine;
 
-type Goals = Vec<(Vec<Shown>, String)>;
+type Goals = Vec<(Vec<HypothesisText>, String)>;
 type Outline = (String, usize, usize, String, Vec<String>, bool);
 type Declared = (String, bool, bool, String, Option<String>);
 

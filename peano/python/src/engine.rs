@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use peano_search::{Claimed, Statement};
+use peano_search::{ProofText, Statement};
 use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
 use pyo3::prelude::*;
 
@@ -112,7 +112,7 @@ impl Engine {
     fn check_proofs(
         &self,
         py: Python<'_>,
-        proofs: Vec<Claimed>,
+        proofs: Vec<ProofText>,
         discount: f32,
     ) -> PyResult<String> {
         enter(py, || to_json(self.0.check_proofs(&proofs, discount)))
@@ -121,7 +121,7 @@ impl Engine {
     fn encode_proofs(
         &self,
         py: Python<'_>,
-        proofs: Vec<Claimed>,
+        proofs: Vec<ProofText>,
         settings: &str,
     ) -> PyResult<(Vec<Encoded>, Vec<Vec<usize>>)> {
         let settings = from_json(settings)?;

@@ -34,8 +34,8 @@ mod conjecture;
 mod api;
 
 pub use api::{
-    Analyser, Appraisal, Attempt, CheckedProof, Claimed, Engine, Lockstep, Policy, Report,
-    STACK_BYTES, Settings, Shown, Statement, Stop, Triage,
+    Analyser, Appraisal, Attempt, CheckedProof, Engine, HypothesisText, Lockstep, Policy,
+    ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,
 };
 pub use conjecture::Sampler;
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};

@@ -9,7 +9,7 @@ use crate::proof::declare;
 use crate::theory::{Context, Entry};
 
 /// A hypothesis as text: its name (`_` if it has none), its type, and an object's value.
-pub type Shown = (String, String, Option<String>);
+pub type HypothesisText = (String, String, Option<String>);
 
 pub struct Attempt {
     mover: Mover,
@@ -57,7 +57,7 @@ impl Attempt {
     }
 
     /// Each open goal's hypotheses and conclusion.
-    pub fn goals(&self) -> Vec<(Vec<Shown>, String)> {
+    pub fn goals(&self) -> Vec<(Vec<HypothesisText>, String)> {
         let show = |goal: &OpenGoal| {
             let mut printer = self.printer(goal);
             let hypotheses = goal.hypotheses.iter().map(|each| {

@@ -10,10 +10,10 @@ mod settings;
 mod statement;
 
 pub use analyser::{Analyser, Appraisal, Triage};
-pub use attempt::{Attempt, Shown};
+pub use attempt::{Attempt, HypothesisText};
 pub use engine::Engine;
 pub use lockstep::{Lockstep, Policy, STACK_BYTES};
-pub use proofs::{CheckedProof, Claimed};
+pub use proofs::{CheckedProof, ProofText};
 pub use report::{Report, Stop};
 pub use settings::Settings;
 pub use statement::Statement;

@@ -9,7 +9,7 @@ use crate::moves::{MoveSettings, Mover};
 use crate::proof::{Lesson, Summary, lessons, replay, searched};
 
 /// A statement in canonical form, and a script.
-pub type Claimed = (String, String);
+pub type ProofText = (String, String);
 
 #[derive(Serialize)]
 pub struct CheckedProof {
@@ -25,11 +25,11 @@ impl Engine {
     /// What each proof teaches, or why it is none.
     pub fn check_proofs(
         &self,
-        proofs: &[Claimed],
+        proofs: &[ProofText],
         discount: f32,
     ) -> Vec<Result<CheckedProof, String>> {
         let (calculus, mut env) = (&self.calculus, self.calculus.workspace());
-        let check = |(statement, script): &Claimed| {
+        let check = |(statement, script): &ProofText| {
             let moves = replay(calculus, &mut env, statement, script)?;
             let taught = searched(calculus, &mut env, &moves);
             let lessons = lessons(calculus, &mut env, taught, discount);
@@ -41,7 +41,7 @@ impl Engine {
     /// Those steps of the proofs at which search would ask the network, each with its move.
     pub fn encode_proofs(
         &self,
-        proofs: &[Claimed],
+        proofs: &[ProofText],
         settings: MoveSettings,
     ) -> Result<Choices, String> {
         let (calculus, mut mover) = (&self.calculus, Mover::new(self.calculus.clone(), settings));

@@ -27,7 +27,7 @@ pub struct Report {
     pub expansions: u32,
     /// How many expansions left moves out.
     pub capped: u32,
-    /// Its own time and its share of the network's, without harvesting.
+    /// Its own time and its share of the network's, without what follows the search.
     pub seconds: f64,
     pub found: Option<Proof>,
     pub hindsight: Vec<Proof>,

@@ -13,7 +13,7 @@ pub struct Settings {
     pub leaves_per_batch: usize,
     /// How many groups of searches take turns with the network.
     pub lanes: usize,
-    /// The most theorems to harvest in hindsight.
+    /// The most theorems to find in hindsight.
     pub max_hindsight: usize,
     /// The most solved states, and the most unsolved ones, to give as training examples.
     pub max_lessons: usize,

@@ -5,7 +5,7 @@ use peano_syntax::Sequent;
 
 use super::batch::Encoded;
 use super::features::encode_state;
-use super::tokens::Reading;
+use super::tokens::Tokeniser;
 use super::vocabulary::Vocabulary;
 use crate::moves::{Effect, Mover, Offer, kind_of_verb};
 use crate::theory::{Calculus, Context, Entry, Lazy, Provenance};
@@ -17,8 +17,8 @@ pub fn encode_rules(calculus: &Calculus, vocabulary: &Vocabulary) -> Vec<(u32, E
             return None;
         };
         let statement = rule.telescope.after(0).term;
-        let reading = Reading::of_rule(calculus, vocabulary, &calculus.env, statement);
-        Some((number, Encoded { tokens: reading.tokens, ..Encoded::default() }))
+        let tokeniser = Tokeniser::of_rule(calculus, vocabulary, &calculus.env, statement);
+        Some((number, Encoded { tokens: tokeniser.tokens, ..Encoded::default() }))
     });
     numbered.collect()
 }

@@ -4,7 +4,7 @@ use peano_kernel::{Env, Node, Term};
 use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Encoded, POINTER_SLOTS};
-use super::tokens::Reading;
+use super::tokens::Tokeniser;
 use super::vocabulary::{Occurrence, Vocabulary};
 use crate::moves::{Effect, Focus, Move, Mover, Offer, label_count};
 use crate::theory::{Context, Joint, Lazy, Provenance, Scratch};
@@ -60,7 +60,7 @@ pub fn encode_state(
     goal: Term,
     offers: &[Offer],
 ) -> Encoded {
-    let reading = Reading::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
+    let tokeniser = Tokeniser::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
     let mut encoded = Encoded::default();
     for offer in offers {
         encoded.pointer_starts.push(encoded.pointers.len() as u32);
@@ -71,26 +71,26 @@ pub fn encode_state(
                 2 * (number + 1) + offer.step.is_reversed as u32
             }
         });
-        encoded.point(&reading, &offer.step);
-        encoded.describe(&reading, &mover.scratch, goal, offer);
+        encoded.point(&tokeniser, &offer.step);
+        encoded.describe(&tokeniser, &mover.scratch, goal, offer);
     }
-    Encoded { tokens: reading.tokens, ..encoded }
+    Encoded { tokens: tokeniser.tokens, ..encoded }
 }
 
 impl Encoded {
-    fn point(&mut self, reading: &Reading, step: &Move<Lazy>) {
-        let env = reading.env;
+    fn point(&mut self, tokeniser: &Tokeniser, step: &Move<Lazy>) {
+        let env = tokeniser.env;
         let last_token = |term: Term| {
             // A known premise is pointed at by its statement.
             let claimed = if let Node::Local(_, ty) = env.node(term) { Some(ty) } else { None };
-            let seen = |term| reading.last_seen.get(&term);
+            let seen = |term| tokeniser.last_seen.get(&term);
             let fact = claimed.and_then(seen).filter(|(_, earlier)| *earlier == Occurrence::Fact);
             fact.or(seen(term)).map(|&(token, _)| token)
         };
-        let end = reading.tokens.len() - 1;
+        let end = tokeniser.tokens.len() - 1;
         let target = match step.focus {
-            Focus::Subterm { term, occurrence } => (reading.goal_start..=end)
-                .filter(|&token| reading.subterms[token] == term)
+            Focus::Subterm { term, occurrence } => (tokeniser.goal_start..=end)
+                .filter(|&token| tokeniser.subterms[token] == term)
                 .nth(occurrence as usize),
             // The quantifiers of a goal are its last tokens, the outermost last.
             Focus::Input(number) => end.checked_sub(number as usize),
@@ -105,8 +105,8 @@ impl Encoded {
             let slot = (FIRST_ARGUMENT + index).min(POINTER_SLOTS - 1);
             let token = last_token(argument);
             if token.is_none() {
-                let row = (slot - FIRST_ARGUMENT) * reading.vocabulary.symbols;
-                self.add_trait(Trait::Absent, row + reading.head_symbol(argument));
+                let row = (slot - FIRST_ARGUMENT) * tokeniser.vocabulary.symbols;
+                self.add_trait(Trait::Absent, row + tokeniser.head_symbol(argument));
             }
             pointers.push((slot, token));
         }
@@ -115,11 +115,11 @@ impl Encoded {
         self.pointers.extend(rows.map(|row| row as u32));
     }
 
-    fn describe(&mut self, reading: &Reading, scratch: &Scratch, goal: Term, offer: &Offer) {
-        let (env, step) = (reading.env, &offer.step);
+    fn describe(&mut self, tokeniser: &Tokeniser, scratch: &Scratch, goal: Term, offer: &Offer) {
+        let (env, step) = (tokeniser.env, &offer.step);
         let label = step.kind.label + step.is_reversed as usize;
         let by_hypothesis = matches!(env.node(step.rule), Node::Local(..));
-        self.traits.push(kind_row(reading.vocabulary, label, by_hypothesis) as u32);
+        self.traits.push(kind_row(tokeniser.vocabulary, label, by_hypothesis) as u32);
         self.add_trait(Trait::Subgoals, step.results.len().min(TRAIT_VALUES - 1));
 
         let size: i64 = step.results.iter().map(|&result| scratch.size(env, result) as i64).sum();
@@ -127,7 +127,7 @@ impl Encoded {
         self.add_trait(Trait::Growth, signed_scale(size - before));
 
         let gap = |term| {
-            let (left, right) = scratch.sides(env, reading.calculus.equality()?, term)?;
+            let (left, right) = scratch.sides(env, tokeniser.calculus.equality()?, term)?;
             Some(distance(env, scratch, left, right) as i64)
         };
         if let (Effect::Replace, Some(&result)) = (step.effect(), step.results.first())
@@ -138,7 +138,7 @@ impl Encoded {
 
         if let Some(replacement) = offer.replacement {
             let order = offer
-                .order(reading.calculus, env, scratch)
+                .order(tokeniser.calculus, env, scratch)
                 .map_or(3, |order| (order as i8 + 1) as usize);
             self.add_trait(Trait::Order, 2 * order + replacement.always.is_some() as usize);
         }
@@ -146,7 +146,7 @@ impl Encoded {
         let occurrences = step.results.iter().map(|result| {
             let earlier = result
                 .interned()
-                .and_then(|term| reading.last_seen.get(&term))
+                .and_then(|term| tokeniser.last_seen.get(&term))
                 .map_or(Occurrence::New, |&(_, earlier)| earlier);
             2 * earlier as usize + step.effect().is_forward() as usize
         });

@@ -7,13 +7,13 @@ use peano_kernel::{Env, Node, Term};
 use peano_syntax::Terms;
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::{Occurrence, Place, Segment, Symbol, Token, Vocabulary};
+use super::vocabulary::{BuiltIn, Occurrence, Place, Segment, Token, Vocabulary};
 use crate::theory::{Calculus, Context, Entry};
 
 /// Older context is left out beyond this many kernel nodes, which is about twice the tokens.
 const MAX_STATE_SIZE: u32 = 400;
 
-pub struct Reading<'a> {
+pub struct Tokeniser<'a> {
     pub calculus: &'a Calculus,
     pub vocabulary: &'a Vocabulary,
     pub env: &'a Env,
@@ -29,16 +29,16 @@ pub struct Reading<'a> {
     pub goal_start: usize,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Tokeniser<'a> {
     pub fn of_rule(
         calculus: &'a Calculus,
         vocabulary: &'a Vocabulary,
         env: &'a Env,
         statement: Term,
     ) -> Self {
-        let mut reading = Reading::new(calculus, vocabulary, env, Vec::new());
-        reading.read_whole(statement, Segment::Rule);
-        reading
+        let mut tokeniser = Tokeniser::new(calculus, vocabulary, env, Vec::new());
+        tokeniser.read_whole(statement, Segment::Rule);
+        tokeniser
     }
 
     pub fn of_state(
@@ -61,13 +61,13 @@ impl<'a> Reading<'a> {
             size = size.saturating_add(env.size(part));
             size > MAX_STATE_SIZE
         });
-        let mut reading = Reading::new(calculus, vocabulary, env, variables);
+        let mut tokeniser = Tokeniser::new(calculus, vocabulary, env, variables);
         for &(part, segment) in &parts[too_old.map_or(0, |last| last + 1)..] {
-            reading.read_whole(part, segment);
+            tokeniser.read_whole(part, segment);
         }
-        reading.goal_start = reading.tokens.len();
-        reading.read_whole(goal, Segment::Goal);
-        reading
+        tokeniser.goal_start = tokeniser.tokens.len();
+        tokeniser.read_whole(goal, Segment::Goal);
+        tokeniser
     }
 
     /// The symbol at the head of a closed term.
@@ -76,12 +76,12 @@ impl<'a> Reading<'a> {
         match self.env.node(head) {
             Node::Const(_) => self.vocabulary.constant(head),
             Node::Local(..) => (self.variables.iter().position(|&variable| variable == head))
-                .map_or(Symbol::Other as usize, Vocabulary::variable),
+                .map_or(BuiltIn::Other as usize, Vocabulary::variable),
             Node::Bound(index) => self.binders[self.binders.len() - 1 - index as usize],
-            Node::Pi(_, body) if self.env.has_bound(body, 0) => Symbol::Forall as usize,
-            Node::Pi(..) => Symbol::Implies as usize,
-            Node::Lam(..) => Symbol::Lambda as usize,
-            Node::Sort(_) | Node::App(..) => Symbol::Sort as usize,
+            Node::Pi(_, body) if self.env.has_bound(body, 0) => BuiltIn::Forall as usize,
+            Node::Pi(..) => BuiltIn::Implies as usize,
+            Node::Lam(..) => BuiltIn::Lambda as usize,
+            Node::Sort(_) | Node::App(..) => BuiltIn::Sort as usize,
         }
     }
 
@@ -91,7 +91,7 @@ impl<'a> Reading<'a> {
         env: &'a Env,
         variables: Vec<Term>,
     ) -> Self {
-        Reading {
+        Tokeniser {
             calculus,
             vocabulary,
             env,
@@ -123,7 +123,7 @@ impl<'a> Reading<'a> {
             }
             Node::Pi(domain, body) | Node::Lam(domain, body) => {
                 // A variable's type is told by its use, and costs no tokens.
-                let quantifies = symbol != Symbol::Implies as usize;
+                let quantifies = symbol != BuiltIn::Implies as usize;
                 if !quantifies {
                     self.read(domain, inside(0));
                 }

@@ -17,8 +17,9 @@ const POSITIONS: usize = 256;
 const DEPTHS: usize = 8;
 const ARGUMENTS: usize = 3;
 
+/// The symbols that every theory has.
 #[derive(Clone, Copy)]
-pub enum Symbol {
+pub enum BuiltIn {
     Implies,
     Forall,
     Lambda,
@@ -61,7 +62,7 @@ const FIRST_OCCURRENCE: usize =
     FIRST_PLACE + (Segment::Conjecture as usize + 1) * DEPTHS * ARGUMENTS;
 const FIRST_SYMBOL: usize = FIRST_OCCURRENCE + Occurrence::Fact as usize + 1;
 
-const FIRST_VARIABLE: usize = Symbol::Other as usize + 1;
+const FIRST_VARIABLE: usize = BuiltIn::Other as usize + 1;
 const FIRST_BOUND: usize = FIRST_VARIABLE + VARIABLES;
 const FIRST_LABEL: usize = FIRST_BOUND + BOUND_VARIABLES;
 const FIRST_CHOICE: usize = FIRST_LABEL + LABELS;
@@ -87,7 +88,7 @@ impl Vocabulary {
     }
 
     pub fn constant(&self, constant: Term) -> usize {
-        self.constants.get(&constant).copied().unwrap_or(Symbol::Other as usize)
+        self.constants.get(&constant).copied().unwrap_or(BuiltIn::Other as usize)
     }
 
     pub fn variable(number: usize) -> usize {

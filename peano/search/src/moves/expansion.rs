@@ -7,17 +7,11 @@ use peano_kernel::{Env, Term};
 use serde::Deserialize;
 
 use super::kind::{Focus, Kind, Move};
+use super::recipe::{MAX_ORDINALS, Recipe};
 use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch};
 
 /// A state's moves are not looked for beyond this many.
 pub const MAX_OFFERS: usize = 8192;
-
-const SITE_BITS: u32 = 15;
-const ORDINAL_BITS: u32 = 12;
-/// So many of each fit into a [`Recipe`].
-pub const MAX_SITES: usize = 1 << SITE_BITS;
-pub const MAX_ORDINALS: usize = 1 << ORDINAL_BITS;
-pub const MAX_FINDERS: usize = 1 << (u32::BITS - SITE_BITS - ORDINAL_BITS);
 
 /// What decides a state's moves, besides the premises.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -37,34 +31,6 @@ pub struct Finder {
     pub find: fn(&mut Expansion),
     /// Offers again at least the move with this recipe. Finding fewer than all is only faster.
     pub find_again: fn(&mut Expansion, Recipe),
-}
-
-/// How to find a move of a state again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Recipe {
-    /// The number of its finder.
-    pub finder: u8,
-    /// Counted through the premises and lemmas, then the hypotheses.
-    pub rule: u16,
-    /// Where or how the rule is used, as its finder counts.
-    pub site: u16,
-    /// Among the moves that this rule gives at this site.
-    pub ordinal: u16,
-}
-
-impl Recipe {
-    /// Six bytes, which is all that a graph keeps of a move not yet taken.
-    pub fn packed(self) -> [u16; 3] {
-        let rest = (self.finder as u32) << SITE_BITS | self.site as u32;
-        let rest = rest << ORDINAL_BITS | self.ordinal as u32;
-        [self.rule, (rest >> 16) as u16, rest as u16]
-    }
-
-    pub fn unpacked([rule, high, low]: [u16; 3]) -> Self {
-        let rest = (high as usize) << 16 | low as usize;
-        let (rest, ordinal) = (rest / MAX_ORDINALS, (rest % MAX_ORDINALS) as u16);
-        Recipe { finder: (rest / MAX_SITES) as u8, rule, site: (rest % MAX_SITES) as u16, ordinal }
-    }
 }
 
 /// A move whose results last until the next state is expanded.

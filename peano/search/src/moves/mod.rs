@@ -5,11 +5,13 @@ mod instances;
 mod kind;
 mod kinds;
 mod mover;
+mod recipe;
 
-pub use expansion::{MoveSettings, Offer, Recipe};
+pub use expansion::{MoveSettings, Offer};
 pub use kind::{Effect, Focus, Kind, Move, Step, Wording};
 pub use kinds::forward::SHOW;
 pub use kinds::intro::intro_step;
 pub use kinds::rewrite::{REWRITE, rewrite_of};
 pub use kinds::{kind_of_verb, label_count};
 pub use mover::Mover;
+pub use recipe::Recipe;

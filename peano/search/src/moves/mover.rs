@@ -6,9 +6,10 @@ use peano_kernel::{Env, Node, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::expansion::{Expansion, MoveSettings, Offer, Offers, Recipe};
+use super::expansion::{Expansion, MoveSettings, Offer, Offers};
 use super::kind::Move;
 use super::kinds::FINDERS;
+use super::recipe::Recipe;
 use crate::theory::{Calculus, Context, Lazy, MAX_RULES, Provenance, Rule, Scratch, introduce_all};
 
 /// No move makes a term more than this much larger than the state's largest.

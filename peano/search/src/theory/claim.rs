@@ -85,7 +85,7 @@ impl Claim {
     pub fn oriented(&self, env: &mut Env, equality: Option<&Equality>) -> Self {
         let Some(equality) = equality else { return self.clone() };
         self.map(|part| match Equation::of(env, equality, part) {
-            Some(sides) if outline(env, sides.left) < outline(env, sides.right) => {
+            Some(sides) if sort_key(env, sides.left) < sort_key(env, sides.right) => {
                 sides.flipped().term(env, equality)
             }
             _ => part,
@@ -99,7 +99,7 @@ impl Claim {
 }
 
 /// A term's size, then its constants in order. It does not depend on how variables are named.
-fn outline(env: &Env, term: Term) -> (u32, Vec<Option<u32>>) {
+fn sort_key(env: &Env, term: Term) -> (u32, Vec<Option<u32>>) {
     let mut heads = Vec::new();
     visit_arguments(env, term, &mut |part, _| {
         heads.push(if let Node::Const(number) = env.node(env.head(part)) {

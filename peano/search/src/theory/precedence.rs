@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 pub struct Precedence(Vec<u32>);
 
 #[derive(Default)]
-struct Symbol {
+struct Statistics {
     uses: u32,
     arity: usize,
     /// Those on the right of the equations that have it at the head of their left.
@@ -25,7 +25,7 @@ struct Symbol {
 impl Precedence {
     /// It depends on no choice of premises and on no theorem, as a network's weights do not.
     pub fn new(env: &mut Env, signature: &Signature) -> Self {
-        let mut symbols: FxHashMap<u32, Symbol> = FxHashMap::default();
+        let mut symbols: FxHashMap<u32, Statistics> = FxHashMap::default();
         for declared in signature.declarations().iter().filter(|d| d.role == Role::Assumed) {
             let telescope = Telescope::new(env, declared.ty);
             if !declared.is_proof {
@@ -56,7 +56,7 @@ impl Precedence {
 
 /// Gives each of `numbers` the `next` rank, after those that define it. That cuts any cycle.
 fn rank_all(
-    symbols: &FxHashMap<u32, Symbol>,
+    symbols: &FxHashMap<u32, Statistics>,
     mut numbers: Vec<u32>,
     ranks: &mut [Option<u32>],
     next: &mut u32,

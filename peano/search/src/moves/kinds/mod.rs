@@ -1,7 +1,8 @@
 //! One file a move. Each has its `FINDER` and its kinds, and one line in the list below.
 
-use super::expansion::{Finder, MAX_FINDERS};
+use super::expansion::Finder;
 use super::kind::Kind;
+use super::recipe::MAX_FINDERS;
 
 macro_rules! moves {
     ($($name:ident,)*) => {

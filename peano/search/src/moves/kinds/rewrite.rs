@@ -6,11 +6,10 @@ use peano_syntax::{
 };
 use smallvec::smallvec;
 
-use crate::moves::expansion::{
-    Expansion, Finder, MAX_OFFERS, MAX_ORDINALS, MAX_SITES, Recipe, Replacement,
-};
+use crate::moves::expansion::{Expansion, Finder, MAX_OFFERS, Replacement};
 use crate::moves::instances::{range, satisfy_all};
 use crate::moves::kind::{Effect, Focus, Kind, Move};
+use crate::moves::recipe::{MAX_ORDINALS, MAX_SITES, Recipe};
 use crate::theory::{Calculus, Direction, Lazy, Rule};
 
 pub static FINDER: Finder = Finder { kinds: &[&REWRITE], wants_input: false, find, find_again };

@@ -70,10 +70,11 @@ impl<'a> Backtracker<'a> {
         }
         order.sort_by_key(|cell| cell.arguments.iter().map(|&(_, element)| element).max());
         let (watchers, trail, news) = (vec![Vec::new(); model.cells.len()], Vec::new(), Vec::new());
-        let mut finder =
+        let mut backtracker =
             Backtracker { language, model, instances, order, watchers, trail, news, steps_left: 0 };
-        let is_possible = (0..finder.instances.len() as u32).all(|number| finder.enforce(number));
-        (is_possible && finder.propagate()).then_some(finder)
+        let is_possible =
+            (0..backtracker.instances.len() as u32).all(|number| backtracker.enforce(number));
+        (is_possible && backtracker.propagate()).then_some(backtracker)
     }
 
     /// Shows `meet` models until `steps` are spent or it has met them all, up to renaming. Both it

@@ -27,7 +27,7 @@ pub struct Probes {
     terms: Vec<(Probe, DomainId)>,
     classes: Vec<u64>,
     /// For each model met: how many values each symbol takes.
-    outlines: FxHashSet<Vec<u32>>,
+    ranges: FxHashSet<Vec<u32>>,
 }
 
 impl Probes {
@@ -60,7 +60,7 @@ impl Probes {
         Probes {
             classes: terms.iter().map(|&(_, domain)| domain as u64).collect(),
             terms,
-            outlines: FxHashSet::default(),
+            ranges: FxHashSet::default(),
         }
     }
 
@@ -76,8 +76,7 @@ impl Probes {
             |symbol: usize| model.cells[model.tables[symbol].0..].iter().zip(model.rows(symbol));
         let range =
             |symbol| table(symbol).fold(0u32, |all, (value, _)| all | 1 << value).count_ones();
-        self.outlines
-            .insert((0..model.tables.len()).map(range).chain(model.sizes.clone()).collect())
+        self.ranges.insert((0..model.tables.len()).map(range).chain(model.sizes.clone()).collect())
     }
 
     /// Whether the model splits a class. If so the classes are refined by it.
