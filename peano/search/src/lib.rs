@@ -33,6 +33,9 @@ mod conjecture;
 
 mod api;
 
+#[cfg(test)]
+mod fixture;
+
 pub use api::{
     Analyser, Appraisal, Attempt, CheckedProof, Engine, HypothesisText, Lockstep, Policy,
     ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,

@@ -123,3 +123,55 @@ impl<'a> Analyser<'a> {
         Ok((statement, Claim::open(env, statement)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, NAT, ZERO_ADD, engine, settings, with_lemmas};
+
+    #[test]
+    fn triage_tells_the_false_and_the_trivial_from_the_rest() {
+        let engine = engine(NAT);
+        let mut analyser = Analyser::new(&engine, settings().moves);
+        assert_eq!(analyser.triage("(= z (s z))"), Ok(Triage::Refuted));
+        assert_eq!(analyser.triage("(= (+ z z) z)"), Ok(Triage::Trivial));
+        assert_eq!(
+            analyser.triage("[('a : nat) -> (= 'a z) -> (= (+ z 'a) 'a)]"),
+            Ok(Triage::Trivial)
+        );
+        assert_eq!(analyser.triage(ZERO_ADD), Ok(Triage::Open));
+        assert!(analyser.triage("z").is_err());
+        let particular = "[('a : nat) -> (= (+ z (+ 'a 'a)) (+ (+ 'a z) 'a))]";
+        assert_eq!(analyser.generalisation(particular), Ok(Some(ZERO_ADD.into())));
+    }
+
+    #[test]
+    fn what_one_move_is_follows_the_settings() {
+        let theory = "= : [('t : type) -> 't -> 't -> prop]. t : type. c : t. f : [t -> t].
+            twice : (= (f (f 'x)) 'x).";
+        let engine = engine(theory);
+        let moves = |settings| {
+            let mut analyser = Analyser::new(&engine, settings);
+            let (_, claim) = analyser.read("(= (f c) c)").unwrap();
+            analyser.mover.moves(&Default::default(), claim.goal).list.len()
+        };
+        let usual = settings().moves;
+        assert_eq!(moves(usual), 3);
+        assert_eq!(moves(MoveSettings { forward_equations: true, ..usual }), 5);
+        assert_eq!(moves(MoveSettings { max_moves: 2, ..usual }), 2);
+    }
+
+    #[test]
+    fn an_appraisal_depends_on_the_lemmas() {
+        let appraise = |lemmas, statement| {
+            let it = Analyser::new(&with_lemmas(NAT, lemmas), settings().moves)
+                .appraise(statement)
+                .unwrap();
+            [it.is_equation, it.is_oriented, it.follows_at_once, it.is_reducible, it.is_prolific]
+        };
+        assert_eq!(appraise(&[], ZERO_ADD), [true, true, false, false, false]);
+        assert_eq!(appraise(&[ZERO_ADD], ZERO_ADD), [true, true, true, true, false]);
+        assert_eq!(appraise(&[], ADD_COMM), [true, false, false, false, false]);
+        assert!(appraise(&[], "[('a : nat) -> ('b : nat) -> (= (s 'a) (s 'b)) -> (= 'a 'b)]")[4]);
+    }
+}

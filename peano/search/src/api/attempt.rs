@@ -132,3 +132,25 @@ impl Attempt {
 fn is_local(env: &Env, term: Term) -> bool {
     matches!(env.node(term), peano_kernel::Node::Local(..))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{WEATHER, engine, settings};
+
+    #[test]
+    fn steps_are_taken_all_or_none_and_can_be_taken_back() {
+        let mut attempt =
+            Attempt::new(&engine(WEATHER), "[rain -> slips]", settings().moves).unwrap();
+        assert!(attempt.run(&["intro r : rain.".into(), "apply soaks.".into()]).is_err());
+        assert_eq!(attempt.moves(), [("intro h1 : rain.".into(), false)]);
+        attempt.run(&["intro r : rain.".into()]).unwrap();
+        assert_eq!(attempt.goals(), [(vec![("r".into(), "rain".into(), None)], "slips".into())]);
+        let steps: Vec<_> = attempt.moves().into_iter().map(|(step, _)| step).collect();
+        assert_eq!(steps, ["apply slides. goal wet { }", "show h1 : wet by soaks."]);
+        attempt.run(&[steps[1].clone(), "apply slides.".into()]).unwrap();
+        assert!(attempt.goals().is_empty());
+        attempt.rewind(1);
+        assert_eq!(attempt.script(), ["intro r : rain."]);
+    }
+}

@@ -89,3 +89,18 @@ impl Engine {
         labelled.iter().map(encode).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, ZERO_ADD, engine};
+
+    #[test]
+    fn lemmas_add_rules_and_share_the_testers() {
+        let plain = engine(NAT);
+        let extended = plain.with_lemmas(&[(7, "zero_add".into(), ZERO_ADD.into())]).unwrap();
+        assert!(Arc::ptr_eq(&plain.testers, &extended.testers) && extended.has_tester());
+        assert_eq!(extended.encode_rules().last().unwrap().0, 4 + 7);
+        assert_eq!(plain.encode_rules().len(), 4);
+    }
+}

@@ -222,3 +222,47 @@ impl Running {
         self.search.leaves.iter().map(|leaf| self.search.graph.nodes[leaf.node].untried.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::report::Stop;
+    use crate::fixture::{ADD_COMM, NAT, ZERO_ADD, engine, settings};
+
+    fn start() -> Lockstep {
+        let (statements, mut settings) =
+            ([ZERO_ADD, "(= y z)", ADD_COMM].map(String::from), settings());
+        settings.tree.expansions = 100;
+        Lockstep::new(engine(NAT), &statements, settings, Policy::Network)
+    }
+
+    #[test]
+    fn batches_and_reports_are_the_same_for_any_number_of_threads() {
+        let run = |threads| {
+            let (mut searches, mut tokens) = (start(), Vec::new());
+            while !searches.is_done() {
+                let Some(batch) = searches.advance(threads) else { continue };
+                let (logits, values) =
+                    (vec![0.0; batch.rules.len()], vec![0.5; batch.lengths.len()]);
+                searches.answer(&logits, &values).unwrap();
+                tokens.push(batch.tokens);
+            }
+            let reports = searches.take_reports();
+            (reports.iter().map(|it| (it.stop, it.expansions)).collect::<Vec<_>>(), tokens)
+        };
+        let (reports, tokens) = run(1);
+        assert_eq!(reports[0].0, Stop::Proved);
+        assert_eq!(reports[1..], [(Stop::Error, 0), (Stop::OutOfExpansions, 100)]);
+        assert_eq!(run(3), (reports, tokens));
+    }
+
+    #[test]
+    fn an_answer_must_fit_and_be_finite_and_unfinished_searches_are_out_of_time() {
+        let mut searches = start();
+        assert_eq!(searches.advance(1).unwrap().move_counts, [2, 3]);
+        assert!(searches.answer(&[0.0; 4], &[0.5; 2]).unwrap_err().contains("does not fit"));
+        assert!(searches.answer(&[f32::NAN; 5], &[0.5; 2]).unwrap_err().contains("not finite"));
+        let report = searches.take_reports().remove(2);
+        assert_eq!((&*report.statement, report.stop), (ADD_COMM, Stop::OutOfTime));
+    }
+}

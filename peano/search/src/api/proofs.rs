@@ -69,3 +69,30 @@ impl Engine {
         Ok((choices, own))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{NAT, ZERO_ADD, ZERO_ADD_PROOF, engine, settings};
+
+    #[test]
+    fn each_proof_is_checked_by_itself() {
+        let proofs =
+            [(ZERO_ADD.into(), "apply +_z.".into()), (ZERO_ADD.into(), ZERO_ADD_PROOF.into())];
+        let checked = engine(NAT).check_proofs(&proofs, 0.5);
+        assert!(checked[0].is_err());
+        let values: Vec<_> =
+            checked[1].as_ref().unwrap().lessons.iter().map(|it| it.value).collect();
+        assert_eq!(values, [0.0625, 0.5, 0.25, 0.25, 0.25, 0.5]);
+    }
+
+    #[test]
+    fn a_choice_that_two_proofs_make_is_encoded_once() {
+        let proof = (ZERO_ADD.to_owned(), ZERO_ADD_PROOF.to_owned());
+        let (choices, own) =
+            engine(NAT).encode_proofs(&[proof.clone(), proof], settings().moves).unwrap();
+        // The induction, the first intro of its step, and the first rewrite.
+        assert_eq!(own, [[0, 1, 2], [0, 1, 2]]);
+        assert_eq!([choices[0].target, choices[1].target], [Some(1), Some(0)]);
+        assert!(choices[2].target.is_some());
+    }
+}

@@ -103,3 +103,34 @@ impl Report {
         Ok(report)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, NAT, WEATHER, ZERO_ADD, engine, report, settings};
+
+    #[test]
+    fn it_says_why_the_search_stopped() {
+        let stop = |statement, settings| report(&engine(WEATHER), statement, settings).stop;
+        assert_eq!(stop("[rain -> slips]", settings()), Stop::Proved);
+        assert_eq!(stop("slips", settings()), Stop::Exhausted);
+        assert_eq!(stop("snow", settings()), Stop::Error);
+        assert_eq!(stop("slips", Settings { timeout: Some(0.0), ..settings() }), Stop::OutOfTime);
+    }
+
+    #[test]
+    fn only_a_failed_search_gives_subgoals_and_each_list_is_capped() {
+        let mut settings =
+            Settings { max_hindsight: 2, max_lessons: 1, max_subgoals: 1, ..settings() };
+        let proved = report(&engine(NAT), ZERO_ADD, settings);
+        assert_eq!((&*proved.found.unwrap().statement, proved.solved.len()), (ZERO_ADD, 1));
+        assert!(proved.subgoals.is_empty());
+        settings.tree.expansions = 100;
+        let failed = report(&engine(NAT), ADD_COMM, settings);
+        assert_eq!((failed.stop, failed.expansions), (Stop::OutOfExpansions, 100));
+        assert_eq!(
+            (failed.hindsight.len(), failed.lessons.len(), failed.subgoals.len()),
+            (2, 1, 1)
+        );
+    }
+}

@@ -70,3 +70,52 @@ fn measure(calculus: &Calculus, env: &Env, term: Term, symbols: &mut Vec<String>
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{LOGIC, NAT, engine};
+
+    fn read(theory: &str, text: &str) -> Statement {
+        let calculus = engine(theory).calculus;
+        Statement::read(&calculus, &mut calculus.workspace(), text).unwrap()
+    }
+
+    #[test]
+    fn parts_are_written_as_in_the_canonical_text() {
+        let it = read(NAT, "[('x : nat) -> (= (s 'x) z) -> ('y : nat) -> (= (+ 'y 'x) 'y)]");
+        assert_eq!(it.text, "[('a : nat) -> (= (s 'a) z) -> ('b : nat) -> (= (+ 'b 'a) 'b)]");
+        assert_eq!(it.variables, [("'a".into(), "nat".into()), ("'b".into(), "nat".into())]);
+        assert_eq!(
+            (it.hypotheses, &*it.conclusion),
+            (vec!["(= (s 'a) z)".into()], "(= (+ 'b 'a) 'b)")
+        );
+        assert_eq!((it.size, it.symbols.join(" ")), (10, "= s z +".into()));
+    }
+
+    #[test]
+    fn the_arrows_in_a_variables_type_are_no_hypotheses() {
+        let it = read(NAT, "[('h : [nat -> nat -> nat]) -> (= ('h z z) z)]");
+        assert_eq!(it.variables, [("'f".into(), "[nat -> nat -> nat]".into())]);
+        assert_eq!((it.hypotheses.len(), it.size), (0, 5));
+    }
+
+    #[test]
+    fn a_nested_implication_is_one_hypothesis() {
+        let it =
+            read(LOGIC, "[('P : prop) -> [[('Q : prop) -> 'Q -> 'P] -> 'P] -> (not ['P -> 'P])]");
+        assert_eq!(it.hypotheses, ["[[('B : prop) -> 'B -> 'A] -> 'A]"]);
+        assert_eq!((it.variables.len(), &*it.conclusion, it.size), (1, "(not ['A -> 'A])", 10));
+    }
+
+    #[test]
+    fn names_agree_with_the_text_when_the_letters_run_out() {
+        let binders: String =
+            (0..11).map(|n| format!("('x{n} : nat) -> (= 'x{n} z) -> ")).collect();
+        let it = read(NAT, &format!("[{binders}[('y : nat) -> (= 'y 'x10)] -> (= 'x9 'x10)]"));
+        let pairs = it.variables.iter().zip(&it.hypotheses);
+        let inputs: String =
+            pairs.map(|((name, ty), fact)| format!("({name} : {ty}) -> {fact} -> ")).collect();
+        assert_eq!(format!("[{inputs}{} -> {}]", it.hypotheses[11], it.conclusion), it.text);
+    }
+}

@@ -151,3 +151,35 @@ impl Draft {
         1 << (self.variables.len() - 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, engine};
+
+    fn allowed(draft: &Draft, grammar: &Grammar) -> Vec<usize> {
+        (0..).zip(draft.priors(grammar)).filter(|(_, it)| it.is_finite()).map(|(n, _)| n).collect()
+    }
+
+    #[test]
+    fn only_choices_of_the_right_sort_that_can_still_be_finished_are_allowed() {
+        let (grammar, [zero, successor, equals]) = (engine(NAT).grammar, [16, 17, 19]);
+        let mut draft = Draft::new(&grammar, 3);
+        assert_eq!(allowed(&draft, &grammar), [equals]);
+        draft.choose(&grammar, equals);
+        assert_eq!(allowed(&draft, &grammar), [0, zero]);
+        draft.limit = 4;
+        draft.choose(&grammar, 0);
+        assert_eq!(allowed(&draft, &grammar), [0, 1, zero, successor]);
+        draft.choose(&grammar, zero);
+        assert!(draft.is_complete());
+    }
+
+    #[test]
+    fn a_first_hypothesis_has_the_grammars_odds() {
+        let grammar = engine(NAT).grammar;
+        let priors = Draft::new(&grammar, 20).priors(&grammar);
+        let [equation, implication] = [priors[19].exp(), priors[20].exp()];
+        assert!((implication / equation - grammar.hypothesis_odds).abs() < 0.01);
+    }
+}

@@ -192,3 +192,35 @@ fn type_instances(env: &mut Env, head: Term, sorts: &[Term]) -> Vec<Term> {
     instances.retain(|&instance| instance != head);
     instances
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{GROUPS, LISTS, LOGIC, NAT, WEATHER, engine};
+
+    #[test]
+    fn variables_are_of_the_sorts_that_something_can_be_said_of() {
+        let sorts = |theory| {
+            let engine = engine(theory);
+            let show = |sort| engine.calculus.show(&engine.calculus.env, sort);
+            engine.grammar.variable_sorts().into_iter().map(show).collect::<Vec<_>>()
+        };
+        assert_eq!(sorts(LISTS), ["item", "list"]);
+        assert_eq!(sorts(LOGIC), ["prop"]);
+        assert!(sorts(WEATHER).is_empty());
+    }
+
+    #[test]
+    fn the_cheapest_statement_of_arithmetic_is_an_equation_of_two_leaves() {
+        let grammar = engine(NAT).grammar;
+        // z, s, +, =, an implication and a quantifier.
+        assert_eq!((grammar.cost[PROP], grammar.choices()), (3, VARIABLES + 6));
+    }
+
+    #[test]
+    fn the_odds_of_a_hypothesis_follow_the_axioms_within_bounds() {
+        let odds = |theory: &str| engine(theory).grammar.hypothesis_odds;
+        assert_eq!([NAT, GROUPS, WEATHER, LOGIC].map(odds), [0.35, 0.35, 1.0, 1.2]);
+        assert_eq!(odds(&format!("{WEATHER} shines : sun. rains : rain.")), 0.5);
+    }
+}

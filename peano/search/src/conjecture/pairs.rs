@@ -156,3 +156,42 @@ fn relate(env: &mut Env, relation: Former, [left, right]: [Term; 2]) -> Term {
         _ => env.pi(left, right),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, BAGS, LOGIC, NAT, State, ZERO_ADD, engine, equates_bags};
+
+    fn paired(theory: &str, statement: &str) -> Vec<String> {
+        let mut state = State::new(theory, statement);
+        let engine = state.engine.clone();
+        let (calculus, env, claim) = state.parts();
+        let statements = pairs(&calculus, &engine.testers, &engine.grammar, env, &[claim]);
+        statements.into_iter().map(|statement| calculus.show(env, statement)).collect()
+    }
+
+    #[test]
+    fn terms_that_agree_are_equated_unless_rewriting_joins_them() {
+        let text = "[('a : nat) -> ('b : nat) -> (= (+ z 'a) (+ (+ 'a z) 'b))]";
+        assert_eq!(paired(NAT, text), [ZERO_ADD, ADD_COMM]);
+    }
+
+    #[test]
+    fn without_equality_a_reflexive_relation_takes_its_place() {
+        let statements = paired(LOGIC, "[('A : prop) -> (not (not 'A))]");
+        assert!(
+            statements.contains(&"[('A : prop) -> (not (not 'A)) -> 'A]".into()),
+            "{statements:?}"
+        );
+    }
+
+    #[test]
+    fn no_pair_equates_members_of_a_sort_without_equality() {
+        let theory = format!(
+            "{BAGS} same : [('p : [bag -> prop]) -> ('b : bag) -> ('p 'b) -> ('p (shake 'b))]."
+        );
+        let statements =
+            paired(&theory, "[('a : bag) -> (= (count (add (shake 'a))) (count (add 'a)))]");
+        assert!(!statements.iter().any(|text| equates_bags(&engine(BAGS), text)), "{statements:?}");
+    }
+}

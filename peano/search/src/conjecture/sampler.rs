@@ -102,3 +102,48 @@ pub fn encode_conjecture(
     }
     (draft.is_complete() && build(grammar, env, &choices) == statement).then_some(encoded)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{
+        BAGS, LISTS, LOGIC, NAT, ORDERS, ZERO_ADD, engine, equates_bags, sampled,
+    };
+
+    #[test]
+    fn samples_follow_the_seed_and_are_canonical_statements() {
+        for engine in [LISTS, LOGIC, ORDERS].map(engine) {
+            let (statements, env) = (sampled(&engine, 50, 0), &mut engine.calculus.workspace());
+            assert_eq!(statements, sampled(&engine, 50, 0));
+            assert_ne!(statements, sampled(&engine, 50, 1));
+            for text in statements {
+                let statement = engine.calculus.statement(env, &text).unwrap();
+                assert_eq!(engine.calculus.show(env, statement), text);
+            }
+        }
+    }
+
+    #[test]
+    fn logits_steer_it_to_the_statement_that_was_encoded() {
+        let engine = engine(NAT);
+        let encode =
+            |limit| engine.encode_conjectures(&[(2, ZERO_ADD.into())], limit).unwrap().remove(0);
+        let (encoded, mut sampler) = (encode(5).unwrap(), engine.sampler(1, 5, 2, 0));
+        assert!(encode(4).is_none() && sampler.advance(Some(&[0.0])).is_err());
+        for (&choice, &token) in encoded.choices.iter().zip(&encoded.tokens) {
+            assert_eq!(sampler.pending().next(), Some((0, token)));
+            let mut logits = vec![0.0; engine.choices()];
+            logits[choice as usize] = 100.0;
+            sampler.advance(Some(&logits)).unwrap();
+        }
+        assert_eq!(sampler.statements(), [ZERO_ADD]);
+    }
+
+    #[test]
+    fn no_sample_equates_members_of_a_sort_without_equality() {
+        let engine = engine(BAGS);
+        let statements = sampled(&engine, 200, 0);
+        assert!(statements.iter().any(|text| text.contains(": bag")));
+        assert!(!statements.iter().any(|text| equates_bags(&engine, text)));
+        assert!(equates_bags(&engine, "(= none none)"));
+    }
+}

@@ -132,3 +132,24 @@ impl Speller<'_> {
             .try_for_each(|(&part, &sort)| self.spell(part, sort))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State, ZERO_ADD, engine};
+
+    fn spelt(statement: &str) -> Option<Vec<usize>> {
+        let State { engine, mut mover, goal, .. } = State::posed(engine(NAT), statement);
+        let choices = spell(&engine.grammar, &mut mover.env, goal)?;
+        assert_eq!(build(&engine.grammar, &mut mover.env, &choices), goal);
+        Some(choices)
+    }
+
+    // After the variables come z, s, +, =, an implication and a quantifier.
+    #[test]
+    fn quantifiers_are_spelt_only_when_out_of_order() {
+        assert_eq!(spelt(ZERO_ADD).unwrap(), [19, 18, 16, 0, 0]);
+        assert_eq!(spelt("[('a : nat) -> ('b : nat) -> (= 'b 'a)]").unwrap(), [21, 19, 0, 1]);
+        assert_eq!(spelt("[('p : [nat -> prop]) -> ('p z)]"), None);
+    }
+}

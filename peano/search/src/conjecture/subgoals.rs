@@ -71,3 +71,18 @@ pub fn stuck_subgoals(
     found[1..].sort_by_key(|&statement| mover.env.size(statement));
     found[1..].iter().take(wanted).map(|&statement| calculus.show(&mover.env, statement)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, NAT, ZERO_ADD, engine, searched};
+
+    #[test]
+    fn commutativity_is_stuck_on_zero_as_a_left_identity() {
+        let (engine, mut graph) = (engine(NAT), searched(NAT, ADD_COMM, 30).graph);
+        let mut stuck =
+            |wanted| stuck_subgoals(&mut graph, &engine.testers, &engine.grammar, wanted);
+        assert_eq!(stuck(1), [ZERO_ADD]);
+        assert!(stuck(0).is_empty() && !stuck(5).contains(&ADD_COMM.into()));
+    }
+}

@@ -104,3 +104,24 @@ impl Batch {
         self.move_counts.push(sequence.move_count() as i64);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_beginning_is_read_once_and_pointers_follow_it() {
+        let sequence = |symbols: &[i64]| Encoded {
+            tokens: symbols.iter().map(|&symbol| [symbol; 4]).collect(),
+            rules: vec![0],
+            pointers: vec![1, 2 * POINTER_SLOTS as u32],
+            pointer_starts: vec![0],
+            ..Encoded::default()
+        };
+        let mut batch = Batch::default();
+        batch.push(&[sequence(&[7, 8, 9]), sequence(&[7, 8, 5, 6])]);
+        assert_eq!(batch.tokens.iter().map(|token| token[0]).collect::<Vec<_>>(), [7, 8, 9, 5, 6]);
+        assert_eq!((batch.paths, batch.lengths), (vec![0, 1, 2, 0, 1, 3, 4], vec![3, 4]));
+        assert_eq!((batch.pointers, batch.pointer_starts), (vec![1, 12, 1, 18], vec![0, 2]));
+    }
+}

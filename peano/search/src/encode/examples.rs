@@ -72,3 +72,32 @@ pub fn encode_choice(
     let target = moves.iter().position(is_taken);
     Some(Encoded { target, ..encode_state(vocabulary, mover, context, goal, &moves) })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, ZERO_ADD, engine, settings, with_lemmas};
+
+    #[test]
+    fn a_lesson_names_its_target_by_its_results() {
+        let engine = engine(NAT);
+        let mut mover = Mover::new(engine.calculus.clone(), settings().moves);
+        let mut target = |state, action| {
+            encode_lesson(&engine.vocabulary, &mut mover, state, action)
+                .map(|it| it.map(|it| it.target))
+        };
+        let state = "|- (= (+ z z) (s z))";
+        assert_eq!(target(state, Some("suffices +_z => (= z (s z))")), Ok(Some(Some(1))));
+        assert_eq!(target(state, Some("suffices +_z => (= z z)")), Ok(Some(None)));
+        assert_eq!(target("|- (= (+ z z) z)", None), Ok(None));
+        assert!(target("|- (= y z)", None).is_err());
+    }
+
+    #[test]
+    fn rules_are_numbered_premises_first() {
+        let rules = with_lemmas(NAT, &[ZERO_ADD]).encode_rules();
+        assert_eq!(rules.iter().map(|&(number, _)| number).collect::<Vec<_>>(), [0, 1, 2, 3, 4]);
+        // z 'a + 'a = and the quantifier.
+        assert_eq!(rules[4].1.token_count(), 6);
+    }
+}

@@ -184,3 +184,40 @@ fn aligned(env: &Env, scratch: &Scratch, left: Lazy, right: Lazy) -> Option<u32>
     let (Joint::App, g, b) = scratch.parts(env, right)? else { return None };
     Some(aligned(env, scratch, f, g)?.saturating_add(distance(env, scratch, a, b)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State, engine};
+
+    #[test]
+    fn labels_beyond_eight_get_rows_of_their_own_after_all_others() {
+        let vocabulary = engine(NAT).vocabulary;
+        let rows: Vec<_> = (0..20).map(|n| kind_row(&vocabulary, n / 2, n % 2 == 1)).collect();
+        let end = 7 * TRAIT_VALUES + 3 * vocabulary.symbols;
+        assert_eq!(rows, (0..16).chain(end..end + 4).collect::<Vec<_>>());
+        assert_eq!(trait_rows(&vocabulary), end + 2 * label_count().saturating_sub(8));
+    }
+
+    #[test]
+    fn a_rewrite_points_at_its_subterm_and_says_that_it_simplifies() {
+        let State { engine, mut mover, context, goal } = State::new(NAT, "(= (+ z z) (s z))");
+        let offers = mover.moves(&context, goal).list;
+        let encoded = encode_state(&engine.vocabulary, &mover, &context, goal, &offers[1..2]);
+        // The tokens are z z + z s =, and the move is +_z, the second rule, from left to right.
+        let pointers: Vec<_> =
+            encoded.pointers.iter().map(|&it| (it as usize / 6, it as usize % 6)).collect();
+        assert_eq!(pointers, [(5, STATE), (2, TARGET), (3, FIRST_ARGUMENT)]);
+        assert_eq!(encoded.rules, [4]);
+        // A rewrite, one subgoal, four nodes smaller, sides four nearer, always simpler, and new.
+        assert_eq!(encoded.traits, [4, 16 + 1, 32 + 4, 48 + 4, 64 + 5, 80, 96]);
+    }
+
+    #[test]
+    fn the_scale_is_logarithmic_and_bounded() {
+        assert_eq!(
+            [-999, -2, -1, 0, 1, 2, 3, 4, 999].map(signed_scale),
+            [0, 5, 6, 7, 8, 9, 9, 10, 14]
+        );
+    }
+}

@@ -151,3 +151,32 @@ impl<'a> Tokeniser<'a> {
         self.subterms.push(term);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State};
+
+    /// The subterm that each token ends, and the token at which the goal starts.
+    fn read(statement: &str) -> (Vec<String>, usize) {
+        let state = State::new(NAT, statement);
+        let State { engine, mover, context, goal } = &state;
+        let read =
+            Tokeniser::of_state(&engine.calculus, &engine.vocabulary, &mover.env, context, *goal);
+        (read.subterms.iter().map(|&term| state.show(term)).collect(), read.goal_start)
+    }
+
+    #[test]
+    fn facts_then_the_goal_are_read_in_postfix() {
+        let (tokens, goal_start) = read("[('a : nat) -> (= 'a z) -> (= (s 'a) z)]");
+        assert_eq!(tokens, ["a", "z", "(= a z)", "a", "(s a)", "z", "(= (s a) z)"]);
+        assert_eq!(goal_start, 3);
+    }
+
+    #[test]
+    fn older_facts_make_way() {
+        let large = format!("{}z{}", "(s ".repeat(200), ")".repeat(200));
+        let (tokens, goal_start) = read(&format!("[(= {large} z) -> (= z (s z)) -> (= (s z) z)]"));
+        assert_eq!((tokens.len(), goal_start), (8, 4));
+    }
+}

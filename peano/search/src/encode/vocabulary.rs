@@ -119,3 +119,31 @@ impl Vocabulary {
         .map(|row| row as i64)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, ZERO_ADD, engine, with_lemmas};
+
+    #[test]
+    fn the_layout_is_that_of_released_checkpoints() {
+        let place = Place { segment: Segment::Goal, depth: 1, argument: 1 };
+        assert_eq!(Vocabulary::token(7, 3, place, Occurrence::InGoal), [387, 3, 308, 378]);
+        let far = Place { segment: Segment::Conjecture, depth: 99, argument: 99 };
+        assert_eq!(Vocabulary::token(0, 999, far, Occurrence::Fact), [380, 255, 375, 379]);
+        let firsts = [
+            Vocabulary::variable,
+            Vocabulary::bound_variable,
+            Vocabulary::label,
+            Vocabulary::choice,
+        ];
+        assert_eq!(firsts.map(|symbol| symbol(0)), [5, 21, 29, 45]);
+    }
+
+    #[test]
+    fn lemmas_take_no_rows() {
+        let (plain, extended) = (engine(NAT), with_lemmas(NAT, &[ZERO_ADD]));
+        let rows = Vocabulary::new(extended.calculus.signature(), plain.choices()).token_rows();
+        assert_eq!((rows, plain.token_rows()), (380 + 45 + plain.choices() + 5, rows));
+    }
+}

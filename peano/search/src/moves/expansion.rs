@@ -126,3 +126,23 @@ impl<'a> Expansion<'a> {
         self.recipe.ordinal += 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{GROUPS, State};
+
+    #[test]
+    fn commutativity_is_ordered_instance_by_instance() {
+        let mut state =
+            State::new(GROUPS, "[('a : G) -> ('b : G) -> (= (op 'b 'a) (op (inv 'a) 'b))]");
+        let offers = state.mover.moves(&state.context, state.goal).list;
+        let swaps = offers.iter().filter(|offer| state.show(offer.step.rule) == "op_comm");
+        let order = |offer: &Offer| {
+            let order = offer.order(&state.engine.calculus, &state.mover.env, &state.mover.scratch);
+            (offer.replacement.unwrap().always, order.unwrap())
+        };
+        let orders: Vec<_> = swaps.map(order).collect();
+        assert_eq!(orders, [(None, Ordering::Greater), (None, Ordering::Less)]);
+    }
+}

@@ -130,3 +130,25 @@ pub fn at_hand(state: &mut Expansion) -> Arc<[(Term, Term)]> {
     let typed = terms.into_iter().filter_map(|term| Some((term, state.env.infer(term).ok()?)));
     state.at_hand.insert(typed.collect()).clone()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::State;
+    use crate::moves::kinds::apply::APPLY;
+
+    const ORDER: &str = "t : type. c : t. u : type. d : u. le : [t -> t -> prop].
+        trans : [(le 'x 'y) -> (le 'y 'w) -> (le 'x 'w)].";
+
+    #[test]
+    fn an_open_parameter_ranges_over_the_terms_of_its_type() {
+        let lines = State::new(ORDER, "[('a : t) -> ('b : t) -> (le 'a 'b)]").lines(&APPLY);
+        // By way of a or b, a subgoal would be the goal again.
+        assert_eq!(lines, ["apply trans | (le a c) | (le c b)"]);
+    }
+
+    #[test]
+    fn a_fact_that_fits_a_premise_fixes_the_parameter() {
+        let text = "[('a : t) -> ('b : t) -> ('e : t) -> (le 'a 'e) -> (le 'a 'b)]";
+        assert_eq!(State::new(ORDER, text).lines(&APPLY), ["apply trans | (le e b)"]);
+    }
+}

@@ -144,3 +144,25 @@ impl Move {
 pub fn by_instance(_: &Calculus, env: &mut Env, _: Term, taken: &Move) -> Option<Term> {
     Some(env.apps(taken.rule, &taken.arguments))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{GROUPS, LISTS, LOGIC, ORDERS, State, engine, sampled};
+
+    #[test]
+    fn the_kernel_accepts_the_term_of_every_move() {
+        let mut effects = Vec::new();
+        for engine in [LOGIC, GROUPS, LISTS, ORDERS].map(engine) {
+            for statement in sampled(&engine, 12, 0) {
+                let posed = || State::posed(engine.clone(), &statement);
+                for mut state in [posed(), posed().introduced()] {
+                    for taken in state.moves() {
+                        assert!(state.checked_line(&taken).starts_with(taken.kind.verb));
+                        effects.extend(Some(taken.effect()).filter(|new| !effects.contains(new)));
+                    }
+                }
+            }
+        }
+        assert_eq!(effects.len(), 5);
+    }
+}

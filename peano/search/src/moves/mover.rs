@@ -121,3 +121,56 @@ impl Mover {
         state.found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{
+        GROUPS, LISTS, LOGIC, NAT, NAT_MUL, ORDERS, State, ZERO_ADD, engine, sampled,
+    };
+
+    #[test]
+    fn every_move_is_remade_from_its_recipe() {
+        let mut count = 0;
+        for engine in [LOGIC, NAT_MUL, GROUPS, LISTS, ORDERS].map(engine) {
+            for statement in sampled(&engine, 12, 1) {
+                let posed = || State::posed(engine.clone(), &statement);
+                for mut state in [posed(), posed().introduced()] {
+                    let offers = state.mover.moves(&state.context, state.goal).list;
+                    for (offer, first) in offers.iter().zip(state.moves()) {
+                        let recipe = Recipe::unpacked(offer.recipe.packed());
+                        let again = state.mover.remake(&state.context, state.goal, recipe);
+                        assert!(again.is(first.kind) && again.focus == first.focus);
+                        assert_eq!((again.rule, again.arguments), (first.rule, first.arguments));
+                        assert_eq!(again.results, first.results);
+                        count += 1;
+                    }
+                }
+            }
+        }
+        assert!(count > 500, "{count}");
+    }
+
+    #[test]
+    fn the_cap_keeps_the_smallest_results_in_their_order() {
+        let mut state = State::new(NAT, "[('a : nat) -> (= (+ (+ 'a z) z) (s 'a))]");
+        assert!(!state.mover.moves(&state.context, state.goal).capped);
+        state.mover.settings.max_moves = 2;
+        assert!(state.mover.moves(&state.context, state.goal).capped);
+        let lines: Vec<_> = state.moves().iter().map(|each| state.checked_line(each)).collect();
+        assert_eq!(
+            lines,
+            ["apply eq_symm | (= (s a) (+ (+ a z) z))", "suffices (= (+ a z) (s a)) by +_z"]
+        );
+    }
+
+    #[test]
+    fn a_statement_is_immediate_if_one_move_closes_it() {
+        let is_immediate = |statement| {
+            let State { mut mover, goal, .. } = State::posed(engine(NAT), statement);
+            mover.is_immediate(goal)
+        };
+        assert!(is_immediate("[('a : nat) -> (= (s (+ 'a z)) (s 'a))]"));
+        assert!(!is_immediate(ZERO_ADD));
+    }
+}

@@ -34,3 +34,25 @@ impl Recipe {
         Recipe { finder: (rest / MAX_SITES) as u8, rule, site: (rest % MAX_SITES) as u16, ordinal }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_field_survives_packing_at_its_largest() {
+        let (finder, site) = (MAX_FINDERS as u8 - 1, MAX_SITES as u16 - 1);
+        let full = Recipe { finder, rule: u16::MAX, site, ordinal: MAX_ORDINALS as u16 - 1 };
+        assert_eq!(full.packed(), [u16::MAX; 3]);
+        for recipe in [
+            full,
+            Recipe { finder: 0, ..full },
+            Recipe { rule: 0, ..full },
+            Recipe { site: 0, ..full },
+            Recipe { ordinal: 0, ..full },
+            Recipe { finder: 3, rule: 5, site: 7, ordinal: 11 },
+        ] {
+            assert_eq!(Recipe::unpacked(recipe.packed()), recipe);
+        }
+    }
+}

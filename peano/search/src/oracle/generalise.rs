@@ -127,3 +127,45 @@ fn replace_each(env: &mut Env, term: Term, old: Term, new: &mut impl FnMut() -> 
     let (a, b) = (replace_each(env, a, old, new), replace_each(env, b, old, new));
     build(env, a, b)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{BAGS, NAT, State};
+
+    fn general(theory: &str, statement: &str) -> Option<String> {
+        let mut state = State::new(theory, statement);
+        let engine = state.engine.clone();
+        let (calculus, env, claim) = state.parts();
+        let claim =
+            generalise(&calculus, &engine.testers, &engine.grammar.variable_sorts(), env, claim)?;
+        Some(state.show_closed(&claim))
+    }
+
+    #[test]
+    fn hypotheses_contexts_and_subterms_go_where_no_test_objects() {
+        let text = "[('a : nat) -> ('b : nat) -> (= 'b z) -> (= (s (s 'a)) (s (+ z (s 'a))))]";
+        assert_eq!(general(NAT, text).unwrap(), crate::fixture::ZERO_ADD);
+    }
+
+    #[test]
+    fn a_variable_is_split_where_its_occurrences_are_independent() {
+        let split = general(NAT, "[('a : nat) -> (= (+ (s 'a) 'a) (s (+ 'a 'a)))]").unwrap();
+        assert_eq!(split, "[('a : nat) -> ('b : nat) -> (= (+ (s 'a) 'b) (s (+ 'b 'a)))]");
+    }
+
+    #[test]
+    fn a_refuted_claim_has_no_generalisation() {
+        assert_eq!(general(NAT, "[('a : nat) -> (= (+ 'a 'a) 'a)]"), None);
+    }
+
+    #[test]
+    fn no_context_is_dropped_from_a_sort_without_equality() {
+        // In every model, shaking is the identity.
+        let text = "[('a : bag) -> (= (count (shake (shake 'a))) (count 'a))]";
+        let theory = format!(
+            "{BAGS} same : [('p : [bag -> prop]) -> ('b : bag) -> ('p 'b) -> ('p (shake 'b))]."
+        );
+        assert_eq!(general(&theory, text).unwrap(), text);
+    }
+}

@@ -105,3 +105,40 @@ impl<'a> Simplifier<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{GROUPS, NAT, NAT_MUL, State, ZERO_ADD};
+
+    fn simplified(theory: &str, statement: &str, permutes: bool) -> String {
+        let mut state = State::new(theory, statement);
+        let (calculus, env, claim) = state.parts();
+        let goal = Simplifier::new(&calculus, permutes).simplify(env, claim.goal);
+        state.show(goal)
+    }
+
+    #[test]
+    fn defining_equations_compute() {
+        let product = simplified(NAT_MUL, "(= (* (s (s z)) (s (s z))) z)", false);
+        assert_eq!(product, "(= (s (s (s (s z)))) z)");
+    }
+
+    #[test]
+    fn commutativity_sorts_only_when_asked() {
+        let text = "[('a : G) -> ('b : G) -> (= (op 'b 'a) (op 'a 'b))]";
+        assert_eq!(simplified(GROUPS, text, false), "(= (op b a) (op a b))");
+        assert_eq!(simplified(GROUPS, text, true), "(= (op a b) (op a b))");
+    }
+
+    #[test]
+    fn sides_join_with_the_help_of_hypotheses_but_not_of_induction() {
+        let joins = |statement| {
+            let mut state = State::new(NAT, statement);
+            let (calculus, env, claim) = state.parts();
+            Simplifier::joins(&calculus, env, &claim)
+        };
+        assert!(joins("[('a : nat) -> (= (s 'a) (s z)) -> (= (+ 'a (s z)) (s z))]"));
+        assert!(!joins(ZERO_ADD));
+    }
+}

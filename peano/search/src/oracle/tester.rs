@@ -41,3 +41,15 @@ pub trait Tester: Send + Sync {
     /// A hash of the values of `term`, of type `ty`, under fixed assignments to `variables`.
     fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64>;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::TestResult::{Failed, Passed, Unknown, Vacuous};
+
+    #[test]
+    fn a_failure_outranks_all_and_only_a_tested_claim_holds() {
+        let results = [Unknown, Vacuous, Passed, Failed];
+        assert!(results.is_sorted());
+        assert_eq!(results.map(super::TestResult::holds), [false, true, true, false]);
+    }
+}

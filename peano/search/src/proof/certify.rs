@@ -38,3 +38,33 @@ pub fn certify(
         .map_err(|error| format!("a printed proof of {text} does not check: {error}"))?;
     Ok(Proof { statement: text, script, summary: Summary::of(calculus, &moves) })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{State, WEATHER, engine, searched};
+    use crate::proof::extract::Solutions;
+    use crate::tree::ROOT;
+
+    #[test]
+    fn the_kernel_takes_a_derivation_for_its_own_statement_only() {
+        let mut graph = searched(WEATHER, "[rain -> wet]", 10).graph;
+        graph.with_env(|graph, env| {
+            let (calculus, solutions) = (&graph.mover.calculus, Solutions::of(graph));
+            let derivation = solutions.derivation(graph, env, ROOT).unwrap();
+            let proof = certify(calculus, env, derivation.goal, &derivation).unwrap();
+            assert_eq!(Line::text(&proof.script), "intro h1 : rain.\napply soaks.\n");
+            let other = calculus.statement(env, "[rain -> sun]").unwrap();
+            let refusal = certify(calculus, env, other, &derivation).unwrap_err();
+            assert!(refusal.starts_with("the kernel refused"), "{refusal}");
+        });
+    }
+
+    #[test]
+    fn an_open_assumption_is_no_proof() {
+        let State { engine, mut mover, goal, .. } = State::posed(engine(WEATHER), "sun");
+        let assumed = crate::theory::assumption(&mut mover.env, goal);
+        let derivation = Derivation::known(&mut mover.env, goal, assumed);
+        assert!(certify(&engine.calculus, &mut mover.env, goal, &derivation).is_err());
+    }
+}

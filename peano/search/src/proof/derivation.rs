@@ -147,3 +147,34 @@ impl Derivation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{State, WEATHER};
+
+    /// Shows `wet` from `rain`, and then closes the goal by what is known.
+    fn after_showing(statement: &str) -> (u32, String) {
+        let mut state = State::new(WEATHER, statement);
+        let shown =
+            state.moves().into_iter().find(|each| each.effect() == Effect::AddFact).unwrap();
+        let (calculus, env, claim) = state.parts();
+        let (step, proof) =
+            (shown.justified(&calculus, env, claim.goal), assumption(env, claim.goal));
+        let last = Derivation::known(env, claim.goal, proof);
+        let closed = Derivation::new(env, claim.goal, step.unwrap(), vec![last]).closed(env);
+        let term = closed.term(env);
+        assert!(env.theorem(closed.goal, term).is_ok());
+        (closed.work, calculus.show(env, closed.goal))
+    }
+
+    #[test]
+    fn closing_quantifies_over_just_what_is_needed() {
+        assert_eq!(after_showing("[sun -> rain -> wet]"), (1, "[rain -> wet]".into()));
+    }
+
+    #[test]
+    fn a_fact_that_is_never_used_is_dropped() {
+        assert_eq!(after_showing("[sun -> rain -> sun]"), (0, "[sun -> sun]".into()));
+    }
+}

@@ -63,3 +63,25 @@ impl Solutions {
         Some(Derivation::new(env, node.goal, step, children))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, WEATHER, ZERO_ADD, searched};
+    use crate::tree::ROOT;
+
+    #[test]
+    fn work_counts_the_rules_of_the_shortest_proof() {
+        let work = |theory, statement| {
+            let mut graph = searched(theory, statement, 1000).graph;
+            let solutions = Solutions::of(&graph);
+            let derivation = graph.with_env(|graph, env| solutions.derivation(graph, env, ROOT));
+            assert_eq!(derivation.map(|it| it.work), solutions.get(ROOT).map(|it| it.work));
+            solutions.get(ROOT).map(|solution| solution.work)
+        };
+        assert_eq!(work(WEATHER, "[rain -> slips]"), Some(2));
+        assert_eq!(work(NAT, ZERO_ADD), Some(4));
+        assert_eq!(work(NAT, "(= z z)"), Some(0));
+        assert_eq!(work(WEATHER, "slips"), None);
+    }
+}

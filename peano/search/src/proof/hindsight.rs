@@ -179,3 +179,41 @@ fn rewrite_chain(graph: &Graph, env: &mut Env, node: NodeId) -> Option<Derivatio
             .fold(last, |rest, (goal, step)| Derivation::new(env, goal, step, vec![rest])),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{BAGS, GROUPS, WEATHER, engine, equates_bags, searched};
+
+    fn found(theory: &str, statement: &str, wanted: usize) -> Vec<Proof> {
+        let mut search = searched(theory, statement, 150);
+        let solutions = Solutions::of(&search.graph);
+        hindsight(&mut search, &solutions, wanted).unwrap()
+    }
+
+    #[test]
+    fn a_failed_search_keeps_the_facts_that_it_chained() {
+        let proofs = found(WEATHER, "[rain -> sun]", 4);
+        assert_eq!(proofs.iter().map(|it| &it.statement).collect::<Vec<_>>(), ["[rain -> slips]"]);
+        assert_eq!(proofs[0].summary.rules, ["soaks", "slides"]);
+        assert!(found(WEATHER, "[rain -> sun]", 0).is_empty());
+    }
+
+    #[test]
+    fn chains_of_rewrites_give_distinct_theorems_of_several_steps() {
+        let proofs = found(GROUPS, "[('a : G) -> (= (op (inv 'a) (op 'a 'a)) id)]", 5);
+        assert_eq!(FxHashSet::from_iter(proofs.iter().map(|it| &it.statement)).len(), 5);
+        for Proof { summary, .. } in proofs {
+            assert!(
+                summary.actions.iter().filter(|line| line.starts_with("suffices")).count() >= 2
+            );
+        }
+    }
+
+    #[test]
+    fn no_theorem_equates_members_of_a_sort_without_equality() {
+        let proofs = found(BAGS, "[('a : bag) -> (= (count (add (shake (add 'a)))) z)]", 20);
+        assert!(proofs.len() > 3);
+        assert!(!proofs.iter().any(|it| equates_bags(&engine(BAGS), &it.statement)));
+    }
+}

@@ -48,3 +48,37 @@ pub fn lessons(
     };
     moves.iter().map(lesson).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{LISTS, WEATHER, engine};
+    use crate::proof::replay::replay;
+
+    fn taught(theory: &str, statement: &str, script: &str) -> Vec<String> {
+        let calculus = engine(theory).calculus;
+        let env = &mut calculus.workspace();
+        let moves = replay(&calculus, env, statement, script).unwrap();
+        let moves = searched(&calculus, env, &moves);
+        let show = |it: Lesson| format!("{} / {} / {}", it.state, it.action.unwrap(), it.value);
+        lessons(&calculus, env, moves, 0.5).into_iter().map(show).collect()
+    }
+
+    #[test]
+    fn each_step_teaches_its_move_and_a_value_that_falls_with_the_work_left() {
+        let script = "intro r : rain. show wet by soaks. apply slides.";
+        let expected = [
+            "|- [rain -> slips] / intro / 0.25",
+            "h1 : rain |- slips / show soaks => wet / 0.25",
+            "h1 : rain, h2 : wet |- slips / apply slides => / 0.5",
+        ];
+        assert_eq!(taught(WEATHER, "[rain -> slips]", script), expected);
+    }
+
+    #[test]
+    fn an_axiom_teaches_nothing() {
+        assert!(
+            taught(LISTS, "(= (rev nil) nil)", "show (= (rev nil) nil) by rev_nil.").is_empty()
+        );
+    }
+}

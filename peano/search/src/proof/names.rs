@@ -68,3 +68,23 @@ pub fn declare(printer: &mut Printer, entry: Entry, ty: Term) -> (String, String
     let declared = format!("{name} : {ty}{value}");
     (name, declared)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State};
+
+    #[test]
+    fn entries_are_named_by_kind_and_renamed_when_the_context_changes() {
+        let mut state = State::new(NAT, "[('a : nat) -> ('b : nat) -> (= 'a z) -> (= (s 'a) z)]");
+        let (object, entries) = (Entry::Object(state.sides().left), state.context.entries.clone());
+        let (calculus, env, claim) = state.parts();
+        let mut names = Names::new(&calculus);
+        names.set(env, &entries);
+        assert_eq!(names.state(env, claim.goal), "a : nat, b : nat, h1 : (= a z) |- (= (s a) z)");
+        names.set(env, &entries[..1]);
+        assert_eq!(names.add(env, object), "x1 : nat = (s a)");
+        assert_eq!(names.add(env, entries[0]), "a : nat");
+        assert_eq!(names.state(env, claim.goal), "a : nat, x1 : nat = (s a) |- (= (s a) z)");
+    }
+}

@@ -154,3 +154,46 @@ impl Reader<'_> {
             .map_or(rule, |&(_, local)| local)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, ZERO_ADD, ZERO_ADD_PROOF, engine};
+
+    #[test]
+    fn moves_come_in_order_with_the_work_that_is_left_in_their_block() {
+        let calculus = engine(NAT).calculus;
+        let moves = replay(&calculus, &mut calculus.workspace(), ZERO_ADD, ZERO_ADD_PROOF).unwrap();
+        let steps: Vec<_> =
+            moves.iter().map(|it| (it.kind.verb, it.work, it.results.len())).collect();
+        let (intro, apply, suffices) = ("intro", "apply", "suffices");
+        assert_eq!(
+            steps,
+            [
+                (apply, 4, 2),
+                (apply, 1, 0),
+                (intro, 2, 1),
+                (intro, 2, 1),
+                (suffices, 2, 1),
+                (suffices, 1, 1)
+            ]
+        );
+        let summary = Summary::of(&calculus, &moves);
+        assert_eq!((summary.depth, &*summary.actions[1]), (5, "apply +_z"));
+        assert_eq!(summary.rules, ["nat_ind", "+_z", "+_s"]);
+    }
+
+    #[test]
+    fn false_unfinished_and_misstated_proofs_are_refused() {
+        let calculus = engine(NAT).calculus;
+        let refusal = |statement, script: &str| {
+            replay(&calculus, &mut calculus.workspace(), statement, script).err()
+        };
+        assert!(refusal(ZERO_ADD, "intro a : nat. apply +_z.").is_some());
+        assert!(refusal(ZERO_ADD, "intro a : nat.").is_some());
+        assert!(refusal(ZERO_ADD, &ZERO_ADD_PROOF.replace("by h1", "by +_z")).is_some());
+        assert!(refusal("[('a : nat) -> (= (+ z 'a) z)]", ZERO_ADD_PROOF).is_some());
+        let renamed = refusal("[('x : nat) -> (= (+ z 'x) 'x)]", ZERO_ADD_PROOF);
+        assert!(renamed.unwrap().ends_with("is not in canonical form"));
+    }
+}

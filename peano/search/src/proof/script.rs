@@ -72,3 +72,30 @@ fn line(names: &mut Names, env: &mut Env, at: &Derivation, step: Step) -> String
         .is_some_and(|added| at.any_reason(&mut |reason| reason.rule() == Some(added.term())));
     (step.kind.line)(&Wording { rule: &rule, result: &result, addition, is_cited })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Line;
+    use crate::fixture::{LISTS, LOGIC, engine, report, settings};
+
+    fn script(theory: &str, statement: &str) -> Vec<Line> {
+        report(&engine(theory), statement, settings()).found.unwrap().script
+    }
+
+    #[test]
+    fn each_subgoal_has_a_block_with_names_of_its_own() {
+        let script = script(LOGIC, "[('A : prop) -> ('B : prop) -> (and ['A -> 'A] ['B -> 'B])]");
+        let expected = r#"["intro A : prop.","intro B : prop.","apply and_i.",
+            "goal [A -> A] {",["intro h1 : A."],"}","goal [B -> B] {",["intro h1 : B."],"}"]"#;
+        let expected: serde_json::Value = serde_json::from_str(expected).unwrap();
+        assert_eq!(serde_json::to_value(script).unwrap(), expected);
+    }
+
+    #[test]
+    fn an_axiom_gets_a_line_all_the_same() {
+        assert_eq!(
+            Line::text(&script(LISTS, "(= (rev nil) nil)")),
+            "show (= (rev nil) nil) by rev_nil.\n"
+        );
+    }
+}

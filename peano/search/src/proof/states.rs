@@ -80,3 +80,33 @@ fn estimate(graph: &Graph, env: &mut Env, id: NodeId) -> Lesson {
     };
     Lesson { state: names.state(env, node.goal), action: None, value }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{GROUPS, NAT, ZERO_ADD, searched};
+    use crate::proof::replay::replay;
+
+    #[test]
+    fn a_solved_state_is_a_theorem_whose_first_steps_introduce_its_context() {
+        let mut search = searched(NAT, ZERO_ADD, 1000);
+        let (solutions, calculus) =
+            (Solutions::of(&search.graph), search.graph.mover.calculus.clone());
+        let (solved, _) = sample_states(&mut search, &solutions, 100);
+        assert!(solved.iter().any(|state| state.inputs == 2));
+        for SolvedState { statement, script, inputs } in solved {
+            let moves =
+                replay(&calculus, &mut calculus.workspace(), &statement, &Line::text(&script));
+            assert_eq!(moves.unwrap()[inputs].context.entries.len(), inputs);
+        }
+    }
+
+    #[test]
+    fn an_unsolved_state_teaches_a_value_below_its_estimate_and_no_move() {
+        let mut search = searched(GROUPS, "[('a : G) -> (= 'a id)]", 100);
+        let solutions = Solutions::of(&search.graph);
+        let (solved, lessons) = sample_states(&mut search, &solutions, 3);
+        assert_eq!((solved.len(), lessons.len()), (0, 3));
+        assert!(lessons.iter().all(|it| it.action.is_none() && 0.0 < it.value && it.value <= 0.4));
+    }
+}

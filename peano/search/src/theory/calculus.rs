@@ -205,3 +205,51 @@ fn unknown_premise(signature: &Signature, name: &str) -> String {
     };
     format!("the premise `{name}` is not declared in the theory; {hint}")
 }
+
+#[cfg(test)]
+mod tests {
+    use peano_syntax::Document;
+
+    use super::*;
+    use crate::fixture::{GROUPS, LISTS, NAT, NAT_MUL, ZERO_ADD, engine, with_lemmas};
+
+    fn choosing(premises: &[&str]) -> Result<Calculus, String> {
+        let theory = Document::from_text("nat.p", NAT).into_theory().unwrap();
+        Calculus::new(theory, Some(&premises.iter().map(|&name| name.into()).collect::<Vec<_>>()))
+    }
+
+    #[test]
+    fn premises_are_the_axioms_and_equality_unless_chosen() {
+        let all = engine(NAT).calculus;
+        assert_eq!(all.premises(), ["eq_refl", "eq_symm", "rewrite", "+_z", "+_s", "nat_ind"]);
+        let few = choosing(&["+_s", "+_z"]).unwrap();
+        assert_eq!(few.premises(), ["+_z", "+_s"]);
+        assert!(all.rewrites && !few.rewrites);
+    }
+
+    #[test]
+    fn a_premise_must_be_a_declared_rule() {
+        assert!(choosing(&["nat_idn"]).err().unwrap().ends_with("did you mean `nat_ind`?"));
+        assert_eq!(choosing(&["nat"]).err().unwrap(), "the premise `nat` is a type, not a rule");
+    }
+
+    #[test]
+    fn caps_grow_with_the_largest_axiom() {
+        for theory in [NAT, NAT_MUL, GROUPS] {
+            assert_eq!(engine(theory).calculus.scaled(100), 100);
+        }
+        assert_eq!(engine(LISTS).calculus.scaled(100), 100);
+        // 5 nodes for the equation, 59 for its left side and 1 for its right.
+        let large = format!("{NAT} big : (= {}z{} z).", "(s ".repeat(29), ")".repeat(29));
+        assert_eq!(engine(&large).calculus.scaled(32), 65);
+    }
+
+    #[test]
+    fn lemmas_come_after_the_premises_and_take_no_name_in_use() {
+        let calculus = with_lemmas(NAT, &[ZERO_ADD]).calculus;
+        assert_eq!(calculus.premise_rules().count(), 4);
+        assert_eq!(calculus.rules[4].provenance, Provenance::Lemma(4));
+        let refusal = calculus.with_lemmas(&[(1, "+_z".into(), ZERO_ADD.into())]).err();
+        assert_eq!(refusal.unwrap(), "the lemma +_z cannot be declared");
+    }
+}

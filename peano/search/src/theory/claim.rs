@@ -118,3 +118,46 @@ pub fn introduce_all(env: &mut Env, mut goal: Term) -> (Context, Term) {
     }
     (context, goal)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{NAT, State};
+
+    #[test]
+    fn closing_keeps_the_variables_that_occur_in_their_order() {
+        let text = "[('a : nat) -> ('b : nat) -> ('c : nat) -> (= 'c z) -> (= 'a 'c)]";
+        let mut state = State::new(NAT, text);
+        let (.., claim) = state.parts();
+        assert_eq!(
+            state.show_closed(&claim),
+            "[('a : nat) -> ('b : nat) -> (= 'a z) -> (= 'b 'a)]"
+        );
+        assert_eq!(state.show_closed(&claim.without(0)), "[('a : nat) -> ('b : nat) -> (= 'a 'b)]");
+    }
+
+    #[test]
+    fn a_defined_variable_is_replaced_unless_its_value_holds_it() {
+        let text = "[('a : nat) -> ('b : nat) -> (= 'b (s 'b)) -> (= (s z) 'a) -> (= 'a 'b)]";
+        let mut state = State::new(NAT, text);
+        let (calculus, env, claim) = state.parts();
+        let plain = claim.without_definitions(env, calculus.equality());
+        assert_eq!(state.show_closed(&plain), "[('a : nat) -> (= 'a (s 'a)) -> (= (s z) 'a)]");
+    }
+
+    #[test]
+    fn orienting_puts_the_smaller_side_on_the_right() {
+        let mut state = State::new(NAT, "[('a : nat) -> (= 'a (+ z 'a))]");
+        let (calculus, env, claim) = state.parts();
+        let oriented = claim.oriented(env, calculus.equality());
+        assert_eq!(oriented.oriented(env, calculus.equality()), oriented);
+        assert_eq!(state.show(oriented.goal), "(= (+ z a) a)");
+    }
+
+    #[test]
+    fn reversing_the_variables_reverses_their_numbers() {
+        let mut state = State::new(NAT, "[('a : nat) -> ('b : nat) -> (= (s 'a) 'b)]");
+        let (_, env, claim) = state.parts();
+        let reversed = claim.with_variables_reversed(env);
+        assert_eq!(state.show(reversed.goal), "(= (s b) a)");
+    }
+}

@@ -79,3 +79,28 @@ impl Rewrites {
         self.by_head.get(&head).into_iter().flatten().chain(&self.headless).copied()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, ZERO_ADD, with_lemmas};
+
+    // The rules of NAT are eq_symm, +_z, +_s and nat_ind, in this order.
+    #[test]
+    fn a_term_meets_only_the_rewrites_that_fit_its_head() {
+        let calculus = with_lemmas(NAT, &[]).calculus;
+        let head = |name| calculus.signature().get(name).unwrap().constant;
+        let at = |name| calculus.index.usual.at(head(name)).collect::<Vec<_>>();
+        assert_eq!(at("+"), [(1, false), (2, false), (1, true)]);
+        assert_eq!(at("s"), [(2, true), (1, true)]);
+        assert_eq!(calculus.index.inductions, [3]);
+    }
+
+    #[test]
+    fn a_lemma_rewrites_in_place_of_being_applied_and_few_rewrite_a_bare_variable() {
+        let calculus = with_lemmas(NAT, &[ZERO_ADD; MAX_PROLIFIC + 2]).calculus;
+        assert_eq!(calculus.index.backward, [0, 1, 2]);
+        let prolific: Vec<_> = calculus.index.prolific.at(Env::PROP).collect();
+        assert_eq!(prolific, (4..14).map(|rule| (rule, true)).collect::<Vec<_>>());
+    }
+}

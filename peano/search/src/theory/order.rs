@@ -61,3 +61,35 @@ impl Precedence {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+    use crate::fixture::{NAT_MUL, State};
+
+    fn order(left: &str, right: &str) -> Option<Ordering> {
+        let state =
+            State::new(NAT_MUL, &format!("[('a : nat) -> ('b : nat) -> (= {left} {right})]"));
+        let sides = state.sides();
+        state.engine.calculus.precedence.compare_terms(&state.mover.env, sides.left, sides.right)
+    }
+
+    #[test]
+    fn a_term_exceeds_its_parts_and_what_lower_symbols_make_of_them() {
+        assert_eq!(order("(s 'a)", "(s 'a)"), Some(Equal));
+        assert_eq!(order("(s 'a)", "'a"), Some(Greater));
+        assert_eq!(order("(+ (s 'a) (+ 'b 'b))", "(* 'a 'b)"), Some(Less));
+    }
+
+    #[test]
+    fn arguments_compare_from_the_left_and_later_variables_are_greater() {
+        assert_eq!(order("(+ 'b 'a)", "(+ 'a 'b)"), Some(Greater));
+        assert_eq!(order("(* (s z) (s z))", "'a"), Some(Less));
+    }
+
+    #[test]
+    fn large_terms_are_not_compared() {
+        assert_eq!(order(&format!("{}z{}", "(s ".repeat(100), ")".repeat(100)), "z"), None);
+    }
+}

@@ -84,3 +84,45 @@ fn constants(env: &Env, term: Term) -> Vec<u32> {
     }
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering::{self, Greater};
+
+    use crate::fixture::{GROUPS, LISTS, NAT_MUL, engine};
+
+    fn lowest_first<'a>(theory: &str, names: &[&'a str]) -> Vec<&'a str> {
+        let (calculus, mut names) = (engine(theory).calculus, names.to_vec());
+        names.sort_by_key(|name| {
+            let constant = calculus.signature().get(name).unwrap().constant;
+            calculus.precedence.rank(super::constants(&calculus.env, constant)[0])
+        });
+        names
+    }
+
+    /// Of each equation among the axioms.
+    fn orders(theory: &str) -> Vec<Option<Ordering>> {
+        let calculus = engine(theory).calculus;
+        calculus.rules.iter().filter_map(|rule| Some(rule.directions.as_ref()?[0].order)).collect()
+    }
+
+    #[test]
+    fn neither_names_nor_the_order_of_declarations_matter() {
+        let reordered = "= : [('t : type) -> 't -> 't -> prop]. n : type.
+            a : [n -> n -> n]. b : [n -> n -> n]. c : [n -> n]. d : n.
+            e1 : (= (a 'x (c 'y)) (b 'x (a 'x 'y))). e2 : (= (a 'x d) d).
+            e3 : (= (b 'x (c 'y)) (c (b 'x 'y))). e4 : (= (b 'x d) 'x).
+            e5 : [('p : [n -> prop]) -> ('p d) -> [('x : n) -> ('p 'x) -> ('p (c 'x))]
+                -> [('x : n) -> ('p 'x)]].";
+        assert_eq!(lowest_first(NAT_MUL, &["*", "+", "s"]), ["s", "+", "*"]);
+        assert_eq!(lowest_first(reordered, &["a", "b", "c"]), ["c", "b", "a"]);
+        assert_eq!(orders(reordered), [Some(Greater); 4]);
+    }
+
+    #[test]
+    fn defining_equations_point_from_left_to_right() {
+        assert_eq!(orders(NAT_MUL), [Some(Greater); 4]);
+        assert_eq!(orders(LISTS), [Some(Greater); 6]);
+        assert_eq!(orders(GROUPS), [Some(Greater), None, Some(Greater), Some(Greater)]);
+    }
+}

@@ -149,3 +149,44 @@ fn is_first_order(env: &Env, pattern: Term) -> bool {
         node => matches!(node, Node::Bound(_)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT_MUL, ORDERS, State, engine};
+
+    fn rule(theory: &str, name: &str) -> Rule {
+        let calculus = engine(theory).calculus;
+        let constant = calculus.signature().get(name).unwrap().constant;
+        calculus.rules.iter().find(|rule| rule.term == constant).unwrap().clone()
+    }
+
+    #[test]
+    fn roles_are_read_off_the_statement() {
+        let roles = |name| {
+            let rule = rule(ORDERS, name);
+            (rule.directions.is_some(), rule.is_conditional, rule.is_induction)
+        };
+        assert_eq!(roles("+_z"), (true, false, false));
+        assert_eq!(roles("s_inj"), (true, true, false));
+        assert_eq!(roles("nat_ind"), (false, true, true));
+        assert_eq!(roles("eq_symm"), (false, true, false));
+    }
+
+    #[test]
+    fn a_direction_counts_the_parameters_that_it_leaves_open() {
+        let [forwards, backwards] = rule(NAT_MUL, "*_z").directions.unwrap();
+        assert_eq!((forwards.open_parameters, forwards.is_determined), (0, true));
+        assert_eq!((backwards.open_parameters, backwards.is_determined), (1, false));
+    }
+
+    #[test]
+    fn a_left_side_matches_its_instances_only() {
+        let mut state = State::new(NAT_MUL, "[('a : nat) -> (= (+ z (s 'a)) (+ z 'a))]");
+        let (rule, Equation { ty, left, right }) = (rule(NAT_MUL, "+_s"), state.sides());
+        let (env, direction) = (&mut state.mover.env, &rule.directions.as_ref().unwrap()[0]);
+        assert!(rule.match_left(env, direction, (right, ty)).is_none());
+        let values = rule.match_left(env, direction, (left, ty)).unwrap().arguments(2).unwrap();
+        assert_eq!([state.show(values[0]), state.show(values[1])], ["z", "a"]);
+    }
+}

@@ -136,3 +136,23 @@ impl Joint {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State};
+
+    #[test]
+    fn a_term_is_built_once_and_enters_the_environment_only_when_asked() {
+        let mut state = State::new(NAT, "(= (s z) z)");
+        let (one, mut scratch) = (Lazy::Interned(state.sides().left), Scratch::default());
+        let (env, before) = (&state.mover.env, state.mover.env.count_terms());
+        let (_, successor, zero) = scratch.parts(env, one).unwrap();
+        assert_eq!(scratch.join(env, Joint::App, successor, zero), one);
+        let two = scratch.join(env, Joint::App, successor, one);
+        assert_eq!(scratch.join(env, Joint::App, successor, one), two);
+        assert_eq!((two.interned(), scratch.size(env, two), env.count_terms()), (None, 5, before));
+        let two = scratch.intern(&mut state.mover.env, two);
+        assert_eq!(state.show(two), "(s (s z))");
+    }
+}

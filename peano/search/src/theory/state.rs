@@ -78,3 +78,30 @@ impl Context {
         Context { entries: self.entries.iter().copied().chain(new).collect() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{LISTS, NAT, State, WEATHER};
+
+    fn is_known(theory: &str, statement: &str) -> bool {
+        let State { engine, mut mover, context, goal } = State::new(theory, statement);
+        context.known(&engine.calculus, &mut mover.env, goal).is_some()
+    }
+
+    #[test]
+    fn facts_axioms_and_reflexive_equations_close_by_themselves() {
+        assert!(is_known(WEATHER, "[wet -> sun -> wet]"));
+        assert!(is_known(LISTS, "(= (rev nil) nil)"));
+        assert!(is_known(NAT, "(= (s z) (s z))"));
+        assert!(!is_known(WEATHER, "[rain -> wet]"));
+    }
+
+    #[test]
+    fn variables_of_one_type_differ_and_a_fact_counts_once() {
+        let state =
+            State::new(NAT, "[('a : nat) -> ('b : nat) -> (= 'a 'b) -> (= 'a 'b) -> (= z z)]");
+        let entries: Vec<_> = state.context.entries.iter().map(|e| state.show(e.term())).collect();
+        assert_eq!(entries, ["a", "b", "h1"]);
+        assert_eq!(state.context.facts().count(), 1);
+    }
+}

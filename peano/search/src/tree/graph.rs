@@ -254,3 +254,56 @@ impl Graph {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State, WEATHER, ZERO_ADD, engine};
+
+    fn graph(theory: &str, statement: &str) -> Graph {
+        State::posed(engine(theory), statement).graph()
+    }
+
+    #[test]
+    fn a_lone_move_is_taken_at_once_and_a_proof_climbs_to_the_root() {
+        let mut graph = graph(WEATHER, "[rain -> wet]");
+        assert!(graph.expand(ROOT).is_empty() && graph.nodes[ROOT].status == Status::Open);
+        graph.expand(1);
+        assert_eq!((graph.nodes[ROOT].status, graph.expansions), (Status::Solved, 2));
+        assert_eq!(
+            graph.origin(1).map(|(parent, taken)| (parent, taken.kind.verb)),
+            Some((ROOT, "intro"))
+        );
+    }
+
+    #[test]
+    fn a_state_waits_if_it_has_a_choice_and_dies_if_it_has_no_move() {
+        let (mut choice, mut none) = (graph(NAT, ZERO_ADD), graph(WEATHER, "sun"));
+        assert_eq!((choice.expand(ROOT).len(), choice.nodes[ROOT].status), (2, Status::Pending));
+        assert_eq!([(); 3].map(|()| choice.try_next(ROOT)), [Some(0), Some(1), None]);
+        assert_eq!((none.expand(ROOT).len(), none.nodes[ROOT].status), (0, Status::Dead));
+    }
+
+    #[test]
+    fn contexts_that_differ_in_order_only_are_one() {
+        let state = State::new(WEATHER, "[rain -> sun -> wet]");
+        let [first, second] = state.context.entries[..] else { panic!() };
+        let mut graph = state.graph();
+        let (one, other) = (graph.extend(0, first), graph.extend(0, second));
+        assert_ne!(one, other);
+        assert_eq!(graph.extend(one, second), graph.extend(other, first));
+    }
+
+    #[test]
+    fn a_refuted_subgoal_is_dead_if_there_are_testers() {
+        let State { engine, mover, goal, .. } = State::new(WEATHER, "slips");
+        let mut graph = Graph::new(mover, goal, Some(engine.testers));
+        graph.expand(ROOT);
+        assert_eq!((graph.nodes[1].status, graph.nodes[1].is_refuted), (Status::Dead, true));
+    }
+
+    #[test]
+    fn a_prior_keeps_two_digits() {
+        assert!((Untried::new(Recipe::default(), 0.003).prior() / 0.003 - 1.0).abs() < 0.005);
+    }
+}

@@ -37,3 +37,21 @@ pub fn simplifying(Mover { calculus, env, scratch, .. }: &Mover, offers: &[Offer
     let total: f32 = weights.clone().sum();
     ranks.iter().zip(weights).map(|(&(.., place), weight)| (place, weight / total)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State};
+
+    #[test]
+    fn the_rewrite_that_simplifies_most_gets_three_times_the_next() {
+        let mut state = State::new(NAT, "[('a : nat) -> (= (+ 'a (s 'a)) (+ 'a z))]");
+        let (moves, offers) = (state.moves(), state.mover.moves(&state.context, state.goal).list);
+        let hints = simplifying(&state.mover, &offers);
+        let shown: Vec<_> =
+            hints.iter().map(|&(place, _)| state.show(moves[place].results[0])).collect();
+        assert_eq!(shown, ["(= (+ a (s a)) a)", "(= (s (+ a a)) (+ a z))"]);
+        assert!((hints[0].1 - 0.75).abs() < 1e-6 && (hints[1].1 - 0.25).abs() < 1e-6);
+        assert_eq!(evenly(&offers[..2])[..], [(0, 0.5), (1, 0.5)]);
+    }
+}

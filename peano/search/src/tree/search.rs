@@ -239,3 +239,59 @@ impl Search {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{GROUPS, NAT, State, WEATHER, ZERO_ADD, engine, searched, settings};
+
+    /// Two moves from `goal`, each to a subgoal that never runs out of moves and is never proved.
+    const FORK: &str = "t : type. c : t. f : [t -> t]. g : [t -> t]. p : [t -> prop]. end : prop.
+        by_f : [(p (f c)) -> end]. by_g : [(p (g c)) -> end].
+        more_f : [(p (f 'x)) -> (p 'x)]. more_g : [(p (g 'x)) -> (p 'x)].";
+
+    /// The visits of `by_f` and `by_g`, given their logits and the value of every state below each.
+    fn visits(logits: [f32; 2], values: [f32; 2]) -> [u32; 2] {
+        let engine = engine(FORK);
+        let rules =
+            ["by_f", "by_g"].map(|name| engine.calculus.signature().get(name).unwrap().constant);
+        let tree = TreeSettings { expansions: 60, ..settings().tree };
+        let mut search = Search::new(State::posed(engine, "end").graph(), tree);
+        while !search.is_over() {
+            search.gather(1, |_, _, _| {});
+            let edges = &search.graph.nodes[ROOT].edges;
+            let answer = search.leaves[0].path.first().map_or((&logits[..], 0.5), |&(_, edge)| {
+                (&[0.0; 2][..], values[(edges[edge].step.rule == rules[1]) as usize])
+            });
+            search.answer([answer].into_iter());
+        }
+        let edges = &search.graph.nodes[ROOT].edges;
+        assert!(edges.iter().all(|edge| edge.in_flight == 0));
+        rules.map(|rule| {
+            edges.iter().find(|edge| edge.step.rule == rule).map_or(0, |edge| edge.visits)
+        })
+    }
+
+    #[test]
+    fn puct_follows_the_priors_when_values_tie() {
+        let [first, second] = visits([2.0, 0.0], [0.5; 2]);
+        assert!(first + second == 59 && first > 3 * second && second > 0, "{first} {second}");
+        assert_eq!(visits([0.0, 2.0], [0.5; 2]), [second, first]);
+    }
+
+    #[test]
+    fn puct_lets_values_overrule_the_priors() {
+        let [first, second] = visits([1.0, 0.0], [0.1, 0.9]);
+        assert!(second > 3 * first && first > 0, "{first} {second}");
+    }
+
+    #[test]
+    fn a_search_ends_solved_dead_stuck_or_at_its_budget() {
+        assert_eq!(searched(NAT, ZERO_ADD, 1000).root_status(), Status::Solved);
+        assert_eq!(searched(WEATHER, "slips", 1000).root_status(), Status::Dead);
+        let ring = format!("{WEATHER} rains : [slips -> rain].");
+        assert_eq!(searched(&ring, "slips", 1000).root_status(), Status::Stuck);
+        let open = searched(GROUPS, "[('a : G) -> (= 'a id)]", 25);
+        assert_eq!((open.root_status(), open.graph.expansions), (Status::Open, 25));
+    }
+}

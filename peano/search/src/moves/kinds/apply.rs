@@ -111,3 +111,36 @@ fn restates_goal(state: &mut Expansion, mut subgoal: Term) -> bool {
     }
     true
 }
+
+#[cfg(test)]
+mod tests {
+    use super::APPLY;
+    use crate::fixture::{LOGIC, NAT, State, WEATHER};
+
+    #[test]
+    fn unknown_premises_become_subgoals() {
+        assert_eq!(State::new(WEATHER, "slips").lines(&APPLY), ["apply slides | wet"]);
+        assert_eq!(State::new(WEATHER, "[wet -> slips]").lines(&APPLY), ["apply slides!"]);
+        let lines =
+            State::new(LOGIC, "[('A : prop) -> ('B : prop) -> 'B -> (and 'A 'B)]").lines(&APPLY);
+        assert_eq!(lines, ["apply and_i | A", "apply exfalso | false"]);
+    }
+
+    #[test]
+    fn a_hypothesis_is_a_rule_and_none_leads_straight_back() {
+        assert_eq!(
+            State::new(WEATHER, "[[rain -> sun] -> sun]").lines(&APPLY),
+            ["apply h1 | rain"]
+        );
+        assert!(State::new(WEATHER, "[[sun -> sun] -> sun]").lines(&APPLY).is_empty());
+    }
+
+    #[test]
+    fn only_symmetry_is_safe() {
+        for (theory, goal, expected) in [(NAT, "(= z (s z))", true), (WEATHER, "slips", false)] {
+            let mut state = State::new(theory, goal);
+            let taken = state.moves().remove(0);
+            assert_eq!((APPLY.is_safe)(&state.engine.calculus, &taken), expected);
+        }
+    }
+}

@@ -130,3 +130,44 @@ pub fn show(
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{LOGIC, NAT, ORDERS, State, WEATHER, settings};
+    use crate::moves::mover::Mover;
+
+    #[test]
+    fn what_follows_from_the_facts_is_shown_unless_known() {
+        assert_eq!(State::new(WEATHER, "[rain -> sun]").lines(&SHOW), ["show wet by soaks"]);
+        assert_eq!(
+            State::new(WEATHER, "[rain -> wet -> slips]").lines(&SHOW),
+            ["show slips by slides!"]
+        );
+    }
+
+    #[test]
+    fn a_triggered_rule_gives_an_implication_when_a_premise_is_missing() {
+        let lines =
+            State::new(LOGIC, "[('A : prop) -> ('B : prop) -> (iff 'A 'B) -> 'A]").lines(&SHOW);
+        assert_eq!(lines[..2], ["show [A -> B] by iff_el", "show [B -> A] by iff_er"]);
+    }
+
+    #[test]
+    fn equations_are_shown_only_when_asked_for() {
+        let mut state = State::new(NAT, "(= (+ z z) (s z))");
+        assert!(state.lines(&SHOW).is_empty());
+        let mut settings = settings().moves;
+        settings.forward_equations = true;
+        let mover = Mover::new(state.engine.calculus.clone(), settings);
+        let env = std::mem::replace(&mut state.mover, mover).env;
+        state.mover.env = env;
+        assert_eq!(state.lines(&SHOW), ["show (= (+ z z) z) by +_z"]);
+    }
+
+    #[test]
+    fn a_function_constructs_what_is_not_yet_at_hand() {
+        let lines = State::new(ORDERS, "(= (s z) z)").lines(&CONSTRUCT);
+        assert_eq!(lines, ["construct x1 : nat = (s (s z)) by s"]);
+    }
+}

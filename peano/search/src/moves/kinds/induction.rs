@@ -44,3 +44,33 @@ fn justify(_: &Calculus, env: &mut Env, goal: Term, taken: &Move) -> Option<Term
     let (_, restore) = hoist(env, goal, variable as usize)?;
     Some(env.app(restore, proof))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, GROUPS, LISTS, NAT, State, engine};
+
+    #[test]
+    fn each_leading_variable_gives_a_base_and_a_step() {
+        let mut state = State::posed(engine(NAT), ADD_COMM);
+        let lines = state.lines(&INDUCTION);
+        let bases: Vec<_> = lines.iter().map(|line| line.split(" | ").nth(1).unwrap()).collect();
+        assert_eq!(
+            bases,
+            ["[('a : nat) -> (= (+ z 'a) (+ 'a z))]", "[('a : nat) -> (= (+ 'a z) (+ z 'a))]"]
+        );
+        assert!(lines.iter().all(|line| line.starts_with("apply nat_ind | ")));
+        assert!(state.moves().iter().all(|each| each.is(&INDUCTION) == (each.results.len() == 2)));
+    }
+
+    #[test]
+    fn a_variable_needs_a_principle_for_its_sort() {
+        let text = "[('x : item) -> ('l : list) -> (= (rev (cons 'x 'l)) 'l)]";
+        let focuses: Vec<_> =
+            State::posed(engine(LISTS), text).moves().iter().map(|m| m.focus).collect();
+        assert_eq!(focuses, [Focus::Whole, Focus::Input(1)]);
+        assert!(
+            State::posed(engine(GROUPS), "[('a : G) -> (= 'a id)]").lines(&INDUCTION).is_empty()
+        );
+    }
+}

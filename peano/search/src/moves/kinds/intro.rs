@@ -31,3 +31,25 @@ fn find(state: &mut Expansion) {
 pub fn intro_step(env: &mut Env, local: Term) -> Step {
     Step { kind: &INTRO, rule: local, term: local, addition: Some(Entry::of(env, local)) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::INTRO;
+    use crate::fixture::{NAT, State, WEATHER, ZERO_ADD, engine};
+
+    #[test]
+    fn the_first_input_is_named_and_may_close_the_goal() {
+        let lines = |theory, statement| State::posed(engine(theory), statement).lines(&INTRO);
+        assert_eq!(lines(NAT, ZERO_ADD), ["intro a : nat"]);
+        assert_eq!(lines(WEATHER, "[sun -> rain]"), ["intro h1 : sun"]);
+        assert_eq!(lines(WEATHER, "[sun -> sun]"), ["intro h1 : sun!"]);
+        assert!(lines(WEATHER, "sun").is_empty());
+    }
+
+    #[test]
+    fn its_result_is_the_rest_of_the_goal() {
+        let mut state = State::posed(engine(WEATHER), "[sun -> rain -> wet]");
+        let rest = state.moves()[0].results[0];
+        assert_eq!(state.show(rest), "[rain -> wet]");
+    }
+}

@@ -35,3 +35,23 @@ pub fn label_count() -> usize {
 fn kinds() -> impl Iterator<Item = &'static Kind> {
     FINDERS.iter().flat_map(|finder| finder.kinds).copied()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kinds_with_one_verb_have_one_effect() {
+        for kind in kinds() {
+            assert_eq!(kind_of_verb(kind.verb).unwrap().effect, kind.effect, "{}", kind.verb);
+        }
+        assert!(kind_of_verb("halt").is_none());
+    }
+
+    #[test]
+    fn labels_are_those_of_released_checkpoints() {
+        let verbs = ["intro", "apply", "suffices", "show", "construct"];
+        assert_eq!(verbs.map(|verb| kind_of_verb(verb).unwrap().label), [0, 1, 2, 4, 5]);
+        assert!(kinds().all(|kind| kind.label + 1 < label_count()));
+    }
+}

@@ -249,3 +249,51 @@ pub fn rewrite_of(env: &mut Env, equality: &Equality, goal: Term, step: &Move) -
     });
     Some(Rewrite { equation, proof, path: found? })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, NAT_MUL, ORDERS, State};
+
+    fn by(rule: &str, theory: &str, statement: &str) -> Vec<String> {
+        let lines = State::new(theory, statement).lines(&REWRITE).into_iter();
+        lines.filter(|line| line.contains(&format!(" by {rule}"))).collect()
+    }
+
+    #[test]
+    fn an_equation_rewrites_at_each_position_in_both_directions() {
+        let expected = [
+            "suffices (= z (s z)) by +_z",
+            "suffices (= (+ (+ z z) z) (s z)) by +_z",
+            "suffices (= (+ z (+ z z)) (s z)) by +_z",
+            "suffices (= (+ z z) (+ (s z) z)) by +_z",
+            "suffices (= (+ z z) (s (+ z z))) by +_z",
+        ];
+        assert_eq!(State::new(NAT, "(= (+ z z) (s z))").lines(&REWRITE), expected);
+    }
+
+    #[test]
+    fn a_hypothesis_rewrites_one_occurrence_and_may_close_the_goal() {
+        let text = "[('a : nat) -> ('b : nat) -> (= 'a 'b) -> (= (+ 'a 'a) (+ 'a 'b))]";
+        let expected = [
+            "suffices (= (+ b a) (+ a b)) by h1",
+            "suffices (= (+ a b) (+ a b)) by h1!",
+            "suffices (= (+ a a) (+ b b)) by h1",
+            "suffices (= (+ a a) (+ a a)) by h1!",
+        ];
+        assert_eq!(by("h1", NAT, text), expected);
+    }
+
+    #[test]
+    fn an_open_parameter_takes_each_term_at_hand() {
+        let expected = ["suffices (= a (* a z)) by *_z", "suffices (= a (* z z)) by *_z"];
+        assert_eq!(by("*_z", NAT_MUL, "[('a : nat) -> (= 'a z)]"), expected);
+    }
+
+    #[test]
+    fn a_condition_must_be_known() {
+        let text = "[('a : nat) -> (= (s 'a) (s z)) -> (= (+ 'a 'a) 'a)]";
+        assert_eq!(by("s_inj", ORDERS, text)[0], "suffices (= (+ z a) a) by s_inj");
+        assert!(by("s_inj", ORDERS, "[('a : nat) -> (= (+ 'a 'a) 'a)]").is_empty());
+    }
+}

@@ -41,3 +41,17 @@ fn find(state: &mut Expansion) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::SHOW;
+    use crate::fixture::{NAT, State};
+
+    #[test]
+    fn a_known_equation_replaces_each_occurrence_in_another_fact() {
+        let text = "[('a : nat) -> (= 'a z) -> (= (+ 'a 'a) z) -> (= (+ 'a z) z)]";
+        let mut lines = State::new(NAT, text).lines(&SHOW);
+        lines.retain(|line| line.contains("by rewrite"));
+        assert_eq!(lines, ["show (= (+ z a) z) by rewrite", "show (= (+ a z) z) by rewrite!"]);
+    }
+}

@@ -62,3 +62,18 @@ impl Testers {
         self.built.get_or_init(build).iter().map(Box::as_ref)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{State, WEATHER};
+
+    #[test]
+    fn contradictory_axioms_have_no_tester_and_so_refute_nothing() {
+        let mut state = State::new(&format!("{WEATHER} all : [('A : prop) -> 'A]."), "sun");
+        let (calculus, env, claim) = state.parts();
+        let testers = Testers::new(calculus);
+        assert!(testers.is_empty() && !testers.refute(env, &claim));
+        assert_eq!(testers.test(env, &claim, Effort::Thorough), TestResult::Unknown);
+    }
+}

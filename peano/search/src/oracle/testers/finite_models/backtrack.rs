@@ -198,3 +198,28 @@ impl<'a> Backtracker<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::fixture::engine;
+
+    #[test]
+    fn it_meets_each_involution_on_three_elements_up_to_renaming() {
+        let calculus = engine("t : type. f : [t -> t].").calculus;
+        let language = Language::new(&calculus, &mut calculus.workspace());
+        let twice = Expr::Table(0, vec![Expr::Table(0, vec![Expr::Slot(0)])]);
+        let premises = [Expr::Forall(1, Box::new(Expr::Equal(Box::new([twice, Expr::Slot(0)]))))];
+        let (model, mut met) = (FiniteModel::empty(&language, &[3]).unwrap(), Vec::new());
+        let mut meet = |model: &FiniteModel| {
+            met.push(model.cells.clone());
+            0
+        };
+        let mut backtracker = Backtracker::new(&language, &premises, model).unwrap();
+        assert!(backtracker.search(1000, &mut Pcg64Mcg::seed_from_u64(0), &mut meet) < 1000);
+        met.sort();
+        assert_eq!(met, [[0, 1, 2], [0, 2, 1], [1, 0, 2]]);
+    }
+}

@@ -75,3 +75,29 @@ fn size_choices(sorts: usize) -> Vec<Vec<u32>> {
     }
     choices
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, engine};
+
+    #[test]
+    fn models_come_smallest_first_and_satisfy_the_premises() {
+        let calculus = engine(NAT).calculus;
+        let mut env = calculus.workspace();
+        let language = Language::new(&calculus, &mut env);
+        let models = collect_models(&calculus, &env, &language);
+        let mut sizes: Vec<_> = models.iter().map(|model| model.sizes[1]).collect();
+        sizes.dedup();
+        assert_eq!(sizes, [2, 3, 4, 5, 6]);
+        for FiniteModel { sizes, cells, .. } in models {
+            let (size, zero) = (sizes[1] as usize, cells[0] as usize);
+            assert!((0..size).all(|a| cells[1 + size + a * size + zero] as usize == a));
+        }
+    }
+
+    #[test]
+    fn each_sort_grows_alone_before_all_do() {
+        assert_eq!(size_choices(2)[..4], [[2, 2], [2, 3], [3, 2], [3, 3]]);
+    }
+}

@@ -109,3 +109,25 @@ impl<'a> Compiler<'a> {
         (has == domain).then_some(called)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, State, engine};
+
+    fn compiled(statement: &str) -> String {
+        let State { engine, mut mover, goal, .. } = State::posed(engine(NAT), statement);
+        let language = Language::new(&engine.calculus, &mut mover.env);
+        format!("{:?}", Compiler::new(&language, &mover.env, &[]).unwrap().compile(goal, TRUTH))
+    }
+
+    #[test]
+    fn variables_take_slots_and_hypotheses_take_none() {
+        assert_eq!(
+            compiled("[('a : nat) -> (= 'a z) -> ('b : nat) -> (= (s 'b) 'a)]"),
+            "Some(Forall(1, Implies([Equal([Slot(0), Table(0, [])]), \
+             Forall(1, Equal([Table(1, [Slot(1)]), Slot(0)]))])))"
+        );
+        assert_eq!(compiled("[('t : type) -> ('a : 't) -> (= 'a 'a)]"), "None");
+    }
+}

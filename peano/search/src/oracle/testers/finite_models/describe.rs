@@ -75,3 +75,19 @@ fn element(language: &Language, model: &FiniteModel, domain: DomainId, value: u3
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::State;
+
+    #[test]
+    fn a_counterexample_gives_the_variables_and_the_tables() {
+        let theory = "t : type. c : t. p : [t -> prop]. pc : (p c).";
+        let mut state = State::new(theory, "[('a : t) -> (p c) -> (p 'a)]");
+        let testers = state.engine.testers.clone();
+        let (_, env, claim) = state.parts();
+        let expected = "(p a) is false for a = 1\nthough (p c) holds\nin this model of the premises:\n  \
+            t = {0, 1}\n  c = 0\n  (p 0) = True  (p 1) = False";
+        assert_eq!(testers.counterexample(env, &claim).unwrap(), expected);
+    }
+}

@@ -88,3 +88,20 @@ impl Language {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{LISTS, engine};
+
+    #[test]
+    fn sorts_and_the_predicates_of_induction_are_domains_and_functions_are_symbols() {
+        let calculus = engine(LISTS).calculus;
+        let language = Language::new(&calculus, &mut calculus.workspace());
+        let domains: Vec<_> = language.domains.iter().map(|(_, _, name)| name).collect();
+        assert_eq!(domains, ["prop", "item", "list", "[list -> prop]"]);
+        let names: Vec<_> = language.symbols.iter().map(|symbol| &symbol.name).collect();
+        assert_eq!(names, ["nil", "cons", "app", "rev", "revacc"]);
+        assert_eq!((&language.symbols[1].inputs[..], language.symbols[1].result), (&[1, 2][..], 2));
+    }
+}

@@ -148,3 +148,34 @@ pub fn digits_of(mut number: u64, sizes: &[u32]) -> Vec<u32> {
     }
     digits
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{NAT, engine};
+
+    #[test]
+    fn an_expression_has_a_value_or_names_the_cell_that_it_waits_for() {
+        let calculus = engine(NAT).calculus;
+        let language = Language::new(&calculus, &mut calculus.workspace());
+        let mut model = FiniteModel::empty(&language, &[3]).unwrap();
+        assert_eq!((&model.sizes[..], model.cells.len()), (&[2, 3, 8][..], 1 + 3 + 9));
+        let one = Expr::Table(1, vec![Expr::Table(0, Vec::new())]);
+        let value = |model: &FiniteModel| {
+            model.value(&one, &mut Vec::new()).map_err(|b| (b.cell, b.is_result))
+        };
+        assert_eq!(value(&model), Err((0, false)));
+        model.cells[0] = 2;
+        assert_eq!(value(&model), Err((3, true)));
+        model.cells[3] = 1;
+        assert_eq!(value(&model), Ok(1));
+        assert_eq!(model.cost(&Expr::Forall(1, Box::new(one))), 6);
+        assert!(FiniteModel::empty(&language, &[100]).is_none());
+    }
+
+    #[test]
+    fn digits_come_most_significant_first() {
+        assert_eq!(digits_of(17, &[2, 3, 4]), [1, 1, 1]);
+        assert_eq!(digits_of(14, &[2, 3, 4]), [1, 0, 2]);
+    }
+}

@@ -106,3 +106,32 @@ impl Probes {
         splits
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::fixture::engine;
+
+    #[test]
+    fn a_model_is_news_only_if_it_tells_further_terms_apart() {
+        let calculus = engine("t : type. f : [t -> t].").calculus;
+        let language = Language::new(&calculus, &mut calculus.workspace());
+        let mut probes = Probes::new(&language, &mut Pcg64Mcg::seed_from_u64(0));
+        let model = |cells: [u8; 2]| {
+            let mut model = FiniteModel::empty(&language, &[2]).unwrap();
+            model.cells = cells.into();
+            model
+        };
+        let tables = [[0, 1], [0, 1], [1, 0], [0, 1], [0, 0]];
+        assert_eq!(
+            tables.map(|cells| probes.refine(&model(cells))),
+            [true, false, true, false, true]
+        );
+        assert_eq!(
+            tables.map(|cells| probes.is_unlike(&model(cells))),
+            [true, false, false, false, true]
+        );
+    }
+}

@@ -106,3 +106,36 @@ impl Tester for FiniteModels {
         Some(hasher.finish())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{ADD_COMM, NAT, State, engine};
+
+    #[test]
+    fn claims_pass_fail_are_vacuous_or_cannot_be_told() {
+        let engine = engine(NAT);
+        for (statement, expected) in [
+            (ADD_COMM, TestResult::Passed),
+            ("[('a : nat) -> (= (+ 'a 'a) 'a)]", TestResult::Failed),
+            ("[[('A : prop) -> 'A] -> (= z (s z))]", TestResult::Vacuous),
+            ("[('t : type) -> ('a : 't) -> ('b : 't) -> (= 'a 'b)]", TestResult::Unknown),
+        ] {
+            let mut state = State::posed(engine.clone(), statement).introduced();
+            let (_, env, claim) = state.parts();
+            assert_eq!(engine.testers.test(env, &claim, Effort::Quick), expected, "{statement}");
+        }
+    }
+
+    #[test]
+    fn equal_terms_and_no_others_share_a_fingerprint() {
+        let engine = engine(NAT);
+        let agree = |statement| {
+            let mut state = State::posed(engine.clone(), statement).introduced();
+            let (sides, (_, env, claim)) = (state.sides(), state.parts());
+            let of = |term| engine.testers.fingerprint(env, &claim.variables(env), term, sides.ty);
+            of(sides.left).unwrap() == of(sides.right).unwrap()
+        };
+        assert!(agree(ADD_COMM) && !agree("[('a : nat) -> (= (+ 'a 'a) 'a)]"));
+    }
+}
