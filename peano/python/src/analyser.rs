@@ -1,7 +1,7 @@
 use peano_search::{MoveSettings, Triage};
 use pyo3::prelude::*;
 
-use crate::boundary::{engine_error, enter, from_json, input_error};
+use crate::boundary::{engine_error, enter, from_json, input_error, interruptibly};
 use crate::engine::Engine;
 
 #[pyclass(frozen, module = "lemmata._peano")]
@@ -20,7 +20,7 @@ impl Analyser {
     ) -> PyResult<Vec<T>> {
         enter(py, || {
             let mut analyser = peano_search::Analyser::new(&self.engine, self.settings);
-            statements.iter().map(|text| ask(&mut analyser, text).map_err(input_error)).collect()
+            interruptibly(&statements, |text| ask(&mut analyser, text).map_err(input_error))
         })
     }
 }

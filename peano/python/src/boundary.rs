@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use peano_search::STACK_BYTES;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -39,6 +40,23 @@ pub fn enter<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send)
             },
         )
     })
+}
+
+/// `work` on each item, within `enter`. Python's signal handlers run in between, and may end it.
+pub fn interruptibly<T, R>(
+    items: &[T],
+    mut work: impl FnMut(&T) -> PyResult<R>,
+) -> PyResult<Vec<R>> {
+    const SLICE: Duration = Duration::from_millis(50);
+    let mut checked = Instant::now();
+    let each = |item| {
+        if checked.elapsed() > SLICE {
+            Python::attach(|py| py.check_signals())?;
+            checked = Instant::now();
+        }
+        work(item)
+    };
+    items.iter().map(each).collect()
 }
 
 /// `enter` reports panics as exceptions. Rust's own report is kept for those who ask for backtraces.

@@ -1,6 +1,7 @@
 //! Theories, states and searches that the unit tests share.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use peano_kernel::{Env, Term};
 use peano_syntax::{Document, Equation, Printer};
@@ -38,6 +39,22 @@ pub const ZERO_ADD_PROOF: &str = "apply nat_ind.
 
 pub fn settings() -> Settings {
     serde_json::from_str(include_str!("../tests/settings.json")).unwrap()
+}
+
+/// A time at which no test is still running.
+pub fn never() -> Instant {
+    Instant::now() + Duration::from_secs(1 << 24)
+}
+
+/// `count` successors of `term`.
+pub fn unary(count: usize, term: &str) -> String {
+    format!("{}{term}{}", "(s ".repeat(count), ")".repeat(count))
+}
+
+/// The quantifiers of `count` numbers, and the sum of those.
+pub fn sum_of(count: usize) -> (String, String) {
+    let sum = (1..count).fold("'a0".to_owned(), |sum, n| format!("(+ {sum} 'a{n})"));
+    ((0..count).map(|n| format!("('a{n} : nat) -> ")).collect(), sum)
 }
 
 pub fn engine(theory: &str) -> Engine {
@@ -148,7 +165,7 @@ pub fn searched(theory: &str, statement: &str, expansions: u32) -> Search {
     let mut search = Search::new(State::posed(engine(theory), statement).graph(), settings().tree);
     search.settings.expansions = expansions;
     while !search.is_over() {
-        search.advance_uniformly();
+        search.advance_uniformly(never());
     }
     search
 }

@@ -34,8 +34,8 @@ pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;
 pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};
 pub use tactic::{
-    Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, hoist, replace_at,
-    subterm_at, visit_arguments,
+    Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, distinct_arguments, hoist,
+    replace_at, subterm_at, visit_arguments,
 };
 pub use text::{Diagnostic, Origin, read_text};
 pub use theory::Theory;

@@ -10,6 +10,9 @@ use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Effort, Simplifier, TestResult, generalise};
 use crate::theory::{Claim, Provenance};
 
+/// So many of a statement's hypotheses are tested for being needless.
+const MAX_LEFT_OUT: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Triage {
@@ -52,7 +55,7 @@ impl<'a> Analyser<'a> {
             TestResult::Failed => return Ok(Triage::Refuted),
             // With an atom as its goal, it says that the hypotheses contradict each other.
             TestResult::Vacuous if env.size(claim.goal) > 1 => true,
-            _ => (0..claim.hypotheses.len()).any(holds_without),
+            _ => (0..claim.hypotheses.len().min(MAX_LEFT_OUT)).any(holds_without),
         };
         let is_trivial = is_padded || self.mover.is_immediate(statement);
         Ok(if is_trivial { Triage::Trivial } else { Triage::Open })

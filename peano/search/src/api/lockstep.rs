@@ -17,6 +17,8 @@ use crate::tree::{Graph, Search};
 pub const STACK_BYTES: usize = 512 << 20;
 /// A uniform search hands control back this often, so that its caller can be interrupted.
 const SLICE: Duration = Duration::from_millis(50);
+/// The same for a batch that is slow to gather. Usual ones take far less.
+const BATCH_SLICE: Duration = Duration::from_millis(500);
 /// A search picks the further leaves of a batch before it knows the values of the earlier ones,
 /// which wastes expansions while it is small. So it gets one more leaf for every so many.
 const EXPANSIONS_PER_LEAF: usize = 8;
@@ -33,6 +35,8 @@ struct Running {
     seconds: f64,
     /// Its leaves that are to join the next batch.
     states: Vec<Encoded>,
+    /// How many leaves it gathers for that batch; none before it has started.
+    wanted: Option<usize>,
     /// Its tokens in the batch that is out.
     tokens: usize,
 }
@@ -64,7 +68,7 @@ impl Lockstep {
     }
 
     /// Searches on. A batch that it gives must be answered before the next call. It is the same
-    /// for any number of `threads`.
+    /// for any number of `threads`, and however many calls give none first because time has passed.
     pub fn advance(&mut self, threads: usize) -> Option<Batch> {
         let (engine, settings, started) = (&self.engine, &self.settings, Instant::now());
         if self.policy == Policy::Uniform {
@@ -76,12 +80,19 @@ impl Lockstep {
             }
             return None;
         }
+        let pause = started + BATCH_SLICE;
         for_each(&mut self.slots, threads, |slot| {
-            slot.advance(engine, settings, |running| running.gather(engine, settings))
+            if !slot.is_ready() && Instant::now() < pause {
+                slot.advance(engine, settings, |running| running.gather(engine, settings, pause));
+            }
         });
+        if !self.slots.iter().all(Slot::is_ready) {
+            return None;
+        }
         let mut batch = Batch::default();
         for slot in &mut self.slots {
             if let Slot::Running(running) = slot {
+                running.wanted = None;
                 let before = batch.tokens.len();
                 batch.push(&std::mem::take(&mut running.states));
                 running.tokens = batch.tokens.len() - before;
@@ -152,6 +163,15 @@ fn for_each(slots: &mut [Slot], threads: usize, work: impl Fn(&mut Slot) + Sync)
 }
 
 impl Slot {
+    /// It has all that it will give to the next batch.
+    fn is_ready(&self) -> bool {
+        match self {
+            Slot::Waiting(_) => false,
+            Slot::Running(running) => running.wanted.is_some() && !running.search.is_paused(),
+            Slot::Done(_) => true,
+        }
+    }
+
     fn advance(&mut self, engine: &Engine, settings: &Settings, work: impl Fn(&mut Running)) {
         if let Slot::Waiting(text) = self {
             *self = Slot::start(engine, text, settings);
@@ -178,6 +198,7 @@ impl Slot {
             statement,
             seconds: 0.0,
             states: Vec::new(),
+            wanted: None,
             tokens: 0,
         }))
     }
@@ -198,20 +219,30 @@ impl Running {
         self.search.is_over() || settings.timeout.is_some_and(|limit| self.seconds >= limit)
     }
 
-    fn run_until(&mut self, settings: &Settings, pause: Instant) {
-        let mut now = Instant::now();
-        while now < pause && !self.is_over(settings) {
-            self.search.advance_uniformly();
-            let before = std::mem::replace(&mut now, Instant::now());
-            self.seconds += (now - before).as_secs_f64();
-        }
+    /// `pause`, or the end of its time if that comes first.
+    fn deadline(&self, settings: &Settings, now: Instant, pause: Instant) -> Instant {
+        let left = settings.timeout.map(|limit| (limit - self.seconds).max(0.0));
+        let end = left.and_then(|left| now.checked_add(Duration::try_from_secs_f64(left).ok()?));
+        end.map_or(pause, |end| end.min(pause))
     }
 
-    fn gather(&mut self, engine: &Engine, settings: &Settings) {
+    fn run_until(&mut self, settings: &Settings, pause: Instant) {
+        let started = Instant::now();
+        let until = self.deadline(settings, started, pause);
+        while !self.is_over(settings) {
+            self.search.advance_uniformly(until);
+            if self.search.is_paused() {
+                break;
+            }
+        }
+        self.seconds += started.elapsed().as_secs_f64();
+    }
+
+    fn gather(&mut self, engine: &Engine, settings: &Settings, pause: Instant) {
         let started = Instant::now();
         let affordable = 1 + self.search.graph.expansions as usize / EXPANSIONS_PER_LEAF;
-        let count = affordable.min(settings.leaves_per_batch);
-        self.search.gather(count, |graph, id, offers| {
+        let count = *self.wanted.get_or_insert(affordable.min(settings.leaves_per_batch));
+        self.search.gather(count, self.deadline(settings, started, pause), |graph, id, offers| {
             let (context, goal) = (graph.context(id), graph.nodes[id].goal);
             self.states.push(encode_state(&engine.vocabulary, &graph.mover, context, goal, offers));
         });

@@ -9,11 +9,17 @@ use crate::conjecture::stuck_subgoals;
 use crate::proof::{Lesson, Proof, Solutions, SolvedState, certify, hindsight, sample_states};
 use crate::tree::{Graph, ROOT, Search, Status};
 
+/// A search that met a larger state, in kernel nodes, gives its proof and nothing to train on. The
+/// network would read a small part of such states, and each would be slow to write and to test.
+const MAX_GOAL_SIZE: usize = 1 << 13;
+const MAX_CONTEXT_SIZE: usize = 1 << 17;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stop {
     Proved,
     Exhausted,
+    /// Or out of the memory that its expansions allow.
     OutOfExpansions,
     OutOfTime,
     Error,
@@ -89,9 +95,16 @@ impl Report {
         if report.stop == Stop::Proved {
             report.found = Some(search.graph.with_env(|graph, env| {
                 let derivation = solutions.derivation(graph, env, ROOT);
-                let derivation = derivation.ok_or("a found proof passes the kernel's limits")?;
+                let derivation =
+                    derivation.ok_or("a proof was found, but is too large to write out")?;
                 certify(&engine.calculus, env, statement, &derivation)
             })?);
+        }
+        let wants_more =
+            settings.max_hindsight.max(settings.max_lessons).max(settings.max_subgoals) > 0;
+        let is_huge = |(goal, context)| goal > MAX_GOAL_SIZE || context > MAX_CONTEXT_SIZE;
+        if !wants_more || is_huge(search.graph.largest_sizes()) {
+            return Ok(report);
         }
         report.hindsight = hindsight(search, &solutions, settings.max_hindsight)?;
         (report.solved, report.lessons) = sample_states(search, &solutions, settings.max_lessons);

@@ -2,7 +2,7 @@
 //! subterms of sampled statements in place of all terms up to a size.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Equation, Terms, visit_arguments};
+use peano_syntax::{Equation, Terms, distinct_arguments};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::{Former, Grammar, PROP};
@@ -73,12 +73,9 @@ fn terms(
     sorts: &[Term],
     variables: &[Term],
 ) -> Vec<Term> {
-    let (mut subterms, max_size) = (Vec::new(), calculus.scaled(MAX_TERM_SIZE));
-    for part in claims.iter().flat_map(Claim::parts) {
-        visit_arguments(env, part, &mut |term, _| subterms.push(term));
-    }
-    let mut distinct = FxHashSet::default();
-    subterms.retain(|&term| env.size(term) <= max_size && distinct.insert(term));
+    let max_size = calculus.scaled(MAX_TERM_SIZE);
+    let mut subterms = distinct_arguments(env, claims.iter().flat_map(Claim::parts), usize::MAX);
+    subterms.retain(|&term| env.size(term) <= max_size);
     subterms.sort_by_key(|&term| env.size(term));
 
     let mut simplifier = Simplifier::new(calculus, true);

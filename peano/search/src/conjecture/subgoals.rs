@@ -12,8 +12,10 @@ use crate::tree::{Graph, ROOT, Status};
 /// For each conjecture that is wanted: how many subgoals are simplified, and how many generalised.
 const SIMPLIFIED: usize = 30;
 const GENERALISED: usize = 3;
-/// In kernel nodes, before scaling. A larger statement may have subgoals of its own size.
+/// In kernel nodes, before scaling. A larger statement may have subgoals of its own size,
+/// within reason.
 const MAX_SIZE: u32 = 100;
+const MAX_OWN_SIZE: u32 = 1000;
 
 pub fn stuck_subgoals(
     graph: &mut Graph,
@@ -22,7 +24,11 @@ pub fn stuck_subgoals(
     wanted: usize,
 ) -> Vec<String> {
     let env = &graph.mover.env;
-    let max_size = graph.mover.calculus.scaled(MAX_SIZE).max(env.size(graph.nodes[ROOT].goal));
+    let max_size = graph
+        .mover
+        .calculus
+        .scaled(MAX_SIZE)
+        .max(env.size(graph.nodes[ROOT].goal).min(MAX_OWN_SIZE));
     let mut stuck: Vec<_> = (0..graph.nodes.len()).filter(|_| wanted > 0).collect();
     stuck.retain(|&id| {
         let node = &graph.nodes[id];

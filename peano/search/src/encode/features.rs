@@ -4,7 +4,7 @@ use peano_kernel::{Env, Node, Term};
 use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Encoded, POINTER_SLOTS};
-use super::tokens::Tokeniser;
+use super::tokens::{MAX_TERM_SIZE, Tokeniser};
 use super::vocabulary::{Occurrence, Vocabulary};
 use crate::moves::{Effect, Focus, Move, Mover, Offer, label_count};
 use crate::theory::{Context, Joint, Lazy, Provenance, Scratch};
@@ -131,6 +131,7 @@ impl Encoded {
             Some(distance(env, scratch, left, right) as i64)
         };
         if let (Effect::Replace, Some(&result)) = (step.effect(), step.results.first())
+            && env.size(goal) <= MAX_TERM_SIZE
             && let (Some(before), Some(after)) = (gap(Lazy::Interned(goal)), gap(result))
         {
             self.add_trait(Trait::Approach, signed_scale(after - before));

@@ -12,6 +12,8 @@ use crate::theory::{Calculus, Context, Entry};
 
 /// Older context is left out beyond this many kernel nodes, which is about twice the tokens.
 const MAX_STATE_SIZE: u32 = 400;
+/// Of a larger goal or rule only the top is read. Each part below that is one token, its head.
+pub const MAX_TERM_SIZE: u32 = 2048;
 
 pub struct Tokeniser<'a> {
     pub calculus: &'a Calculus,
@@ -106,30 +108,39 @@ impl<'a> Tokeniser<'a> {
     }
 
     fn read_whole(&mut self, term: Term, segment: Segment) {
-        self.read(term, Place { segment, depth: 0, argument: 0 });
+        self.read(term, Place { segment, depth: 0, argument: 0 }, MAX_TERM_SIZE);
     }
 
-    fn read(&mut self, term: Term, place: Place) {
+    /// Reads at most `room` of the term's nodes, which its parts share by their sizes.
+    fn read(&mut self, term: Term, place: Place, room: u32) {
+        let (env, size) = (self.env, self.env.size(term));
+        let share = |part, parts: usize| match size <= room {
+            true => room,
+            false => {
+                ((room as u64 - 2 * parts as u64) * env.size(part) as u64 / size as u64) as u32
+            }
+        };
         let inside = |argument| Place { depth: place.depth + 1, argument, ..place };
         let symbol = self.head_symbol(term);
         match self.env.node(term) {
+            _ if size > room && (room as usize) < 2 * env.spine(term).1.len().max(2) => {}
             Node::App(..) => {
                 let (head, arguments) = self.env.spine(term);
                 let is_equation =
                     self.calculus.equality().is_some_and(|equality| equality.eq == head);
                 for (index, &argument) in arguments[is_equation as usize..].iter().enumerate() {
-                    self.read(argument, inside(index));
+                    self.read(argument, inside(index), share(argument, arguments.len()));
                 }
             }
             Node::Pi(domain, body) | Node::Lam(domain, body) => {
                 // A variable's type is told by its use, and costs no tokens.
                 let quantifies = symbol != BuiltIn::Implies as usize;
                 if !quantifies {
-                    self.read(domain, inside(0));
+                    self.read(domain, inside(0), share(domain, 2));
                 }
                 self.binders.push(Vocabulary::bound_variable(self.quantifiers));
                 self.quantifiers += quantifies as usize;
-                self.read(body, inside(1));
+                self.read(body, inside(1), share(body, 2));
                 self.quantifiers -= quantifies as usize;
                 self.binders.pop();
             }
@@ -178,5 +189,17 @@ mod tests {
         let large = format!("{}z{}", "(s ".repeat(200), ")".repeat(200));
         let (tokens, goal_start) = read(&format!("[(= {large} z) -> (= z (s z)) -> (= (s z) z)]"));
         assert_eq!((tokens.len(), goal_start), (8, 4));
+    }
+
+    #[test]
+    fn only_the_top_of_a_huge_goal_is_read() {
+        let doubled: String =
+            (0..18).map(|n| format!("d{} : nat = (+ d{n} d{n}). ", n + 1)).collect();
+        let State { engine, mover, context, goal } =
+            State::new(&format!("{NAT} d0 : nat = z. {doubled}"), "(= d18 d17)");
+        let read =
+            Tokeniser::of_state(&engine.calculus, &engine.vocabulary, &mover.env, &context, goal);
+        assert!((500..=MAX_TERM_SIZE as usize / 2).contains(&read.tokens.len()));
+        assert_eq!(read.subterms.last(), Some(&goal));
     }
 }

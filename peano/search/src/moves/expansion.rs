@@ -6,6 +6,7 @@ use std::sync::Arc;
 use peano_kernel::{Env, Term};
 use serde::Deserialize;
 
+use super::budget::Budget;
 use super::kind::{Focus, Kind, Move};
 use super::recipe::{MAX_ORDINALS, Recipe};
 use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch};
@@ -80,6 +81,9 @@ pub struct Expansion<'a> {
     pub facts: Vec<(Term, Term)>,
     /// Each term at hand with its type; listed when first needed.
     pub at_hand: Option<Arc<[(Term, Term)]>>,
+    /// The size of the goal or of the largest fact.
+    pub largest: u32,
+    pub budget: Budget,
     /// Of the next move.
     pub recipe: Recipe,
     pub found: Offers,
@@ -98,10 +102,26 @@ impl<'a> Expansion<'a> {
         hypotheses.map(|number| number as u16).chain(declared.iter().copied())
     }
 
-    /// Gives the rule with this number, and makes it that of the moves offered next.
+    /// Gives the rule with this number, and starts its turn: the next moves are its own.
     pub fn turn_to(&mut self, rule: u16) -> &'a Rule {
+        self.budget.start_turn();
         self.recipe = Recipe { rule, site: 0, ordinal: 0, ..self.recipe };
         self.rule(rule)
+    }
+
+    /// Whether the turn can afford `work`. If not, the caller must leave it undone.
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> bool {
+        if self.budget.spend(work) {
+            return true;
+        }
+        self.found.capped = true;
+        false
+    }
+
+    /// The work of looking a term up among the facts.
+    pub fn lookup_work(&self) -> usize {
+        1 + self.facts.len() / 16
     }
 
     pub fn known(&mut self, claim: Term) -> Option<Term> {
@@ -118,12 +138,16 @@ impl<'a> Expansion<'a> {
         provenance: Provenance,
         replacement: Option<Replacement>,
     ) {
-        if self.found.list.len() >= MAX_OFFERS || self.recipe.ordinal as usize >= MAX_ORDINALS {
+        let has_room =
+            self.found.list.len() < MAX_OFFERS && (self.recipe.ordinal as usize) < MAX_ORDINALS;
+        // A move that closes the goal is taken at once, so it needs no recipe.
+        let is_needed = || step.closes && !self.found.list.last().is_some_and(|it| it.step.closes);
+        if (has_room || is_needed()) && self.spend(0) {
+            self.found.list.push(Offer { step, recipe: self.recipe, provenance, replacement });
+        } else {
             self.found.capped = true;
-            return;
         }
-        self.found.list.push(Offer { step, recipe: self.recipe, provenance, replacement });
-        self.recipe.ordinal += 1;
+        self.recipe.ordinal = self.recipe.ordinal.saturating_add(1);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The moves of a proof state: finite, in a fixed order, and each one whole step of a proof.
 
+mod budget;
 mod expansion;
 mod instances;
 mod kind;

@@ -6,6 +6,7 @@ use peano_kernel::{Env, Node, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::budget::Budget;
 use super::expansion::{Expansion, MoveSettings, Offer, Offers};
 use super::kind::Move;
 use super::kinds::FINDERS;
@@ -14,6 +15,9 @@ use crate::theory::{Calculus, Context, Lazy, MAX_RULES, Provenance, Rule, Scratc
 
 /// No move makes a term more than this much larger than the state's largest.
 const MAX_GROWTH: u32 = 1000;
+/// A large goal keeps as many moves as copies of it fit into this many nodes, or else the fewest.
+const MAX_RESULTS_SIZE: usize = 1 << 20;
+const FEWEST_MOVES: usize = 16;
 
 /// Finds the moves of states, in one environment.
 pub struct Mover {
@@ -39,16 +43,16 @@ impl Mover {
                 (0..).zip(FINDERS).filter(|(_, each)| each.wants_input == has_input)
             {
                 state.recipe = Recipe { finder, ..Recipe::default() };
+                state.budget = Budget::default();
                 (each.find)(state);
             }
         });
-        let Mover { env, scratch, seen, settings, .. } = self;
+        let settings = self.settings_for(goal);
+        let Mover { env, scratch, seen, .. } = self;
         let size = |offer: &Offer| {
             offer.step.results.iter().fold(0u32, |sum, &r| sum.saturating_add(scratch.size(env, r)))
         };
-        let largest =
-            context.facts().map(|(claim, _)| env.size(claim)).fold(env.size(goal), u32::max);
-        let max_size = largest.saturating_add(MAX_GROWTH);
+        let max_size = largest(env, context, goal).saturating_add(MAX_GROWTH);
         seen.clear();
         moves.list.retain(|Offer { step, .. }| {
             let fits = step.results.iter().all(|&result| scratch.size(env, result) <= max_size);
@@ -90,13 +94,19 @@ impl Mover {
             || self.moves(&context, goal).list.iter().any(|offer| offer.step.closes)
     }
 
+    fn settings_for(&self, goal: Term) -> MoveSettings {
+        let room = FEWEST_MOVES.max(MAX_RESULTS_SIZE / self.env.size(goal) as usize);
+        MoveSettings { max_moves: self.settings.max_moves.min(room), ..self.settings }
+    }
+
     fn expand(
         &mut self,
         context: &Context,
         goal: Term,
         look: impl FnOnce(&mut Expansion),
     ) -> Offers {
-        let Mover { calculus, env, scratch, settings, hypotheses, .. } = self;
+        let settings = self.settings_for(goal);
+        let Mover { calculus, env, scratch, hypotheses, .. } = self;
         let mut as_rule = |(claim, proof)| {
             let make = || Arc::new(calculus.rule(env, (proof, claim), Provenance::Hypothesis));
             hypotheses.entry(proof).or_insert_with(make).clone()
@@ -105,10 +115,12 @@ impl Mover {
         let hypotheses: Vec<Arc<Rule>> = usable.map(&mut as_rule).collect();
         scratch.clear();
         let mut state = Expansion {
+            largest: largest(env, context, goal),
+            budget: Budget::default(),
             calculus,
             env,
             scratch,
-            settings: *settings,
+            settings,
             context,
             goal,
             hypotheses: &hypotheses,
@@ -120,6 +132,10 @@ impl Mover {
         look(&mut state);
         state.found
     }
+}
+
+fn largest(env: &Env, context: &Context, goal: Term) -> u32 {
+    context.facts().map(|(claim, _)| env.size(claim)).fold(env.size(goal), u32::max)
 }
 
 #[cfg(test)]
@@ -172,5 +188,40 @@ mod tests {
         };
         assert!(is_immediate("[('a : nat) -> (= (s (+ 'a z)) (s 'a))]"));
         assert!(!is_immediate(ZERO_ADD));
+    }
+
+    #[test]
+    fn moves_are_remade_where_the_budget_cut_them_short() {
+        let (binders, sum) = crate::fixture::sum_of(30);
+        let facts: String = (1..30).map(|n| format!("(le 'a{n} 'a{}) -> ", n - 1)).collect();
+        let theory = format!(
+            "{NAT_MUL} le : [nat -> nat -> prop].
+            three : [(le 'a 'b) -> (le 'c 'd) -> (le 'e 'f) -> (= (+ 'a 'c) (+ 'g 'f))].
+            mono : [(le 'a 'b) -> (le 'c 'd) -> (le (+ 'a 'c) (+ 'b 'd))]."
+        );
+        let deep = crate::fixture::unary(300, "'a0");
+        let mut state = State::new(
+            &theory,
+            &format!("[{binders}{facts}(= 'a0 z) -> (= {deep} z) -> (= {sum} {deep})]"),
+        );
+        state.mover.settings.max_moves = usize::MAX;
+        let (offers, moves) = (state.mover.moves(&state.context, state.goal), state.moves());
+        assert!(offers.capped && offers.list.len() > 1000);
+        for (offer, first) in offers.list.iter().zip(moves).step_by(37) {
+            assert_eq!(
+                state.mover.remake(&state.context, state.goal, offer.recipe).results,
+                first.results
+            );
+        }
+    }
+
+    #[test]
+    fn a_huge_goal_gets_few_moves_and_builds_few_terms() {
+        let doubled: String =
+            (0..18).map(|n| format!("d{} : nat = (+ d{n} d{n}). ", n + 1)).collect();
+        let mut state = State::new(&format!("{NAT} d0 : nat = z. {doubled}"), "(= d18 (s z))");
+        let before = state.mover.env.count_terms();
+        assert_eq!(state.moves().len(), FEWEST_MOVES);
+        assert!(state.mover.env.count_terms() - before < 1000);
     }
 }

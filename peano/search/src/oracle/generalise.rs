@@ -1,7 +1,7 @@
 //! Making a claim more general for as long as no tester refutes it.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Equation, Terms, visit_arguments};
+use peano_syntax::{Equation, Terms, distinct_arguments};
 
 use super::tester::{Effort, TestResult};
 use super::testers::Testers;
@@ -9,6 +9,9 @@ use crate::theory::{Calculus, Claim};
 
 /// A variable with more occurrences has too many ways to be split.
 const MAX_OCCURRENCES: u32 = 8;
+/// The nodes of all candidates together. One that holds has met every case, and counts for more.
+const MAX_WORK: usize = 1 << 20;
+const WEIGHT_IF_HOLDS: usize = 32;
 
 /// `None` if the claim itself is refuted. One that no tester can interpret stays as it is. New
 /// variables are of `variable_sorts`.
@@ -24,7 +27,8 @@ pub fn generalise(
         TestResult::Unknown => return Some(claim),
         TestResult::Passed | TestResult::Vacuous => {}
     }
-    let mut generaliser = Generaliser { calculus, testers, variable_sorts, env, claim };
+    let mut generaliser =
+        Generaliser { calculus, testers, variable_sorts, env, claim, work_left: MAX_WORK };
     while generaliser.drop_hypothesis()
         || generaliser.drop_shared_context()
         || generaliser.replace_subterm()
@@ -41,11 +45,15 @@ struct Generaliser<'a> {
     variable_sorts: &'a [Term],
     env: &'a mut Env,
     claim: Claim,
+    work_left: usize,
 }
 
 impl Generaliser<'_> {
     fn adopt(&mut self, candidate: Claim) -> bool {
-        let holds = self.testers.test(self.env, &candidate, Effort::Quick).holds();
+        let holds =
+            self.work_left > 0 && self.testers.test(self.env, &candidate, Effort::Quick).holds();
+        let work = candidate.size(self.env) * if holds { WEIGHT_IF_HOLDS } else { 1 };
+        self.work_left = self.work_left.saturating_sub(work);
         if holds {
             self.claim = candidate;
         }
@@ -53,7 +61,9 @@ impl Generaliser<'_> {
     }
 
     fn drop_hypothesis(&mut self) -> bool {
-        (0..self.claim.hypotheses.len()).rev().any(|place| self.adopt(self.claim.without(place)))
+        (0..self.claim.hypotheses.len())
+            .rev()
+            .any(|place| self.work_left > 0 && self.adopt(self.claim.without(place)))
     }
 
     /// From `(f a b) = (f a c)` to `b = c`.
@@ -72,14 +82,8 @@ impl Generaliser<'_> {
     }
 
     fn replace_subterm(&mut self) -> bool {
-        let mut subterms = Vec::new();
-        for part in self.claim.parts() {
-            visit_arguments(self.env, part, &mut |term, _| {
-                if !matches!(self.env.node(term), Node::Local(..)) && !subterms.contains(&term) {
-                    subterms.push(term);
-                }
-            });
-        }
+        let mut subterms = distinct_arguments(self.env, self.claim.parts(), usize::MAX);
+        subterms.retain(|&term| !matches!(self.env.node(term), Node::Local(..)));
         subterms.into_iter().any(|subterm| self.replace(subterm, |_| true))
     }
 
@@ -97,6 +101,9 @@ impl Generaliser<'_> {
 
     /// Tries a new variable in place of those occurrences of `subterm` whose numbers are chosen.
     fn replace(&mut self, subterm: Term, is_chosen: impl Fn(u32) -> bool) -> bool {
+        if self.work_left == 0 {
+            return false;
+        }
         let is_variable_sort = |ty: &Term| self.variable_sorts.contains(ty);
         let Some(ty) = self.env.infer(subterm).ok().filter(is_variable_sort) else { return false };
         let number = self.claim.parts().map(|part| self.env.locals(part)).fold(1, u32::max);

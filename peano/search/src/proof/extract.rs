@@ -1,10 +1,16 @@
 //! Reading the shortest proofs out of a search graph.
 
-use peano_kernel::Env;
+use peano_kernel::{Env, Node};
 
 use super::derivation::Derivation;
 use crate::moves::Effect;
 use crate::tree::{Graph, NodeId, Status};
+
+/// A script writes a shared state once for each use, and a shared term in full. So the goals of a
+/// proof may have this many nodes together, with so many more counted for each step.
+const MAX_PROOF_SIZE: u32 = 1 << 23;
+const STEP_SIZE: u32 = 512;
+const MAX_SHORT_WORK: u32 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Solution {
@@ -49,15 +55,38 @@ impl Solutions {
         self.0[node]
     }
 
-    /// `env` must be the graph's environment or a later clone.
+    /// The same, if its proof is short enough to learn from.
+    pub fn short(&self, node: NodeId) -> Option<Solution> {
+        self.0[node].filter(|solution| solution.work <= MAX_SHORT_WORK)
+    }
+
+    /// `None` if there is none, or it is too large. `env` must be the graph's or a later clone.
     pub fn derivation(&self, graph: &Graph, env: &mut Env, id: NodeId) -> Option<Derivation> {
+        let mut room = MAX_PROOF_SIZE;
+        self.unfold(graph, env, id, &mut room)
+    }
+
+    fn unfold(
+        &self,
+        graph: &Graph,
+        env: &mut Env,
+        id: NodeId,
+        room: &mut u32,
+    ) -> Option<Derivation> {
         let (node, calculus) = (&graph.nodes[id], &graph.mover.calculus);
-        let Some(edge) = self.0[id]?.edge else {
+        let edge = self.0[id]?.edge;
+        let is_intro = edge.is_some_and(|edge| node.edges[edge].step.effect() == Effect::Introduce);
+        let written = match env.node(node.goal) {
+            Node::Pi(input, _) if is_intro => input,
+            _ => node.goal,
+        };
+        *room = room.checked_sub(env.size(written).saturating_add(STEP_SIZE))?;
+        let Some(edge) = edge else {
             let proof = graph.context(id).known(calculus, env, node.goal)?;
             return Some(Derivation::known(env, node.goal, proof));
         };
         let edge = &node.edges[edge];
-        let children = edge.children().map(|child| self.derivation(graph, env, child));
+        let children = edge.children().map(|child| self.unfold(graph, env, child, room));
         let children = children.collect::<Option<_>>()?;
         let step = edge.step.justified(calculus, env, node.goal)?;
         Some(Derivation::new(env, node.goal, step, children))
@@ -83,5 +112,22 @@ mod tests {
         assert_eq!(work(NAT, ZERO_ADD), Some(4));
         assert_eq!(work(NAT, "(= z z)"), Some(0));
         assert_eq!(work(WEATHER, "slips"), None);
+    }
+
+    #[test]
+    fn a_proof_that_sharing_keeps_small_is_not_written_out() {
+        // Each level is proved from the next by way of two others, so the tree doubles.
+        let level = |n| {
+            format!(
+                "a{n} : prop. b{n} : prop. p{m} : prop. ra{n} : [p{n} -> a{n}]. rb{n} : [p{n} -> b{n}].
+                r{n} : [a{n} -> b{n} -> p{m}]. #backward ra{n}. #backward rb{n}. #backward r{n}. ",
+                m = n + 1
+            )
+        };
+        let theory = format!("p0 : prop. base : p0. {}", (0..40).map(level).collect::<String>());
+        let mut graph = searched(&theory, "p40", 1000).graph;
+        let solutions = Solutions::of(&graph);
+        assert_eq!(solutions.get(ROOT).unwrap().work, u32::MAX);
+        assert!(graph.with_env(|graph, env| solutions.derivation(graph, env, ROOT)).is_none());
     }
 }

@@ -66,7 +66,7 @@ enum Achieved {
 fn achieved_goals(graph: &Graph, solutions: &Solutions, rng: &mut impl Rng) -> Vec<Achieved> {
     let (mut solved, mut shown, mut rewritten) = (Vec::new(), Vec::new(), Vec::new());
     for (id, node) in graph.nodes.iter().enumerate() {
-        if let Some(solution) = solutions.get(id)
+        if let Some(solution) = solutions.short(id)
             && solution.work >= MIN_WORK
             && solution.edge.is_some_and(|edge| node.edges[edge].step.effect() != Effect::Introduce)
         {

@@ -64,7 +64,7 @@ fn as_theorem(
 ) -> Option<SolvedState> {
     let local = |&entry: &Entry| (!matches!(entry, Entry::Object(_))).then(|| entry.term());
     let inputs: Vec<Term> = graph.context(id).entries.iter().map(local).collect::<Option<_>>()?;
-    let derivation = solutions.derivation(graph, env, id);
+    let derivation = solutions.short(id).and_then(|_| solutions.derivation(graph, env, id));
     let derivation = derivation.filter(|found| matches!(found.reason, Reason::Step(_)))?;
     let (closed, calculus) = (derivation.closed_over(env, &inputs), &graph.mover.calculus);
     let (statement, script) = (calculus.show(env, closed.goal), script(calculus, env, &closed));

@@ -1,10 +1,11 @@
 //! A theory with its premises, made ready for search.
 
-use peano_kernel::{Env, Equality, Term};
+use peano_kernel::{Env, Equality, Node, Term};
 use peano_syntax::{
     Declaration, Diagnostic, Origin, Printer, Role, Signature, Telescope, Theory, Usage,
     parse_statement,
 };
+use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use super::precedence::Precedence;
@@ -15,6 +16,11 @@ pub const MAX_RULES: usize = 1 << 16;
 
 /// Caps on sizes are given for axioms of up to so many kernel nodes. Associativity has 29.
 const USUAL_AXIOM_SIZE: u32 = 32;
+/// Caps grow no further than axioms of this size make them.
+const MAX_AXIOM_SIZE: u32 = 1024;
+/// So many constants of each type are at hand in every state. A rewrite guesses no others, since it
+/// gives a move for each guess at each position.
+pub const COMMON_CONSTANTS: usize = 8;
 
 /// Immutable, and shared by all searches. Each works in its own clone of the environment.
 #[derive(Clone)]
@@ -30,8 +36,10 @@ pub struct Calculus {
     pub(crate) precedence: Precedence,
     /// Premises without inputs, each as its statement and its proof.
     pub(crate) axioms: Vec<(Term, Term)>,
-    /// The theory's constants, other than proofs, in normal form.
+    /// The theory's constants, other than proofs, in normal form: the commonest of each type.
     pub(crate) constants: Vec<Term>,
+    /// The others, each with its type.
+    pub(crate) rare_constants: Vec<(Term, Term)>,
     /// `rewrite` is a premise.
     pub(crate) rewrites: bool,
     /// Some type depends on a value, so that a rewrite can be ill typed.
@@ -88,16 +96,17 @@ impl Calculus {
 
         let (mut constants, mut has_families) = (Vec::new(), false);
         for declaration in signature.declarations().iter().filter(|d| !d.is_proof) {
-            constants.extend(env.normalise(declaration.constant));
+            constants.push(declaration);
             let inputs = Telescope::new(&mut env, declaration.ty).inputs;
             has_families |= inputs.iter().any(|i| i.is_dependent && i.ty.term != Env::TYPE);
         }
+        let (constants, rare_constants) = split_off_rare(&mut env, &precedence, &constants);
         let premises = chosen.iter().map(|declaration| declaration.name.clone()).collect();
         require_few(&rules)?;
         let sizes = rules.iter().filter(|rule| !rule.is_induction);
         let sizes = sizes.map(|rule| env.size(rule.telescope.after(0).term));
         Ok(Calculus {
-            axiom_size: sizes.fold(USUAL_AXIOM_SIZE, u32::max),
+            axiom_size: sizes.fold(USUAL_AXIOM_SIZE, u32::max).min(MAX_AXIOM_SIZE),
             index: Index::new(&env, &rules, rewrites),
             env,
             signature,
@@ -108,6 +117,7 @@ impl Calculus {
             precedence,
             axioms,
             constants,
+            rare_constants,
             rewrites,
             has_families,
         })
@@ -182,6 +192,33 @@ impl Calculus {
     pub(crate) fn equality(&self) -> Option<&Equality> {
         self.signature.equality()
     }
+}
+
+/// The common and the rare, in normal form and each in the order of the file.
+fn split_off_rare(
+    env: &mut Env,
+    precedence: &Precedence,
+    declared: &[&Declaration],
+) -> (Vec<Term>, Vec<(Term, Term)>) {
+    let mut ranked = declared.to_vec();
+    ranked.sort_by_key(|each| match env.node(each.constant) {
+        Node::Const(number) => precedence.rank(number),
+        _ => 0,
+    });
+    let (mut counts, mut is_rare) = (FxHashMap::<Term, usize>::default(), FxHashMap::default());
+    for each in ranked {
+        let count = counts.entry(each.ty).or_default();
+        *count += 1;
+        is_rare.insert(each.constant, *count > COMMON_CONSTANTS);
+    }
+    let (mut common, mut rare) = (Vec::new(), Vec::new());
+    for each in declared {
+        match env.normalise(each.constant) {
+            Ok(constant) if is_rare[&each.constant] => rare.push((constant, each.ty)),
+            normal => common.extend(normal),
+        }
+    }
+    (common, rare)
 }
 
 fn require_few(rules: &[Rule]) -> Result<(), String> {

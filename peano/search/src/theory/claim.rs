@@ -5,6 +5,9 @@ use peano_syntax::{Equation, Terms, visit_arguments};
 
 use super::state::{Context, Entry};
 
+/// Each definition that is replaced can double a claim, so none takes it beyond this size.
+const MAX_UNFOLDED_SIZE: usize = 1 << 14;
+
 /// Its variables are the locals that occur in it. All its terms are in normal form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Claim {
@@ -24,6 +27,11 @@ impl Claim {
 
     pub fn parts(&self) -> impl Iterator<Item = Term> {
         self.hypotheses.iter().copied().chain([self.goal])
+    }
+
+    /// In kernel nodes.
+    pub fn size(&self, env: &Env) -> usize {
+        self.parts().map(|part| env.size(part) as usize).sum()
     }
 
     pub fn map(&self, mut change: impl FnMut(Term) -> Term) -> Self {
@@ -63,7 +71,11 @@ impl Claim {
             };
             env.replace(part, &mut meet)
         };
-        self.without(place).map(substitute).without_definitions(env, equality)
+        let unfolded = self.without(place).map(substitute);
+        match unfolded.size(env) <= MAX_UNFOLDED_SIZE {
+            true => unfolded.without_definitions(env, equality),
+            false => self.clone(),
+        }
     }
 
     /// Itself if the type of a variable depends on another.
@@ -159,5 +171,16 @@ mod tests {
         let (_, env, claim) = state.parts();
         let reversed = claim.with_variables_reversed(env);
         assert_eq!(state.show(reversed.goal), "(= (s b) a)");
+    }
+
+    #[test]
+    fn definitions_that_double_are_unfolded_only_so_far() {
+        let (binders, _) = crate::fixture::sum_of(60);
+        let facts: String =
+            (1..60).map(|n| format!("(= 'a{} (+ 'a{n} 'a{n})) -> ", n - 1)).collect();
+        let mut state = State::new(NAT, &format!("[{binders}{facts}(= 'a0 z)]"));
+        let (calculus, env, claim) = state.parts();
+        let unfolded = claim.without_definitions(env, calculus.equality());
+        assert!((1000..=super::MAX_UNFOLDED_SIZE).contains(&unfolded.size(env)));
     }
 }

@@ -28,6 +28,12 @@ impl Entry {
         }
     }
 
+    /// What a reader sees of it: a fact's statement, or else its term.
+    pub fn shown(self) -> Term {
+        let (Entry::Variable(term) | Entry::Fact { claim: term, .. } | Entry::Object(term)) = self;
+        term
+    }
+
     pub fn term(self) -> Term {
         let (Entry::Variable(term) | Entry::Fact { proof: term, .. } | Entry::Object(term)) = self;
         term
@@ -52,6 +58,11 @@ impl Context {
             Entry::Fact { claim, proof } => Some((claim, proof)),
             _ => None,
         })
+    }
+
+    /// In kernel nodes.
+    pub fn size(&self, env: &Env) -> usize {
+        self.entries.iter().map(|entry| env.size(entry.shown()) as usize).sum()
     }
 
     /// A proof of `goal`, if it closes by itself.

@@ -14,6 +14,10 @@ use crate::theory::{Claim, Context, Entry};
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
 
+/// A graph may make this many terms, and so many more for each expansion. Usual ones make a few.
+const FREE_TERMS: usize = 1 << 20;
+const TERMS_PER_EXPANSION: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     /// Its moves are not enumerated yet.
@@ -96,6 +100,8 @@ pub struct Graph {
     pub expansions: u32,
     /// How many expansions left moves out.
     pub capped: u32,
+    /// How many terms the environment had at the start.
+    first_term: usize,
     /// Subgoals that they refute are dead at once.
     testers: Option<Arc<Testers>>,
 }
@@ -103,6 +109,7 @@ pub struct Graph {
 impl Graph {
     pub fn new(mover: Mover, goal: Term, testers: Option<Arc<Testers>>) -> Self {
         let mut graph = Graph {
+            first_term: mover.env.count_terms(),
             testers,
             mover,
             nodes: Vec::new(),
@@ -114,6 +121,20 @@ impl Graph {
         };
         graph.node(0, goal);
         graph
+    }
+
+    /// Whether it takes far more memory than its expansions should.
+    pub fn is_full(&self) -> bool {
+        let allowed = FREE_TERMS + TERMS_PER_EXPANSION * self.expansions as usize;
+        self.mover.env.count_terms() - self.first_term > allowed
+    }
+
+    /// The sizes of the largest goal and of the largest context, in kernel nodes.
+    pub fn largest_sizes(&self) -> (usize, usize) {
+        let env = &self.mover.env;
+        let goal = self.nodes.iter().map(|node| env.size(node.goal) as usize).max();
+        let context = self.contexts.iter().map(|context| context.size(env)).max();
+        (goal.unwrap_or(0), context.unwrap_or(0))
     }
 
     pub fn context(&self, node: NodeId) -> &Context {

@@ -6,6 +6,8 @@
 //! recomputed from its children's rather than averaged over playouts, which keeps it right when
 //! states are shared.
 
+use std::time::Instant;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
@@ -47,12 +49,24 @@ pub struct Search {
     pub rng: Pcg64Mcg,
     pub leaves: Vec<Leaf>,
     descents: u64,
+    /// The descent that the clock stopped: its path, and where it goes on.
+    paused: Option<(Vec<(NodeId, usize)>, NodeId)>,
+    /// Moves have been found or taken since the clock was last read.
+    has_moved: bool,
 }
 
 impl Search {
     pub fn new(graph: Graph, settings: TreeSettings) -> Self {
         let rng = Pcg64Mcg::seed_from_u64(settings.seed);
-        Search { graph, settings, rng, leaves: Vec::new(), descents: 0 }
+        Search {
+            graph,
+            settings,
+            rng,
+            leaves: Vec::new(),
+            descents: 0,
+            paused: None,
+            has_moved: false,
+        }
     }
 
     pub fn root_status(&self) -> Status {
@@ -61,18 +75,32 @@ impl Search {
 
     pub fn is_over(&self) -> bool {
         matches!(self.root_status(), Status::Solved | Status::Dead | Status::Stuck)
-            || self.graph.expansions >= self.settings.expansions
+            || self.is_spent()
+    }
+
+    /// Whether the clock stopped the last call. The next goes on as if it had not.
+    pub fn is_paused(&self) -> bool {
+        self.paused.is_some()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.graph.expansions >= self.settings.expansions || self.graph.is_full()
     }
 
     /// Descends until `count` leaves wait, or until going on needs the answer for one of them.
-    /// `ask` is shown each new leaf with its moves.
-    pub fn gather(&mut self, count: usize, mut ask: impl FnMut(&Graph, NodeId, &[Offer])) {
-        while self.leaves.len() < count && !self.is_over() && self.descend(Some(&mut ask)) {}
+    /// `ask` is shown each new leaf with its moves. It pauses soon after `until`.
+    pub fn gather(
+        &mut self,
+        count: usize,
+        until: Instant,
+        mut ask: impl FnMut(&Graph, NodeId, &[Offer]),
+    ) {
+        while self.leaves.len() < count && !self.is_over() && self.descend(until, Some(&mut ask)) {}
     }
 
-    /// Expands one more leaf, under the uniform policy.
-    pub fn advance_uniformly(&mut self) {
-        while self.leaves.is_empty() && !self.is_over() && self.descend(None) {}
+    /// Expands one more leaf, under the uniform policy. It pauses soon after `until`.
+    pub fn advance_uniformly(&mut self, until: Instant) {
+        while self.leaves.is_empty() && !self.is_over() && self.descend(until, None) {}
         if let Some(leaf) = self.leaves.pop() {
             self.open(leaf, UNIFORM_VALUE);
         }
@@ -110,16 +138,22 @@ impl Search {
         self.back_up(&path);
     }
 
-    /// One walk from the root. Says whether it changed anything.
-    fn descend(&mut self, ask: Option<Ask>) -> bool {
-        self.descents += 1;
-        let (mut path, mut id) = (Vec::<(NodeId, usize)>::new(), ROOT);
+    /// One walk from the root. Says whether it came to an end and changed anything.
+    fn descend(&mut self, until: Instant, ask: Option<Ask>) -> bool {
+        self.descents += !self.is_paused() as u64;
+        let (mut path, mut id) = self.paused.take().unwrap_or((Vec::new(), ROOT));
         loop {
+            // One descent can take any number of forced or hopeless moves.
+            if std::mem::take(&mut self.has_moved) && Instant::now() >= until && !self.is_over() {
+                self.paused = Some((path, id));
+                return false;
+            }
             self.graph.nodes[id].descent = self.descents;
             match self.graph.nodes[id].status {
-                Status::Fresh if self.graph.expansions >= self.settings.expansions => return false,
+                Status::Fresh if self.is_spent() => return false,
                 Status::Fresh => {
                     let offers = self.graph.expand(id);
+                    self.has_moved = true;
                     if self.graph.nodes[id].status == Status::Pending {
                         let hints = ask.map_or_else(Hints::new, |ask| {
                             ask(&self.graph, id, &offers);
@@ -133,6 +167,7 @@ impl Search {
                     }
                 }
                 Status::Pending => return false,
+                Status::Open if self.graph.is_full() => return false,
                 Status::Open => {
                     if let Some((edge, child)) = self.step_down(id) {
                         path.push((id, edge));
@@ -195,7 +230,10 @@ impl Search {
         let hope = node.untried.last().map(|next| self.guess(node) + exploration * next.prior());
         match (best, hope) {
             (Some((index, score)), _) if hope.is_none_or(|hope| score >= hope) => Some(index),
-            _ => self.graph.try_next(id),
+            _ => {
+                self.has_moved = true;
+                self.graph.try_next(id)
+            }
         }
     }
 
@@ -243,7 +281,9 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fixture::{GROUPS, NAT, State, WEATHER, ZERO_ADD, engine, searched, settings};
+    use crate::fixture::{
+        GROUPS, NAT, State, WEATHER, ZERO_ADD, engine, never, searched, settings,
+    };
 
     /// Two moves from `goal`, each to a subgoal that never runs out of moves and is never proved.
     const FORK: &str = "t : type. c : t. f : [t -> t]. g : [t -> t]. p : [t -> prop]. end : prop.
@@ -258,7 +298,7 @@ mod tests {
         let tree = TreeSettings { expansions: 60, ..settings().tree };
         let mut search = Search::new(State::posed(engine, "end").graph(), tree);
         while !search.is_over() {
-            search.gather(1, |_, _, _| {});
+            search.gather(1, never(), |_, _, _| {});
             let edges = &search.graph.nodes[ROOT].edges;
             let answer = search.leaves[0].path.first().map_or((&logits[..], 0.5), |&(_, edge)| {
                 (&[0.0; 2][..], values[(edges[edge].step.rule == rules[1]) as usize])
@@ -293,5 +333,23 @@ mod tests {
         assert_eq!(searched(&ring, "slips", 1000).root_status(), Status::Stuck);
         let open = searched(GROUPS, "[('a : G) -> (= 'a id)]", 25);
         assert_eq!((open.root_status(), open.graph.expansions), (Status::Open, 25));
+    }
+
+    #[test]
+    fn pauses_change_nothing() {
+        let statement = crate::fixture::ADD_COMM;
+        let whole = searched(NAT, statement, 200);
+        let (mut paused, mut pauses) =
+            (Search::new(State::posed(engine(NAT), statement).graph(), whole.settings), 0);
+        let past = Instant::now();
+        while !paused.is_over() {
+            paused.advance_uniformly(past);
+            pauses += paused.is_paused() as u32;
+        }
+        let nodes = |search: Search| -> Vec<_> {
+            search.graph.nodes.iter().map(|it| (it.goal, it.status, it.visits, it.value)).collect()
+        };
+        assert!(pauses >= 199);
+        assert_eq!(nodes(paused), nodes(whole));
     }
 }

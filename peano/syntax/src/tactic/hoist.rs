@@ -7,23 +7,27 @@ use peano_kernel::{Env, Node, Term};
 /// Gives the reordered goal, and a function from its proofs to proofs of `goal`. Gives `None` if
 /// there is no such input or its type mentions an earlier one.
 pub fn hoist(env: &mut Env, goal: Term, index: usize) -> Option<(Term, Term)> {
-    let first_free = env.locals(goal);
-    let (mut inputs, mut body) = (Vec::new(), goal);
-    for number in 0..=index as u32 {
+    let (mut domains, mut body) = (Vec::new(), goal);
+    for _ in 0..=index {
         let Node::Pi(domain, rest) = env.node(body) else { return None };
-        if number == index as u32 && env.locals(domain) > first_free {
-            return None;
-        }
-        let input = env.local(first_free + number, domain);
-        body = env.instantiate(rest, input);
-        inputs.push(input);
+        domains.push(domain);
+        body = rest;
     }
-    let mut reordered = inputs.clone();
-    reordered.rotate_right(1);
-    let hoisted = reordered.iter().rev().fold(body, |body, &input| env.forall(input, body));
+    if env.loose(domains[index]) > 0 {
+        return None;
+    }
+    let last = index as u32;
+    let body = env.replace_loose(body, |env, old, binders| {
+        env.bound(old.checked_sub(1).unwrap_or(last) + binders)
+    });
+    let reordered = domains[..index].iter().rev().chain([&domains[index]]);
+    let hoisted = reordered.fold(body, |body, &domain| env.pi(domain, body));
 
-    let proof = env.local(first_free + inputs.len() as u32, hoisted);
-    let applied = env.apps(proof, &reordered);
-    let restored = inputs.iter().rev().fold(applied, |body, &input| env.lambda(input, body));
-    Some((hoisted, env.lambda(proof, restored)))
+    let proof = env.bound(last + 1);
+    let applied = [0].into_iter().chain((1..=last).rev()).fold(proof, |applied, input| {
+        let input = env.bound(input);
+        env.app(applied, input)
+    });
+    let restored = domains.iter().rev().fold(applied, |body, &domain| env.lam(domain, body));
+    Some((hoisted, env.lam(hoisted, restored)))
 }

@@ -11,7 +11,7 @@ mod terms;
 pub use equation::Equation;
 pub use hoist::hoist;
 pub use matching::Bindings;
-pub use position::{Path, replace_at, subterm_at, visit_arguments};
+pub use position::{Path, distinct_arguments, replace_at, subterm_at, visit_arguments};
 pub use rewrite::Rewrite;
 pub use telescope::{Input, Pattern, Telescope};
 pub use terms::Terms;

@@ -1,6 +1,7 @@
 //! Positions in terms.
 
 use peano_kernel::{Env, Node, Term};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// The way down to a subterm: false for a function or domain, true for an argument or body.
@@ -69,4 +70,30 @@ pub fn visit_arguments(env: &Env, term: Term, visit: &mut impl FnMut(Term, &[boo
         }
     }
     walk(env, term, &mut Path::new(), true, visit);
+}
+
+/// The first `limit` distinct terms that [`visit_arguments`] would meet in `wholes`. It looks at a
+/// shared subterm once, so a small graph that stands for a huge tree costs little.
+pub fn distinct_arguments(
+    env: &Env,
+    wholes: impl IntoIterator<Item = Term>,
+    limit: usize,
+) -> Vec<Term> {
+    let (mut found, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), Vec::new());
+    for whole in wholes {
+        waiting.push((whole, true));
+        while found.len() < limit
+            && let Some((term, is_whole)) = waiting.pop()
+        {
+            if is_whole && !seen.insert(term) {
+                continue;
+            }
+            found.extend((is_whole && env.loose(term) == 0).then_some(term));
+            let node = env.node(term);
+            if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) = node {
+                waiting.extend([(right, true), (left, !matches!(node, Node::App(..)))]);
+            }
+        }
+    }
+    found
 }

@@ -1,7 +1,11 @@
 //! Taking terms apart.
 
 use peano_kernel::{Env, Node, Term};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+
+/// From this size on, a walk remembers the subterms that it has seen.
+const WORTH_REMEMBERING: u32 = 512;
 
 /// Questions about terms that the kernel itself never asks.
 pub trait Terms {
@@ -51,6 +55,9 @@ impl Terms for Env {
     fn collect_locals(&self, term: Term, found: &mut Vec<Term>) {
         match self.node(term) {
             _ if self.locals(term) == 0 => {}
+            _ if self.size(term) >= WORTH_REMEMBERING => {
+                collect_once(self, term, &mut found.iter().copied().collect(), found);
+            }
             Node::Local(_, ty) if !found.contains(&term) => {
                 self.collect_locals(ty, found);
                 found.push(term);
@@ -65,5 +72,20 @@ impl Terms for Env {
 
     fn is_proposition(&mut self, term: Term) -> bool {
         self.infer(term) == Ok(Env::PROP)
+    }
+}
+
+fn collect_once(env: &Env, term: Term, seen: &mut FxHashSet<Term>, found: &mut Vec<Term>) {
+    match env.node(term) {
+        _ if env.locals(term) == 0 || !seen.insert(term) => {}
+        Node::Local(_, ty) => {
+            collect_once(env, ty, seen, found);
+            found.push(term);
+        }
+        Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) => {
+            collect_once(env, left, seen, found);
+            collect_once(env, right, seen, found);
+        }
+        _ => {}
     }
 }

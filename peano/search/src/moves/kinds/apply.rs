@@ -5,7 +5,7 @@ use peano_syntax::Bindings;
 use smallvec::SmallVec;
 
 use crate::moves::expansion::{Expansion, Finder};
-use crate::moves::instances::{range, refine, satisfy, satisfy_all};
+use crate::moves::instances::{fill_work, range, refine, satisfy, satisfy_all};
 use crate::moves::kind::{Effect, Kind, Move, by_instance};
 use crate::theory::{Rule, assumption};
 
@@ -30,30 +30,38 @@ pub static APPLY: Kind = Kind {
 fn apply(state: &mut Expansion, number: u16) {
     let rule = state.turn_to(number);
     if !rule.is_induction {
-        for step in applications(state, rule, rule.telescope.inputs.len(), state.goal) {
-            state.offer(step, rule.provenance);
-        }
+        let taken = rule.telescope.inputs.len();
+        applications(state, rule, taken, state.goal, |state, step| {
+            state.offer(step, rule.provenance)
+        });
     }
 }
 
-/// The ways in which `rule`, given its first `taken` inputs, concludes `goal`.
-pub fn applications(state: &mut Expansion, rule: &Rule, taken: usize, goal: Term) -> Vec<Move> {
-    let (inputs, mut moves) = (&rule.telescope.inputs, Vec::new());
+/// Shows `meet` each way in which `rule`, given its first `taken` inputs, concludes `goal`.
+pub fn applications(
+    state: &mut Expansion,
+    rule: &Rule,
+    taken: usize,
+    goal: Term,
+    meet: impl Fn(&mut Expansion, Move),
+) {
+    let inputs = &rule.telescope.inputs;
     let mut bindings = Bindings::new(inputs);
     if rule.usage.backward.is_empty()
         || !bindings.matches(state.env, rule.telescope.after(taken), goal)
     {
-        return moves;
+        return;
     }
     for infer in &rule.usage.backward {
         let required = (0..taken).filter(|&i| inputs[i].is_premise && infer.get(i) == Some(&true));
         let partial = satisfy_all(state, bindings.clone(), required);
         let partial = refine(state, partial, |state, b, out| fix_parameters(state, b, taken, out));
-        for instance in range(state, partial, taken) {
-            moves.extend(leave_subgoals(state, rule, instance, taken));
+        for instance in range(state, rule, partial, taken, &state.calculus.rare_constants) {
+            if let Some(step) = leave_subgoals(state, rule, instance, taken) {
+                meet(state, step);
+            }
         }
     }
-    moves
 }
 
 /// Fixes open parameters by matching any one premise against a known fact, if any matches.
@@ -65,7 +73,10 @@ fn fix_parameters<'r>(
 ) {
     let (inputs, before) = (&bindings.inputs()[..taken], out.len());
     for (premise, input) in inputs.iter().enumerate() {
-        if input.is_premise && bindings.fill(state.env, input.ty).is_none() {
+        if input.is_premise
+            && state.spend(fill_work(state, &bindings, input.ty))
+            && bindings.fill(state.env, input.ty).is_none()
+        {
             satisfy(state, bindings.clone(), premise, out);
         }
     }
@@ -85,7 +96,9 @@ fn leave_subgoals(
         if bindings.value(premise).is_some() {
             continue;
         }
-        let claim = bindings.fill(state.env, rule.telescope.inputs[premise].ty)?;
+        let pattern = rule.telescope.inputs[premise].ty;
+        state.spend(fill_work(state, &bindings, pattern) + state.lookup_work()).then_some(())?;
+        let claim = bindings.fill(state.env, pattern)?;
         let known = state.known(claim);
         if known.is_none() && !results.contains(&claim) {
             if restates_goal(state, claim) {

@@ -1,13 +1,13 @@
 //! Using a rule forwards on what is at hand, which shows a fact or constructs an object.
 
 use peano_kernel::Term;
-use peano_syntax::{Bindings, Pattern, Terms, Trigger};
+use peano_syntax::{Bindings, Terms, Trigger};
 use smallvec::{SmallVec, smallvec};
 
-use crate::moves::expansion::{Expansion, Finder};
-use crate::moves::instances::{at_hand, range, refine, satisfy};
+use crate::moves::expansion::{Expansion, Finder, MoveSettings};
+use crate::moves::instances::{at_hand, fill_work, matching_any, range, refine, satisfy};
 use crate::moves::kind::{Effect, Kind, Move, by_instance};
-use crate::theory::{Provenance, Rule};
+use crate::theory::{Calculus, Provenance, Rule};
 
 pub static FINDER: Finder = Finder {
     kinds: &[&SHOW, &CONSTRUCT],
@@ -39,12 +39,17 @@ static CONSTRUCT: Kind = Kind {
     line: |words| format!("construct {} by {}", words.addition, words.rule),
 };
 
+pub fn is_shown_forwards(calculus: &Calculus, rule: &Rule, settings: MoveSettings) -> bool {
+    let rewrites_instead = calculus.rewrites && rule.directions.is_some() && !rule.is_conditional;
+    !rule.usage.forward.is_empty()
+        && !rule.telescope.inputs.is_empty()
+        && (!rewrites_instead || settings.forward_equations)
+}
+
 fn derive(state: &mut Expansion, number: u16) {
     let rule = state.turn_to(number);
     let inputs = &rule.telescope.inputs;
-    let rewrites_instead =
-        state.calculus.rewrites && rule.directions.is_some() && !rule.is_conditional;
-    if inputs.is_empty() || (rewrites_instead && !state.settings.forward_equations) {
+    if !is_shown_forwards(state.calculus, rule, state.settings) {
         return;
     }
     for trigger in &rule.usage.forward {
@@ -79,25 +84,13 @@ fn triggered<'r>(state: &mut Expansion, trigger: &'r Trigger) -> Vec<Bindings<'r
     partial
 }
 
-fn matching_any<'r>(
-    state: &mut Expansion,
-    partial: Vec<Bindings<'r>>,
-    pattern: Pattern,
-    targets: &[Term],
-) -> Vec<Bindings<'r>> {
-    refine(state, partial, |state, bindings, out| {
-        for &target in targets {
-            let mut matched = bindings.clone();
-            if matched.matches(state.env, pattern, target) {
-                out.push(matched);
-            }
-        }
-    })
-}
-
 fn conclude(state: &mut Expansion, rule: &Rule, partial: Vec<Bindings>, taken: usize) {
-    for instance in range(state, partial, taken) {
-        let result = instance.fill(state.env, rule.telescope.after(taken));
+    for instance in range(state, rule, partial, taken, &state.calculus.rare_constants) {
+        let pattern = rule.telescope.after(taken);
+        if !state.spend(fill_work(state, &instance, pattern) + state.lookup_work()) {
+            return;
+        }
+        let result = instance.fill(state.env, pattern);
         let (Some(result), Some(arguments)) = (result, instance.arguments(taken)) else {
             continue;
         };
@@ -105,9 +98,10 @@ fn conclude(state: &mut Expansion, rule: &Rule, partial: Vec<Bindings>, taken: u
             show(state, (rule.term, rule.provenance), arguments, result);
             continue;
         }
-        let object = state.env.apps(rule.term, &arguments);
-        if let Ok(object) = state.env.normalise(object)
-            && at_hand(state).iter().all(|&(term, _)| term != object)
+        let (object, at_hand) = (state.env.apps(rule.term, &arguments), at_hand(state));
+        if state.spend(arguments.len() + at_hand.len() / 16)
+            && let Ok(object) = state.env.normalise(object)
+            && at_hand.iter().all(|&(term, _)| term != object)
         {
             let step = Move::new(&CONSTRUCT, rule.term, arguments, smallvec![object]);
             state.offer(step, rule.provenance);

@@ -6,8 +6,9 @@ use peano_syntax::{
 };
 use smallvec::smallvec;
 
+use crate::moves::budget::{Budget, FINDER_WORK};
 use crate::moves::expansion::{Expansion, Finder, MAX_OFFERS, Replacement};
-use crate::moves::instances::{range, satisfy_all};
+use crate::moves::instances::{at_hand, fill_work, matching_any, range, satisfy_all, width};
 use crate::moves::kind::{Effect, Focus, Kind, Move};
 use crate::moves::recipe::{MAX_ORDINALS, MAX_SITES, Recipe};
 use crate::theory::{Calculus, Direction, Lazy, Rule};
@@ -31,6 +32,7 @@ const MAX_POSITIONS: usize = MAX_SITES / 2;
 struct Position {
     term: Term,
     parent: usize,
+    depth: u32,
     is_right: bool,
     /// It is no partial application, and holds no variable bound inside the goal.
     is_site: bool,
@@ -50,15 +52,21 @@ fn find(state: &mut Expansion) {
     let hypotheses = (state.calculus.rules.len()..).zip(state.hypotheses);
     let equations = hypotheses.filter(|(_, rule)| rule.directions.is_some());
     let may_be_prolific = equations.clone().any(|(_, rule)| rule.telescope.inputs.is_empty());
-    let own: Vec<_> = equations.flat_map(|(n, _)| [(n as u16, false), (n as u16, true)]).collect();
-    let mut fits = Vec::with_capacity(64);
+    let own = equations.flat_map(|(number, rule)| {
+        let directions = rule.directions.iter().flatten().zip([false, true]);
+        directions.map(move |(direction, reversed)| (direction.head, (number as u16, reversed)))
+    });
+    let (own, mut fits, mut tries) = (own.collect::<Vec<_>>(), Vec::with_capacity(64), 0);
     'positions: for (number, position) in
         positions.iter().enumerate().filter(|(_, position)| position.is_site)
     {
         let Ok(ty) = state.env.infer(position.term) else { continue };
         let head = state.env.head(position.term);
         let prolific = may_be_prolific.then(|| index.prolific.at(head)).into_iter().flatten();
-        for (rule, reversed) in own.iter().copied().chain(index.usual.at(head)).chain(prolific) {
+        tries += own.len() / 16;
+        let own = own.iter().filter(|(wanted, _)| wanted.is_none_or(|wanted| wanted == head));
+        for (rule, reversed) in own.map(|&(_, way)| way).chain(index.usual.at(head)).chain(prolific)
+        {
             let site = 2 * number as u16 + reversed as u16;
             add_fits(
                 state,
@@ -67,7 +75,9 @@ fn find(state: &mut Expansion) {
                 Recipe { rule, site, ordinal: 0, ..state.recipe },
                 &mut fits,
             );
-            if fits.len() >= MAX_OFFERS {
+            tries += 1;
+            if fits.len() >= MAX_OFFERS || tries > FINDER_WORK {
+                state.found.capped = true;
                 break 'positions;
             }
         }
@@ -75,6 +85,8 @@ fn find(state: &mut Expansion) {
     if fits.len() > state.settings.max_moves {
         keep_smallest(state, &positions, &mut fits);
     }
+    keep_affordable(state, &positions, &mut fits);
+    state.budget = Budget::default();
     for fit in &fits {
         rewrite_with(state, &positions, fit);
     }
@@ -84,6 +96,7 @@ fn find_again(state: &mut Expansion, recipe: Recipe) {
     let (positions, mut fits) = (positions(state), Vec::new());
     if let Ok(ty) = state.env.infer(positions[recipe.site as usize / 2].term) {
         add_fits(state, &positions, ty, recipe, &mut fits);
+        state.budget = Budget::default();
         rewrite_with(state, &positions, &fits[recipe.ordinal as usize]);
     }
 }
@@ -92,18 +105,14 @@ fn find_again(state: &mut Expansion, recipe: Recipe) {
 /// those whose size allows them to close the goal.
 fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Vec<Fit>) {
     let (env, size) = (&*state.env, |term| state.env.size(term) as i64);
-    let growth = |Fit { recipe, instance }: &Fit| {
-        let (rule, direction) = direction(state, *recipe)?;
-        let new = filled_size(env, instance, rule.pattern(direction.sides.right))?;
-        Some(new as i64 - size(positions[recipe.site as usize / 2].term))
-    };
     let sides = state.calculus.equality().and_then(|e| Equation::of(env, e, state.goal));
     let gap = sides.map(|Equation { left, right, .. }| (size(left) - size(right)).abs());
-    let may_close = |growth: i64| {
-        Some(growth.abs()) == gap
-            || state.facts.iter().any(|&(fact, _)| size(fact) == size(state.goal) + growth)
-    };
-    let ranks: Vec<_> = fits.iter().map(growth).zip(0..).collect();
+    let mut to_facts: Vec<_> =
+        state.facts.iter().map(|&(it, _)| size(it) - size(state.goal)).collect();
+    to_facts.sort_unstable();
+    let may_close =
+        |growth: i64| Some(growth.abs()) == gap || to_facts.binary_search(&growth).is_ok();
+    let ranks: Vec<_> = fits.iter().map(|fit| growth(state, positions, fit)).zip(0..).collect();
     let first_left_out = *ranks.clone().select_nth_unstable(state.settings.max_moves).1;
     let mut stays =
         ranks.into_iter().map(|rank| rank < first_left_out || rank.0.is_none_or(may_close));
@@ -111,10 +120,49 @@ fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Vec<F
     state.found.capped = true;
 }
 
+/// Building a result takes as long as its position is deep. If all would take too long, those stay
+/// that shrink the goal most, and then the outermost.
+fn keep_affordable(state: &mut Expansion, positions: &[Position], fits: &mut Vec<Fit>) {
+    let work = |Fit { recipe, instance }: &Fit| {
+        let (number, right) = (recipe.site as usize / 2, direction(state, *recipe));
+        let filling = right.map_or(0, |(rule, direction)| match direction.is_first_order {
+            true if state.env.loose(direction.sides.right) == 0 => 0,
+            true => state.env.size(direction.sides.right) as usize,
+            false => fill_work(state, instance, rule.pattern(direction.sides.right)),
+        });
+        positions[number].depth as usize + number / 16 + filling + state.lookup_work()
+    };
+    if fits.iter().map(work).sum::<usize>() <= FINDER_WORK {
+        return;
+    }
+    let mut ranks: Vec<_> = fits.iter().map(|fit| growth(state, positions, fit)).zip(0..).collect();
+    ranks.sort_unstable();
+    let (mut stays, mut left) = (vec![false; fits.len()], FINDER_WORK / 4);
+    for (_, place) in ranks {
+        if let Some(rest) = left.checked_sub(work(&fits[place])) {
+            (stays[place], left) = (true, rest);
+        }
+    }
+    let mut stays = stays.into_iter();
+    fits.retain(|_| stays.next() == Some(true));
+    state.found.capped = true;
+}
+
+/// By how many nodes the goal would grow, if that takes no reduction to tell.
+fn growth(
+    state: &Expansion,
+    positions: &[Position],
+    Fit { recipe, instance }: &Fit,
+) -> Option<i64> {
+    let (rule, direction) = direction(state, *recipe)?;
+    let new = filled_size(state.env, instance, rule.pattern(direction.sides.right))?;
+    Some(new as i64 - state.env.size(positions[recipe.site as usize / 2].term) as i64)
+}
+
 fn positions(state: &mut Expansion) -> Vec<Position> {
     let mut positions = Vec::with_capacity(MAX_POSITIONS.min(state.env.size(state.goal) as usize));
     let mut waiting =
-        vec![Position { term: state.goal, parent: 0, is_right: false, is_site: true }];
+        vec![Position { term: state.goal, parent: 0, depth: 0, is_right: false, is_site: true }];
     while positions.len() < MAX_POSITIONS
         && let Some(position) = waiting.pop()
     {
@@ -124,9 +172,15 @@ fn positions(state: &mut Expansion) -> Vec<Position> {
             ..position
         });
         if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) = node {
-            let is_whole = !matches!(node, Node::App(..));
-            waiting.push(Position { term: right, parent, is_right: true, is_site: true });
-            waiting.push(Position { term: left, parent, is_right: false, is_site: is_whole });
+            let (is_whole, depth) = (!matches!(node, Node::App(..)), position.depth + 1);
+            waiting.push(Position { term: right, parent, depth, is_right: true, is_site: true });
+            waiting.push(Position {
+                term: left,
+                parent,
+                depth,
+                is_right: false,
+                is_site: is_whole,
+            });
         }
     }
     state.found.capped |= !waiting.is_empty();
@@ -153,6 +207,13 @@ fn add_fits<'a>(
     else {
         return;
     };
+    state.budget.start_short_turn();
+    // Telling by how much the goal grows walks the other side, which is seldom large.
+    let other = direction.sides.right;
+    let walk = if state.env.loose(other) == 0 { 0 } else { state.env.size(other) as usize / 64 };
+    if walk > 0 && !state.spend(64 * walk) {
+        return;
+    }
     if state.calculus.has_families && !stays_well_typed(state, positions, site / 2, ty) {
         return;
     }
@@ -161,8 +222,19 @@ fn add_fits<'a>(
     }
     let inputs = &rule.telescope.inputs;
     let conditions = (0..inputs.len()).filter(|&input| inputs[input].is_premise);
-    let partial = satisfy_all(state, bindings, conditions);
-    let numbered = range(state, partial, inputs.len()).into_iter().zip(0..MAX_ORDINALS as u16);
+    let mut partial = satisfy_all(state, bindings, conditions);
+    if partial.iter().any(|bindings| width(rule, bindings, inputs.len()).is_some()) {
+        // With so many values to guess, the new term must be one that the state has already.
+        state.found.capped = true;
+        let at_hand = at_hand(state);
+        if !state.spend(at_hand.len() / 8) {
+            return;
+        }
+        let terms: Vec<_> = at_hand.iter().filter(|it| it.1 == ty).map(|it| it.0).collect();
+        partial = matching_any(state, partial, rule.pattern(other), &terms);
+    }
+    let numbered =
+        range(state, rule, partial, inputs.len(), &[]).into_iter().zip(0..MAX_ORDINALS as u16);
     fits.extend(
         numbered.map(|(instance, ordinal)| Fit { recipe: Recipe { ordinal, ..recipe }, instance }),
     );
@@ -204,11 +276,16 @@ fn stays_well_typed(
     mut at: usize,
     ty: Term,
 ) -> bool {
+    // The motive is built, opened and typed.
+    if !state.spend(8 * positions[at].depth as usize) {
+        return false;
+    }
     let mut path = Path::new();
     while at > 0 {
-        path.insert(0, positions[at].is_right);
+        path.push(positions[at].is_right);
         at = positions[at].parent;
     }
+    path.reverse();
     let body = replace_at(state.env, state.goal, &path, |env, binders| env.bound(binders));
     let motive = state.env.lam(ty, body);
     state.env.infer(motive).is_ok()
@@ -295,5 +372,21 @@ mod tests {
         let text = "[('a : nat) -> (= (s 'a) (s z)) -> (= (+ 'a 'a) 'a)]";
         assert_eq!(by("s_inj", ORDERS, text)[0], "suffices (= (+ z a) a) by s_inj");
         assert!(by("s_inj", ORDERS, "[('a : nat) -> (= (+ 'a 'a) 'a)]").is_empty());
+    }
+
+    #[test]
+    fn with_several_open_parameters_the_new_term_must_be_at_hand() {
+        let theory = format!("{NAT} f : [nat -> nat -> nat -> nat]. first : (= (f 'a 'b 'c) 'a).");
+        assert!(by("first", &theory, "(= (s z) z)").is_empty());
+        let text = "[(= (f (s z) z z) z) -> (= (s z) (+ z z))]";
+        assert_eq!(by("first", &theory, text), ["suffices (= (f (s z) z z) (+ z z)) by first"]);
+    }
+
+    #[test]
+    fn only_the_commonest_constants_are_guessed() {
+        let constants: String = (0..100).map(|n| format!("c{n} : nat. ")).collect();
+        let lines = by("*_z", &format!("{NAT_MUL} {constants}"), "(= c99 z)");
+        assert_eq!(lines.len(), 1 + crate::theory::COMMON_CONSTANTS);
+        assert_eq!(lines[0], "suffices (= c99 (* c99 z)) by *_z");
     }
 }

@@ -9,6 +9,8 @@ use super::model::{Blocked, FiniteModel, UNKNOWN, digits_of};
 
 const MAX_INSTANCES: usize = 100_000;
 const MAX_INSTANCE_COST: u64 = 100_000;
+/// What listing an instance or a cell takes.
+const INSTANCE_STEPS: u64 = 32;
 
 /// A premise with values for its leading variables.
 struct Instance<'a> {
@@ -45,7 +47,13 @@ pub struct Backtracker<'a> {
 
 impl<'a> Backtracker<'a> {
     /// `None` if the premises have too many instances, or are seen to have no model of these sizes.
-    pub fn new(language: &'a Language, premises: &'a [Expr], model: FiniteModel) -> Option<Self> {
+    /// Listing and enforcing the instances takes from `steps_left`.
+    pub fn new(
+        language: &'a Language,
+        premises: &'a [Expr],
+        model: FiniteModel,
+        steps_left: &mut u64,
+    ) -> Option<Self> {
         let mut instances = Vec::new();
         for mut body in premises {
             let mut sizes = Vec::new();
@@ -55,12 +63,15 @@ impl<'a> Backtracker<'a> {
             }
             let count = sizes.iter().fold(1usize, |all, &size| all.saturating_mul(size as usize));
             let cost = model.cost(body);
+            *steps_left = steps_left.saturating_sub(cost.min(MAX_INSTANCE_COST));
             if count > MAX_INSTANCES - instances.len() || cost > MAX_INSTANCE_COST {
                 return None;
             }
+            *steps_left = steps_left.checked_sub(count as u64 * (cost + INSTANCE_STEPS))?;
             let instance = |number| Instance { body, slots: digits_of(number, &sizes), cost };
             instances.extend((0..count as u64).map(instance));
         }
+        *steps_left = steps_left.checked_sub(model.cells.len() as u64 * INSTANCE_STEPS)?;
         let mut order = Vec::new();
         for (number, symbol) in language.symbols.iter().enumerate() {
             order.extend((model.tables[number].0..).zip(model.rows(number)).map(|(index, row)| {
@@ -217,7 +228,7 @@ mod tests {
             met.push(model.cells.clone());
             0
         };
-        let mut backtracker = Backtracker::new(&language, &premises, model).unwrap();
+        let mut backtracker = Backtracker::new(&language, &premises, model, &mut 1000).unwrap();
         assert!(backtracker.search(1000, &mut Pcg64Mcg::seed_from_u64(0), &mut meet) < 1000);
         met.sort();
         assert_eq!(met, [[0, 1, 2], [0, 2, 1], [1, 0, 2]]);

@@ -15,8 +15,11 @@ const MAX_SIZE: u32 = 6;
 /// Of one attempt at one choice of sizes, and of all attempts together.
 const STEPS_PER_ATTEMPT: u64 = 6_000_000;
 const STEPS_IN_ALL: u64 = 120_000_000;
+/// Of getting all attempts ready.
+const STEPS_TO_PREPARE: u64 = 40_000_000;
 const ATTEMPTS: usize = 4;
 const MODELS_PER_SIZES: usize = 8;
+const MAX_SORTS_ALONE: usize = 16;
 
 /// Smallest first. Each has been checked against every premise.
 pub fn collect_models(calculus: &Calculus, env: &Env, language: &Language) -> Vec<FiniteModel> {
@@ -24,9 +27,13 @@ pub fn collect_models(calculus: &Calculus, env: &Env, language: &Language) -> Ve
     let Some(premises) = compile_premises(calculus, env, language) else { return found };
     let mut rng = Pcg64Mcg::seed_from_u64(0);
     let (mut probes, mut steps_left) = (Probes::new(language, &mut rng), STEPS_IN_ALL);
+    let mut to_prepare = STEPS_TO_PREPARE;
     for sizes in size_choices(language.domains.iter().filter(|k| k.0 == Domain::Sort).count()) {
+        if to_prepare == 0 {
+            break;
+        }
         let backtracker = FiniteModel::empty(language, &sizes)
-            .and_then(|m| Backtracker::new(language, &premises, m));
+            .and_then(|m| Backtracker::new(language, &premises, m, &mut to_prepare));
         let Some(mut backtracker) = backtracker else { continue };
         let first = found.len();
         for _ in 0..ATTEMPTS {
@@ -62,12 +69,12 @@ fn compile_premises(calculus: &Calculus, env: &Env, language: &Language) -> Opti
     rules.map(|rule| compiler.compile(rule.telescope.after(0).term, TRUTH)).collect()
 }
 
-/// For each size: each sort alone at that size and the others at two, then all sorts at it.
+/// For each size: each of the last sorts alone at it and the others at two, then all sorts at it.
 fn size_choices(sorts: usize) -> Vec<Vec<u32>> {
     let mut choices: Vec<Vec<u32>> = Vec::new();
     for size in 2..=MAX_SIZE {
         let alone = |large| (0..sorts).map(|sort| if sort == large { size } else { 2 }).collect();
-        for choice in (0..sorts).rev().map(alone).chain([vec![size; sorts]]) {
+        for choice in (0..sorts).rev().take(MAX_SORTS_ALONE).map(alone).chain([vec![size; sorts]]) {
             if !choices.contains(&choice) {
                 choices.push(choice);
             }

@@ -20,6 +20,11 @@ const MAX_CLAIM_COST: u64 = 20_000;
 /// How many assignments of its variables a claim is tried on, in each model.
 const QUICK_CASES: u64 = 128;
 const THOROUGH_CASES: u64 = 2048;
+/// A larger claim, in kernel nodes, gets fewer cases in proportion; and a huge one is not tested.
+const USUAL_SIZE: u64 = 1024;
+const MAX_SIZE: u64 = 1 << 16;
+/// The steps of all cases in one model, which quantifiers can make many for a small claim.
+const MAX_STEPS: u64 = 1 << 22;
 
 struct FiniteModels {
     language: Language,
@@ -39,7 +44,11 @@ pub fn build(calculus: &Calculus) -> Option<Box<dyn Tester>> {
 impl FiniteModels {
     /// Tries all assignments of the claim's variables in each model, or `cases` random ones.
     fn try_cases(&self, env: &Env, claim: &Claim, cases: u64) -> Result<TestResult, Case<'_>> {
-        let variables = claim.variables(env);
+        let size = claim.size(env) as u64;
+        if size > MAX_SIZE {
+            return Ok(TestResult::Unknown);
+        }
+        let (variables, cases) = (claim.variables(env), cases.min(cases * USUAL_SIZE / size));
         let Some(mut compiler) = Compiler::new(&self.language, env, &variables) else {
             return Ok(TestResult::Unknown);
         };
@@ -50,9 +59,10 @@ impl FiniteModels {
         };
         let (mut result, mut rng) = (TestResult::Unknown, Pcg64Mcg::seed_from_u64(0));
         for model in &self.found {
-            if hypotheses.iter().chain([goal]).any(|part| model.cost(part) > MAX_CLAIM_COST) {
-                continue;
-            }
+            let costs = hypotheses.iter().chain([goal]).map(|part| model.cost(part));
+            let cost: Option<u64> = costs.map(|it| (it <= MAX_CLAIM_COST).then_some(it)).sum();
+            let Some(cost) = cost.filter(|&cost| cost <= MAX_STEPS) else { continue };
+            let cases = cases.min(MAX_STEPS / cost);
             result = result.max(TestResult::Vacuous);
             let sizes: Vec<u32> =
                 compiler.slots.iter().map(|&domain| model.sizes[domain]).collect();
