@@ -50,6 +50,15 @@ class Engine:
     def trait_rows(self) -> int: ...
     @property
     def choices(self) -> int: ...
+    @staticmethod
+    def check_file(
+        path: Path,
+    ) -> tuple[list[tuple[str, str | None]], list[str], list[str], Engine | None]:
+        """As `check_file`; then the warnings, and the theory if there are no proofs or errors."""
+
+    def describe(self, settings: str) -> str:
+        """Its sorts, functions and rules, and where search will leave moves out."""
+
     def has_tester(self) -> bool: ...
     def scaled(self, cap: int) -> int:
         """A cap on sizes, grown in proportion if the axioms are larger than usual."""
@@ -66,6 +75,9 @@ class Engine:
 
     def check_proofs(self, proofs: Sequence[tuple[str, str]], discount: float) -> str:
         """For each canonical statement and script, what it teaches, or why it is no proof."""
+
+    def assumed_by(self, proof: tuple[str, str]) -> list[str]:
+        """The axioms and lemmas that a statement's script rests on, also where it names none."""
 
     def encode_proofs(
         self, proofs: Sequence[tuple[str, str]], settings: str
@@ -115,7 +127,7 @@ class Searches:
     ) -> Searches: ...
     def is_done(self) -> bool: ...
     def advance(self, threads: int) -> dict[str, NDArray[Any]] | None:
-        """Searches on. A batch that it returns must be answered before the next call."""
+        """Searches on for a moment. If that gives a batch, the next call must be `answer`."""
 
     def answer(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...
     def take_reports(self) -> str:

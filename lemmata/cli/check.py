@@ -1,15 +1,22 @@
 """Checks a Peano file. Exits 0 if all holds, and 1 if not.
 
-example:
+Of a theory, which is a file without proofs, it says what it has understood, and warns if a brief
+search finds that the axioms contradict each other or leave a sort one element.
+
+examples:
   lemmata check proofs.p
+  lemmata check my-theory.p
 """
 
 import argparse
 import sys
 from pathlib import Path
 
-from lemmata._peano import InputError, check_file
-from lemmata.logic.theory import suggestion
+from lemmata._peano import Engine, InputError
+from lemmata.logic.theory import Theory, suggestion
+from lemmata.prover.diagnosis import describe, diagnose
+
+_SECONDS_TO_DIAGNOSE = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     try:
-        verdicts, errors = check_file(options.file.expanduser())
+        verdicts, errors, warnings, engine = Engine.check_file(options.file.expanduser())
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if engine is not None and options.name is None:
+        _examine(Theory(options.file.stem, engine))
     if options.name is not None:
         hint = suggestion(options.name, (name for name, _ in verdicts))
         verdicts = [(name, error) for name, error in verdicts if name == options.name]
@@ -37,3 +48,29 @@ def run(options: argparse.Namespace) -> int:
     others = f"; {len(errors)} error(s) outside them" if errors else ""
     print(f"{accepted} of {len(verdicts)} proofs hold{others}")
     return 0 if accepted == len(verdicts) and not errors else 1
+
+
+def _examine(theory: Theory) -> None:
+    description = describe(theory)
+    sorts = [each.name + ("" if each.has_equality else " (no `=`)") for each in description.sorts]
+    print(f"sorts: {', '.join(sorts) or 'none'}")
+    functions = [
+        f"{each.name} : {each.ty}{' (defined)' if each.is_defined else ''}"
+        for each in description.functions
+    ]
+    _print_list("functions", functions)
+    rules = [f"{each.name}: {each.role}; {', '.join(each.uses)}" for each in description.rules]
+    _print_list("rules", rules)
+    if description.limits:
+        _print_list("limits", description.limits)
+    if theory.engine.has_tester():
+        print("finite model: found, so false conjectures can be refuted")
+    else:
+        print("finite model: none found, so false conjectures cannot be refuted")
+    sys.stdout.flush()
+    for finding in diagnose(theory, seconds_left=_SECONDS_TO_DIAGNOSE):
+        print(f"warning: {finding}", file=sys.stderr)
+
+
+def _print_list(title: str, lines: list[str]) -> None:
+    print(f"{title}:" if lines else f"{title}: none", *lines, sep="\n  ")

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
-use peano_search::{ProofText, Statement};
+use peano_search::{Description, ProofText, Statement};
 use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
 use crate::boundary::{engine_error, enter, from_json, input_error, to_json};
-use crate::files::whole_theory;
+use crate::files::{Verdicts, read_document, texts, verdicts, whole_theory};
+
+type Checked = (Verdicts, Vec<String>, Vec<String>, Option<Engine>);
 
 #[pyclass(frozen, module = "lemmata._peano")]
 pub struct Engine(pub peano_search::Engine);
@@ -69,8 +71,29 @@ impl Engine {
         self.0.choices()
     }
 
+    #[staticmethod]
+    fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<Checked> {
+        enter(py, || {
+            let document = read_document(&path)?;
+            let (verdicts, errors) = (verdicts(&document), texts(&document.errors));
+            let mut warnings = texts(&document.theory.warnings);
+            let is_theory = verdicts.is_empty() && errors.is_empty();
+            let engine = is_theory.then(|| peano_search::Engine::new(document.theory, None));
+            let engine = engine.and_then(|engine| engine.map_err(|why| warnings.push(why)).ok());
+            Ok((verdicts, errors, warnings, engine.map(Engine)))
+        })
+    }
+
     fn has_tester(&self, py: Python<'_>) -> PyResult<bool> {
         enter(py, || Ok(self.0.has_tester()))
+    }
+
+    fn describe(&self, py: Python<'_>, settings: &str) -> PyResult<String> {
+        let settings = from_json(settings)?;
+        enter(py, || {
+            serde_json::to_string(&Description::of(&self.0.calculus, settings))
+                .map_err(engine_error)
+        })
     }
 
     fn scaled(&self, cap: u32) -> u32 {
@@ -116,6 +139,10 @@ impl Engine {
         discount: f32,
     ) -> PyResult<String> {
         enter(py, || to_json(self.0.check_proofs(&proofs, discount)))
+    }
+
+    fn assumed_by(&self, py: Python<'_>, proof: ProofText) -> PyResult<Vec<String>> {
+        enter(py, || self.0.assumed_by(&proof).map_err(input_error))
     }
 
     fn encode_proofs(

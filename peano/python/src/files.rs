@@ -1,35 +1,40 @@
 //! Peano text: reading, checking and exporting files, and writing statements for people.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use peano_syntax::{Diagnostic, Document, Exported, Role, Target, Theory};
 use pyo3::prelude::*;
 
 use crate::boundary::{enter, input_error};
 
-type Verdicts = Vec<(String, Option<String>)>;
+pub type Verdicts = Vec<(String, Option<String>)>;
 type Declarations = Vec<(String, String, &'static str, bool, String, Option<String>)>;
 
 pub fn whole_theory(document: Document) -> PyResult<Theory> {
     document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))
 }
 
-fn texts(errors: &[Diagnostic]) -> Vec<String> {
+pub fn texts(errors: &[Diagnostic]) -> Vec<String> {
     errors.iter().map(Diagnostic::to_string).collect()
+}
+
+pub fn read_document(path: &Path) -> PyResult<Document> {
+    let document = Document::from_file(path).map_err(input_error)?;
+    let has_no_items = document.verdicts.is_empty() && document.errors.is_empty();
+    if has_no_items && document.theory.signature.declarations().is_empty() {
+        return Err(input_error(format!("{} is empty: it declares nothing", path.display())));
+    }
+    Ok(document)
+}
+
+pub fn verdicts(document: &Document) -> Verdicts {
+    let verdicts = document.verdicts.iter();
+    verdicts.map(|it| (it.name.clone(), it.error.as_ref().map(Diagnostic::to_string))).collect()
 }
 
 #[pyfunction]
 pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<String>)> {
-    enter(py, || {
-        let document = Document::from_file(&path).map_err(input_error)?;
-        let has_no_items = document.verdicts.is_empty() && document.errors.is_empty();
-        if has_no_items && document.theory.signature.declarations().is_empty() {
-            return Err(input_error(format!("{} is empty: it declares nothing", path.display())));
-        }
-        let verdicts = document.verdicts.into_iter();
-        let verdicts = verdicts.map(|verdict| (verdict.name, verdict.error.map(|e| e.to_string())));
-        Ok((verdicts.collect(), texts(&document.errors)))
-    })
+    enter(py, || read_document(&path).map(|it| (verdicts(&it), texts(&it.errors))))
 }
 
 #[pyfunction]

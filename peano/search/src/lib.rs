@@ -37,8 +37,8 @@ mod api;
 mod fixture;
 
 pub use api::{
-    Analyser, Appraisal, Attempt, CheckedProof, Engine, HypothesisText, Lockstep, Policy,
-    ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,
+    Analyser, Appraisal, Attempt, CheckedProof, Description, Engine, HypothesisText, Lockstep,
+    Policy, ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,
 };
 pub use conjecture::Sampler;
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};

@@ -2,6 +2,7 @@
 
 mod analyser;
 mod attempt;
+mod description;
 mod engine;
 mod lockstep;
 mod proofs;
@@ -11,6 +12,7 @@ mod statement;
 
 pub use analyser::{Analyser, Appraisal, Triage};
 pub use attempt::{Attempt, HypothesisText};
+pub use description::Description;
 pub use engine::Engine;
 pub use lockstep::{Lockstep, Policy, STACK_BYTES};
 pub use proofs::{CheckedProof, ProofText};

@@ -1,6 +1,8 @@
 //! Proofs that come as text: checking them, and what they teach.
 
-use rustc_hash::FxHashMap;
+use peano_kernel::Node;
+use peano_syntax::{Role, check_proof};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::engine::Engine;
@@ -36,6 +38,25 @@ impl Engine {
             Ok(CheckedProof { summary: Summary::of(calculus, &moves), lessons })
         };
         proofs.iter().map(check).collect()
+    }
+
+    /// The axioms and lemmas in a proof's term, in the theory's order. Its script does not name
+    /// those that close a goal or meet a premise just as they stand.
+    pub fn assumed_by(&self, (statement, script): &ProofText) -> Result<Vec<String>, String> {
+        let (signature, env) = (self.calculus.signature(), &mut self.calculus.workspace());
+        let statement = self.calculus.statement(env, statement).map_err(|e| e.to_string())?;
+        let theorem = check_proof(env, signature, statement, script).map_err(|e| e.to_string())?;
+        let (mut parts, mut waiting) = (FxHashSet::default(), vec![theorem.proof()]);
+        while let Some(part) = waiting.pop() {
+            if parts.insert(part)
+                && let Node::App(a, b) | Node::Lam(a, b) | Node::Pi(a, b) = env.node(part)
+            {
+                waiting.extend([a, b]);
+            }
+        }
+        let stated = signature.declarations().iter().filter(|it| it.role != Role::BuiltIn);
+        let used = stated.filter(|it| it.is_proof && parts.contains(&it.constant));
+        Ok(used.map(|it| it.name.clone()).collect())
     }
 
     /// Those steps of the proofs at which search would ask the network, each with its move.
@@ -94,5 +115,14 @@ mod tests {
         assert_eq!(own, [[0, 1, 2], [0, 1, 2]]);
         assert_eq!([choices[0].target, choices[1].target], [Some(1), Some(0)]);
         assert!(choices[2].target.is_some());
+    }
+
+    #[test]
+    fn an_axiom_that_meets_a_premise_counts_though_no_line_names_it() {
+        let engine = engine(&format!("{} rains : rain.", crate::fixture::WEATHER));
+        assert_eq!(
+            engine.assumed_by(&("wet".into(), "apply soaks.".into())).unwrap(),
+            ["soaks", "rains"]
+        );
     }
 }

@@ -9,8 +9,9 @@ mod mover;
 mod recipe;
 
 pub use expansion::{MoveSettings, Offer};
+pub use instances::open_parameters_are_cut;
 pub use kind::{Effect, Focus, Kind, Move, Step, Wording};
-pub use kinds::forward::SHOW;
+pub use kinds::forward::{SHOW, is_shown_forwards};
 pub use kinds::intro::intro_step;
 pub use kinds::rewrite::{REWRITE, rewrite_of};
 pub use kinds::{kind_of_verb, label_count};

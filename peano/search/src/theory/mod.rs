@@ -9,7 +9,7 @@ mod rule;
 mod scratch;
 mod state;
 
-pub use calculus::{Calculus, MAX_RULES};
+pub use calculus::{COMMON_CONSTANTS, Calculus, MAX_RULES};
 pub use claim::{Claim, introduce_all};
 pub use rule::{Direction, Provenance, Rule, is_induction};
 pub use scratch::{Joint, Lazy, Scratch};
