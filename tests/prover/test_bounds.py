@@ -75,6 +75,7 @@ HARD = {
     "wide": ("", for_all(100, f"(= {total(names(100))} {total(names(100)[::-1])})"), 5),
     "many hypotheses": ("", for_all(60, f"{chain('=', 60)}(= (s 'a0) 'a59)"), 130),
     "huge hypothesis": ("", for_all(1, f"(= 'a0 z) -> (= {total(names(1) * 4000)} z) -> false"), 8),
+    "deep pattern": (f"r : (= {unary(4000, *names(1))} z).", f"(= {unary(3999)} z)", 3),
     "shared terms": (DOUBLED, "(= d17 (s d17))", 10),
     "many premises": (FOUR_PREMISES, for_all(40, f"{chain('le', 40)}(le z z)"), 90),
     "dependent types": (FAMILY, f"(= {unary(3000)} z)", 3),
@@ -125,11 +126,9 @@ def test_a_deep_search_heeds_signals(number):
     assert (proving.communicate()[1], proving.returncode) == ("interrupted\n", 130)
 
 
-def test_the_clock_stops_a_run_of_forced_moves():
-    statement = f"[{'(= z (s z)) -> ' * 500}(= z (s z))]"
-    settings = SearchSettings(timeout=1e-9)
-    [result] = search(Theory.load("nat-add"), [statement], settings, None)
-    assert (result.stop, result.expansions) == ("out_of_time", 1)
+def test_reading_the_statement_counts_against_the_time():
+    [result] = search(Theory.load("nat-add"), [ZERO_ADD], SearchSettings(timeout=1e-9), None)
+    assert (result.stop, result.expansions) == ("out_of_time", 0)
 
 
 @pytest.mark.parametrize(
@@ -151,3 +150,9 @@ def test_many_variables_are_introduced_at_once(count):
         Theory.load("nat-add"), for_all(count, f"(= (+ {terms} z) {terms})"), refute=False
     )
     assert result.status == "proved" and result.expansions < 4 * count + 50
+
+
+def test_so_are_many_variables_between_hypotheses():
+    inputs = "".join(f"({name} : nat) -> (= {name} {name}) -> " for name in names(24))
+    result = prove(Theory.load("nat-add"), f"[{inputs}(= (+ 'a0 z) 'a0)]", refute=False)
+    assert result.status == "proved"

@@ -185,6 +185,7 @@ impl Slot {
     }
 
     fn start(engine: &Engine, text: &str, settings: &Settings) -> Slot {
+        let started = Instant::now();
         let mut mover = Mover::new(engine.calculus.clone(), settings.moves);
         let statement = match engine.calculus.statement(&mut mover.env, text) {
             Ok(statement) => statement,
@@ -196,7 +197,7 @@ impl Slot {
         Slot::Running(Box::new(Running {
             search,
             statement,
-            seconds: 0.0,
+            seconds: started.elapsed().as_secs_f64(),
             states: Vec::new(),
             wanted: None,
             tokens: 0,

@@ -36,6 +36,11 @@ fn copy_work(bindings: &Bindings) -> usize {
     2 + bindings.inputs().len() / 8
 }
 
+/// Of one match on a copy of the bindings. Most fail early.
+fn match_work(state: &Expansion, bindings: &Bindings, pattern: Pattern) -> usize {
+    copy_work(bindings) + state.env.size(pattern.term) as usize / 16
+}
+
 /// The work of filling `pattern` in. A function's value is copied into it, and others are shared.
 pub fn fill_work(state: &Expansion, bindings: &Bindings, pattern: Pattern) -> usize {
     let env = &*state.env;
@@ -65,7 +70,7 @@ pub fn satisfy<'r>(
         }
         return;
     }
-    if !state.spend(state.facts.len() * copy_work(&bindings)) {
+    if !state.spend(state.facts.len() * match_work(state, &bindings, pattern)) {
         return;
     }
     for &(claim, proof) in &state.facts {
@@ -95,7 +100,7 @@ pub fn matching_any<'r>(
     targets: &[Term],
 ) -> Vec<Bindings<'r>> {
     refine(state, partial, |state, bindings, out| {
-        if !state.spend(targets.len() * copy_work(&bindings)) {
+        if !state.spend(targets.len() * match_work(state, &bindings, pattern)) {
             return;
         }
         for &target in targets {

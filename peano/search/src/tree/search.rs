@@ -352,4 +352,13 @@ mod tests {
         assert!(pauses >= 199);
         assert_eq!(nodes(paused), nodes(whole));
     }
+
+    #[test]
+    fn the_clock_stops_a_run_of_forced_moves() {
+        let graph =
+            State::posed(engine(WEATHER), &format!("[{}sun]", "rain -> ".repeat(50))).graph();
+        let mut search = Search::new(graph, settings().tree);
+        search.advance_uniformly(Instant::now());
+        assert_eq!((search.is_paused(), search.graph.expansions), (true, 1));
+    }
 }

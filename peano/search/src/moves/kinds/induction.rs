@@ -10,9 +10,10 @@ use crate::moves::kind::{Focus, Kind, Move};
 use crate::theory::{Calculus, Entry, Rule};
 
 /// If every `intro` had inductions beside it, the way to the conclusion would be exponentially hard
-/// to find. So a state with more variables has them only before its first `intro`, where the
-/// hypothesis is strongest, and when the last few variables are left.
-const MAX_VARIABLES: usize = 7;
+/// to find. So a state with more variables, in a row or in all, has them only before its first
+/// `intro`, where the hypothesis is strongest, and when the last few variables are left.
+const MAX_IN_A_ROW: usize = 7;
+const MAX_VARIABLES: usize = 11;
 const LAST_FEW: usize = 2;
 /// Of more leading variables, only the first and the last half of so many are tried. A large
 /// goal gets fewer, so as to stay within `USUAL_WORK`: the terms that an induction makes all last.
@@ -34,12 +35,18 @@ fn find(state: &mut Expansion) {
         return;
     }
     let entries = &state.context.entries;
-    let introduced = entries.iter().filter(|entry| matches!(entry, Entry::Variable(_))).count();
+    let is_variable = |entry: &&Entry| matches!(entry, Entry::Variable(_));
+    let introduced = entries.iter().filter(is_variable).count();
+    let in_row = entries.iter().rev().take_while(is_variable).count();
     let most = match introduced {
         0 => usize::MAX,
         _ => LAST_FEW.max(MAX_VARIABLES.saturating_sub(introduced)),
     };
-    let Some((mut leading, in_goal)) = variables(state.env, state.goal, most) else {
+    let is_narrow = |(leading, in_goal): &(Vec<u32>, usize)| {
+        in_row == 0 || in_row + leading.len() <= MAX_IN_A_ROW || *in_goal <= LAST_FEW
+    };
+    let Some((mut leading, in_goal)) = variables(state.env, state.goal, most).filter(is_narrow)
+    else {
         state.found.capped = true;
         return;
     };

@@ -56,27 +56,22 @@ fn find(state: &mut Expansion) {
         let directions = rule.directions.iter().flatten().zip([false, true]);
         directions.map(move |(direction, reversed)| (direction.head, (number as u16, reversed)))
     });
-    let (own, mut fits, mut tries) = (own.collect::<Vec<_>>(), Vec::with_capacity(64), 0);
+    let (own, mut fits, mut work) = (own.collect::<Vec<_>>(), Vec::with_capacity(64), 0);
     'positions: for (number, position) in
         positions.iter().enumerate().filter(|(_, position)| position.is_site)
     {
         let Ok(ty) = state.env.infer(position.term) else { continue };
         let head = state.env.head(position.term);
         let prolific = may_be_prolific.then(|| index.prolific.at(head)).into_iter().flatten();
-        tries += own.len() / 16;
+        work += own.len() / 16;
         let own = own.iter().filter(|(wanted, _)| wanted.is_none_or(|wanted| wanted == head));
         for (rule, reversed) in own.map(|&(_, way)| way).chain(index.usual.at(head)).chain(prolific)
         {
             let site = 2 * number as u16 + reversed as u16;
-            add_fits(
-                state,
-                &positions,
-                ty,
-                Recipe { rule, site, ordinal: 0, ..state.recipe },
-                &mut fits,
-            );
-            tries += 1;
-            if fits.len() >= MAX_OFFERS || tries > FINDER_WORK {
+            let recipe = Recipe { rule, site, ordinal: 0, ..state.recipe };
+            add_fits(state, &positions, ty, recipe, &mut fits);
+            work += match_work(state, recipe, position.term);
+            if fits.len() >= MAX_OFFERS || work > FINDER_WORK {
                 state.found.capped = true;
                 break 'positions;
             }
@@ -192,6 +187,19 @@ fn direction<'a>(state: &Expansion<'a>, recipe: Recipe) -> Option<(&'a Rule, &'a
     Some((rule, &rule.directions.as_ref()?[recipe.site as usize % 2]))
 }
 
+/// Of matching the recipe's left side against `subterm`. That mostly fails early, so counts less.
+fn match_work(state: &Expansion, recipe: Recipe, subterm: Term) -> usize {
+    let size = state.env.size(subterm) as usize;
+    match direction(state, recipe) {
+        _ if size < 16 => 1,
+        Some((_, it)) if !it.is_first_order => size,
+        Some((_, it)) if state.env.loose(it.sides.left) > 0 => {
+            1 + size.min(state.env.size(it.sides.left) as usize) / 4
+        }
+        _ => 1,
+    }
+}
+
 /// Adds those of the recipe's rule and site. `ty` is the type of the subterm at its position.
 fn add_fits<'a>(
     state: &mut Expansion<'a>,
@@ -210,8 +218,10 @@ fn add_fits<'a>(
     state.budget.start_short_turn();
     // Telling by how much the goal grows walks the other side, which is seldom large.
     let other = direction.sides.right;
-    let walk = if state.env.loose(other) == 0 { 0 } else { state.env.size(other) as usize / 64 };
-    if walk > 0 && !state.spend(64 * walk) {
+    if state.env.size(other) > 64
+        && state.env.loose(other) > 0
+        && !state.spend(state.env.size(other) as usize)
+    {
         return;
     }
     if state.calculus.has_families && !stays_well_typed(state, positions, site / 2, ty) {
