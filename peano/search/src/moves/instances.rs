@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use peano_kernel::{Node, Term};
 use peano_syntax::{Bindings, Pattern, distinct_arguments};
-use rustc_hash::FxHashSet;
 
 use super::expansion::Expansion;
 use crate::theory::{Provenance, Rule};
@@ -140,6 +139,10 @@ pub fn range<'r>(
     further: &[(Term, Term)],
 ) -> Vec<Bindings<'r>> {
     let Some(inputs) = partial.first().map(Bindings::inputs) else { return partial };
+    let is_settled = |it: &Bindings| !it.has_postponed() && !(0..taken).any(|n| is_open(it, n));
+    if partial.iter().all(is_settled) {
+        return partial;
+    }
     let width = partial.iter().filter_map(|bindings| width(rule, bindings, taken)).min();
     let mut candidates = None;
     // A function that a postponed match will determine waits for the others.
@@ -159,10 +162,13 @@ pub fn range<'r>(
                 }
             });
         }
-        partial.retain_mut(|bindings| {
-            let work = if bindings.has_postponed() { state.largest as usize } else { 0 };
-            state.spend(work) && bindings.settle(state.env)
+        partial.retain_mut(|bindings| match bindings.has_postponed() {
+            true => state.spend(state.largest as usize) && bindings.settle(state.env),
+            false => state.spend(0),
         });
+        if partial.iter().all(is_settled) {
+            break;
+        }
     }
     partial
 }
@@ -219,8 +225,11 @@ pub fn at_hand(state: &mut Expansion) -> Arc<[(Term, Term)]> {
     let mut terms =
         distinct_arguments(state.env, [state.goal].into_iter().chain(context), MAX_AT_HAND);
     state.found.capped |= terms.len() == MAX_AT_HAND || !state.calculus.rare_constants.is_empty();
-    let mut seen: FxHashSet<Term> = terms.iter().copied().collect();
-    terms.extend(state.calculus.constants.iter().filter(|&&constant| seen.insert(constant)));
+    for constant in &state.calculus.constants {
+        if !terms.contains(constant) {
+            terms.push(*constant);
+        }
+    }
     let typed = terms.into_iter().filter_map(|term| Some((term, state.env.infer(term).ok()?)));
     state.at_hand.insert(typed.collect()).clone()
 }

@@ -25,8 +25,10 @@ type Piece = (Joint, Lazy, Lazy);
 
 #[derive(Default)]
 pub struct Scratch {
-    /// Each with its size.
-    pieces: Vec<(Piece, u32)>,
+    /// Each with its size, and the first piece that was looked up by way of it. Most are part of
+    /// only one, which so needs no hashing.
+    pieces: Vec<(Piece, u32, Option<u32>)>,
+    /// All that are no such first piece.
     numbers: FxHashMap<Piece, u32>,
 }
 
@@ -85,10 +87,21 @@ impl Scratch {
             return Lazy::Interned(term);
         }
         let size = self.size(env, left).saturating_add(self.size(env, right)).saturating_add(1);
-        Lazy::Pending(*self.numbers.entry((joint, left, right)).or_insert_with(|| {
-            self.pieces.push(((joint, left, right), size));
-            self.pieces.len() as u32 - 1
-        }))
+        let (piece, next) = ((joint, left, right), self.pieces.len() as u32);
+        let first = match (left, right) {
+            (_, Lazy::Pending(part)) | (Lazy::Pending(part), _) => {
+                Some(*self.pieces[part as usize].2.get_or_insert(next))
+            }
+            _ => None,
+        };
+        let number = match first {
+            Some(first) if first == next || self.pieces[first as usize].0 == piece => first,
+            _ => *self.numbers.entry(piece).or_insert(next),
+        };
+        if number == next {
+            self.pieces.push((piece, size, None));
+        }
+        Lazy::Pending(number)
     }
 
     /// A first-order `pattern` with its variables' values.
@@ -152,6 +165,12 @@ mod tests {
         let two = scratch.join(env, Joint::App, successor, one);
         assert_eq!(scratch.join(env, Joint::App, successor, one), two);
         assert_eq!((two.interned(), scratch.size(env, two), env.count_terms()), (None, 5, before));
+        let [three, pair] = [successor, zero].map(|left| scratch.join(env, Joint::App, left, two));
+        assert_ne!(three, pair);
+        assert_eq!(
+            [zero, successor].map(|left| scratch.join(env, Joint::App, left, two)),
+            [pair, three]
+        );
         let two = scratch.intern(&mut state.mover.env, two);
         assert_eq!(state.show(two), "(s (s z))");
     }

@@ -79,7 +79,8 @@ pub fn distinct_arguments(
     wholes: impl IntoIterator<Item = Term>,
     limit: usize,
 ) -> Vec<Term> {
-    let (mut found, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), Vec::new());
+    let (mut found, mut waiting) = (Vec::with_capacity(32), SmallVec::<[_; 16]>::new());
+    let mut seen = FxHashSet::with_capacity_and_hasher(32, Default::default());
     for whole in wholes {
         waiting.push((whole, true));
         while found.len() < limit
@@ -91,7 +92,8 @@ pub fn distinct_arguments(
             found.extend((is_whole && env.loose(term) == 0).then_some(term));
             let node = env.node(term);
             if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) = node {
-                waiting.extend([(right, true), (left, !matches!(node, Node::App(..)))]);
+                waiting.push((right, true));
+                waiting.push((left, !matches!(node, Node::App(..))));
             }
         }
     }

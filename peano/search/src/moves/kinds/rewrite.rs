@@ -82,8 +82,9 @@ fn find(state: &mut Expansion) {
     }
     keep_affordable(state, &positions, &mut fits);
     state.budget = Budget::default();
-    for fit in &fits {
-        rewrite_with(state, &positions, fit);
+    for here in fits.chunk_by(|a, b| a.recipe.site / 2 == b.recipe.site / 2) {
+        let occurrence = occurrence(&positions, here[0].recipe);
+        here.iter().for_each(|fit| rewrite_with(state, &positions, fit, occurrence));
     }
 }
 
@@ -92,7 +93,8 @@ fn find_again(state: &mut Expansion, recipe: Recipe) {
     if let Ok(ty) = state.env.infer(positions[recipe.site as usize / 2].term) {
         add_fits(state, &positions, ty, recipe, &mut fits);
         state.budget = Budget::default();
-        rewrite_with(state, &positions, &fits[recipe.ordinal as usize]);
+        let occurrence = occurrence(&positions, recipe);
+        rewrite_with(state, &positions, &fits[recipe.ordinal as usize], occurrence);
     }
 }
 
@@ -250,7 +252,14 @@ fn add_fits<'a>(
     );
 }
 
-fn rewrite_with(state: &mut Expansion, positions: &[Position], Fit { recipe, instance }: &Fit) {
+/// How often the subterm at the recipe's position has occurred before.
+fn occurrence(positions: &[Position], recipe: Recipe) -> u32 {
+    let (earlier, rest) = positions.split_at(recipe.site as usize / 2);
+    earlier.iter().filter(|other| other.term == rest[0].term && other.is_site).count() as u32
+}
+
+fn rewrite_with(state: &mut Expansion, positions: &[Position], fit: &Fit, occurrence: u32) {
+    let Fit { recipe, instance } = fit;
     let Some((rule, direction)) = direction(state, *recipe) else { return };
     state.recipe = *recipe;
     let (number, is_reversed) = (recipe.site as usize / 2, recipe.site % 2 == 1);
@@ -272,9 +281,8 @@ fn rewrite_with(state: &mut Expansion, positions: &[Position], Fit { recipe, ins
     }
     let sides = state.calculus.equality().and_then(|e| state.scratch.sides(state.env, e, goal));
     let closes = sides.is_some_and(|(left, right)| left == right)
-        || state.facts.iter().any(|&(fact, _)| Lazy::Interned(fact) == goal);
-    let earlier = positions[..number].iter().filter(|other| other.term == subterm && other.is_site);
-    let focus = Focus::Subterm { term: subterm, occurrence: earlier.count() as u32 };
+        || goal.interned().is_some_and(|goal| state.facts.iter().any(|&(fact, _)| fact == goal));
+    let focus = Focus::Subterm { term: subterm, occurrence };
     let step = Move::new(&REWRITE, rule.term, arguments, smallvec![goal]);
     let replacement = Some(Replacement { new, always: direction.order });
     state.offer_lazily(Move { focus, is_reversed, closes, ..step }, rule.provenance, replacement);
