@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lemmata.loop.records import Posed, Selected
+from lemmata.loop.records import Admitted, Posed, Selected
 from lemmata.loop.state import State
 from lemmata.prover.evaluation import Score
 from lemmata.run.monitoring import display, summaries
@@ -38,6 +38,9 @@ def narrate(state: State, record: object) -> None:
         count, wanted = len(record.conjectures), config.n_conjectures
         if count < wanted and state.inputs.fixed is None and not config.time_budget:
             display.say(f"New statements ran short: {count} of the {wanted} asked for.")
+    elif type(record) is Admitted:
+        for collapse in record.collapses:
+            display.warn(f"{collapse}. Unless the theory means this, mend it")
     elif (
         type(record) is Selected
         and record.number == _MANY_ITERATIONS

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lemmata.agent.examples import Example, Losses
+from lemmata.prover.diagnosis import Finding
 from lemmata.prover.outcomes import Outcome
 from lemmata.prover.results import SearchResult
 
@@ -60,6 +61,8 @@ class Selected(Scored):
 @dataclass
 class Admitted(Selected):
     new_theorems: list[Outcome]
+    # The sorts that were newly shown to have one element.
+    collapses: list[Finding]
 
 
 @dataclass

@@ -40,5 +40,7 @@ class State:
             tuning=config.agent.search,
             threads=config.threads(),
         )
+        # It is not stored, so that each launch warns of them.
+        self.collapsed: set[str | None] = set()
         scorer = Surprisal(config.normalize_logprob)
         self.plugins = PluginSet(users, self.resources, scorer, poses=inputs.fixed is None)

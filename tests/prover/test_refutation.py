@@ -2,10 +2,10 @@ import json
 import re
 
 import pytest
-from conftest import TINY_RUN, lemmata
+from conftest import TINY_RUN, UNIFORM_RUN, lemmata
 from evaluator import MODELS, evaluate, is_true, parse
 
-from lemmata import Theory, prove
+from lemmata import Run, Theory, prove
 from lemmata._peano import EngineError
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import shipped_theories
@@ -88,6 +88,15 @@ def test_a_theory_with_no_finite_model_refutes_nothing(theory_from):
 def test_a_proof_of_a_refuted_statement_stops_a_run():
     with pytest.raises(EngineError, match="cannot be trusted"):
         require_consistency(Theory.load("nat-add"), [Proof("(= z (s z))", [], [], 0, [])], 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("axiom", ["(= (+ 'a z) 'b)", "(= (s z) z)"])
+def test_a_run_warns_once_of_a_sort_that_has_collapsed(tmp_path, capsys, axiom):
+    (tmp_path / "own.p").write_text(f"{Theory.load('nat-add').source}\noops : {axiom}.")
+    list(Run(*UNIFORM_RUN, f"theory.path={tmp_path}/own.p", directory=tmp_path / "run"))
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
+    assert "`nat` has collapsed" in warning and "`oops`" in warning and "`+_s`" not in warning
 
 
 @pytest.mark.slow

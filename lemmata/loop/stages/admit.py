@@ -6,6 +6,7 @@ from lemmata.library.ranking import best_theorems
 from lemmata.loop.consistency import require_consistency
 from lemmata.loop.records import Admitted, Selected
 from lemmata.loop.state import State
+from lemmata.prover.diagnosis import Finding
 from lemmata.prover.outcomes import FIXED
 from lemmata.run.monitoring.summaries import SHOWN
 
@@ -23,9 +24,12 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
 
     generalised: dict[str, str] = {}
+    collapses: list[Finding] = []
     if config.learns():
         learner.agent.trained_on.update(each.statement.text for each in fixed)
-        require_consistency(learner.rules, proofs, config.threads())
+        findings = require_consistency(learner.rules, proofs, config.threads())
+        collapses = [each for each in findings if each.sort not in state.collapsed]
+        state.collapsed.update(each.sort for each in collapses)
         if config.library.enabled:
             generalised = learner.library.update(selected.number, proofs)
     outcomes = [
@@ -34,4 +38,8 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
         else each
         for each in outcomes
     ]
-    return Admitted(**vars(dataclasses.replace(selected, outcomes=outcomes)), new_theorems=new)
+    return Admitted(
+        **vars(dataclasses.replace(selected, outcomes=outcomes)),
+        new_theorems=new,
+        collapses=collapses,
+    )

@@ -32,6 +32,8 @@ pub enum Effort {
 }
 
 /// Tries claims on cases. Its answers depend on nothing but the theory and their arguments.
+/// A claim that it refutes must fail in some model of the theory, so it is built only for a theory
+/// that is known to have one.
 pub trait Tester: Send + Sync {
     fn test(&self, env: &Env, claim: &Claim, effort: Effort) -> TestResult;
 
