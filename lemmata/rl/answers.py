@@ -1,107 +1,117 @@
-"""Finding the proof in what a model wrote.
+"""The ways to read a model's code as a proof of the posed theorem.
 
-Nothing here is trusted: it only proposes texts, and Lean parses each as a proof of the posed
-statement and as nothing else. Where the writing is ambiguous there are several.
+Nothing here is trusted: it only proposes texts. Lean parses each, finds the theorem in it, and
+checks its proof against the posed statement. Where the writing is ambiguous there are several.
 """
 
 import re
-import textwrap
 
-from lemmata.envs.lean.text import DECLARATION, laid_out, without_comments
+from lemmata.envs.lean.text import lines_of, with_plain_blanks, without_comments
+from lemmata.rl.declarations import COMMAND, Declaration, declarations
+from lemmata.rl.replies import code_blocks
 
-_FENCE = re.compile(r"`{3,}|^[ ]*~{3,}", re.MULTILINE)
-_LANGUAGE = re.compile(r"[ ]*(lean(?: ?4)?\b|[\w+-]*(?=[ ]*\n))", re.IGNORECASE)
-# A heading, or a line that starts as only English does.
-_PROSE = re.compile(
-    r"[ ]*(?:#+ |\*\*|(?:QED|Q\.E\.D\.|∎)\s*$|[A-Z][a-z']*[,!:]|[A-Z][a-z']* [^\n]*[.:!?]\s*$)"
+# The server takes this for the posed theorem's own signature.
+_STAND_IN = "example : _"
+_MOST_BLOCKS = 6
+_HEADER_LINE = re.compile(r"[ ]*(?:(?:public |meta )*import[ ].*|module[ ]*)")
+_GAP = re.compile(r"\b(?:sorry|admit)\b|\.\.\.|…")
+_STATEMENT_MARK = re.compile(
+    r"[(\[{⟨⦃]|[)\]}⟩⦄]|:=|\b(?:(?:let|have)I?|where)\b|^[ ]*\|.*=>", re.MULTILINE
 )
-_COMMAND = re.compile(
-    r"[ ]*(?:#[a-z]|@\[|(?:axiom|theorem|lemma|def|abbrev|opaque|instance|unsafe|macro|macro_rules"
-    r"|elab|elab_rules|syntax|notation|attribute|variable|run_cmd|local|private)\s)"
-)
-_ATTRIBUTE = re.compile(r"[ ]*@\[[^]]*\][ ]*")
-_CLOSING = re.compile(r"\s*$|(?:end|#check|#print)\b")
-_STATEMENT_MARK = re.compile(r"[(\[{⟨⦃]|[)\]}⟩⦄]|:=|\b(?:let|have)I?\b|^[ ]*\|.*=>", re.MULTILINE)
 
 
-class Unreadable(ValueError):
-    """The answer is no proof, whatever Lean would say."""
+def readings(answer: str, statement: str) -> list[str]:
+    """Each is a run of Lean's commands. The likeliest is first."""
+    name = next((each.name for each in reversed(declarations(statement))), None)
+    blocks = [_without_imports(with_plain_blanks(each)) for each in code_blocks(answer)]
+    found: list[str] = []
+    for place in _likeliest(blocks, name):
+        own = _of_block(blocks[place], name)
+        helpers = _helpers(blocks[:place], blocks[place])
+        found += own + [f"{helpers}\n{reading}" for reading in own if helpers]
+    return list(dict.fromkeys(found))
 
 
-def readings(answer: str, header: str, statement: str) -> list[str]:
-    """Each is what may follow a theorem's signature. The likeliest is first."""
-    posed = DECLARATION.search(without_comments(statement))
-    name = posed and posed[1]
-    code = _without_closing(_code(answer, name))
-    bare = without_comments(code)
-    if not bare.strip():
-        raise Unreadable("the answer holds no proof")
-    restated = list(DECLARATION.finditer(bare))
-    if not restated:
-        return _of_body(code)
-    chosen = next((each for each in reversed(restated) if each[1] == name), restated[-1])
-    given = {line.strip() for line in without_comments(f"{header}\n{statement}").split("\n")}
-    for line in bare[: chosen.start()].split("\n"):
-        if _COMMAND.match(line) and not _ATTRIBUTE.fullmatch(line) and line.strip() not in given:
-            raise Unreadable(f"an answer may hold one proof and nothing else: {line.strip()[:80]}")
-    found = [
-        reading
-        for start in _proof_starts(bare, chosen.end())
-        for reading in _of_body(_from(code, start))
-    ]
-    if not found:
-        raise Unreadable("the answer states a theorem without a proof")
-    return found
+def _likeliest(blocks: list[str], name: str | None) -> list[int]:
+    """The last block that proves the theorem by name replaces all before it. Later ones may
+    illustrate it or correct it, so they are tried after it."""
+    places = [n for n, block in enumerate(blocks) if without_comments(block).strip()][::-1]
+    final = next((n for n in places if _proves(blocks[n], name)), None)
+    if final is None:
+        return places[:_MOST_BLOCKS]
+    # Prose that was not fenced off is part of a block, and its code is another.
+    parts = [n for n in places if n < final and blocks[n] in blocks[final]]
+    return [final, *parts, *(n for n in places if n > final)][:_MOST_BLOCKS]
 
 
-def _code(answer: str, name: str | None) -> str:
-    text = answer.replace("\r\n", "\n").expandtabs(2).replace("\xa0", " ").lstrip("\ufeff")
-    text = text.rpartition("</think>")[2].partition("<think>")[0]
-    if "<answer>" in text:
-        text = text.rpartition("<answer>")[2].partition("</answer>")[0]
-    parts = _FENCE.split(text)
-    if len(parts) == 1:
-        return _without_prose(text)
-    # A model that continues a prompt's open block writes only the closing fence.
-    if (
-        len(parts) == 2
-        and _without_prose(parts[0]).strip()
-        and not _without_prose(parts[1]).strip()
-    ):
-        return parts[0]
-    blocks = []
-    for block in parts[1::2]:
-        tag = _LANGUAGE.match(block)
-        if tag is None or not tag[1] or tag[1].lower().startswith("lean"):
-            blocks.append(block[tag.end() :] if tag else block)
-    blocks = [each for each in blocks if _without_closing(each).strip()] or [""]
-    names = [[each[1] for each in DECLARATION.finditer(without_comments(b))] for b in blocks]
-    # A last block that states something else shows the theorem in use.
-    fitting = (b for b, n in zip(blocks[::-1], names[::-1], strict=True) if name in n or not n)
-    return next(fitting, blocks[-1])
+def _proves(block: str, name: str | None) -> bool:
+    bare = without_comments(block, or_literals=True)
+    ends = [each.end for each in declarations(block) if name and each.name == name]
+    starts = _proof_starts(bare, ends[-1]) if ends else []
+    proof = bare[starts[0] :] if starts else ""
+    return proof.removeprefix(":=").strip() not in ("", "by") and not _GAP.search(proof)
 
 
-def _without_prose(text: str) -> str:
-    lines = text.split("\n")
-    is_prose = [bool(_PROSE.match(line)) for line in without_comments(text).split("\n")]
-    # The proof is the last run of lines that are not prose.
-    end = max(
-        (n + 1 for n, line in enumerate(lines) if line.strip() and not is_prose[n]), default=0
-    )
-    start = max((n + 1 for n in range(end) if is_prose[n]), default=0)
-    code = "\n".join(lines[start:end])
-    if not code or re.fullmatch(r"\s*`[^`]+`\s*", code):
-        quoted = re.findall(r"`([^`]+)`", code or text)
-        return str(quoted[-1]) if quoted else ""
+def _helpers(earlier: list[str], block: str) -> str:
+    """The earlier blocks that declare what no later one does."""
+    kept: list[str] = []
+    seen = {each.name for each in declarations(block)} | {None}
+    for other in reversed(earlier):
+        names = {each.name for each in declarations(other)}
+        if names - seen and not _GAP.search(without_comments(other, or_literals=True)):
+            kept.append(_as_theorems(other))
+            seen |= names
+    return "\n".join(reversed(kept))
+
+
+def _without_imports(code: str) -> str:
+    return "\n".join("" if _HEADER_LINE.fullmatch(bare) else line for line, bare in lines_of(code))
+
+
+def _of_block(code: str, name: str | None) -> list[str]:
+    lines = lines_of(code)
+    first = next(n for n, (_, bare) in enumerate(lines) if bare.strip())
+    if not declarations(code):
+        # Commands may precede a bare proof, but these are the ones that end with their line.
+        while first < len(lines) - 1 and (
+            not lines[first][1].strip() or COMMAND.match(lines[first][1])
+        ):
+            first += 1
+        before, body = ("\n".join(line for line, _ in part) for part in _cut(lines, first))
+        return _with_stand_in(before, body)
+    repaired = _as_theorems(code)
+    found = [code, repaired, _with_indented_proofs(repaired)]
+    stated = declarations(repaired)
+    chosen = next((each for each in reversed(stated) if each.name == name), stated[-1])
+    bare = without_comments(repaired, or_literals=True)
+    before = _with_indented_proofs(repaired[: chosen.keyword_start])
+    for start in _proof_starts(bare, chosen.end):
+        found += _with_stand_in(before, _from(repaired, start))
+    is_bare_proof = not COMMAND.match(lines[first][1]) and stated[0].start > 0
+    return [*found, *_with_stand_in("", code)] if is_bare_proof else found
+
+
+def _cut(lines: list[tuple[str, str]], place: int) -> list[list[tuple[str, str]]]:
+    return [lines[:place], lines[place:]]
+
+
+def _as_theorems(code: str) -> str:
+    """Only Mathlib has `lemma`."""
+    lemmas: list[Declaration] = [each for each in declarations(code) if each.keyword == "lemma"]
+    for each in reversed(lemmas):
+        start = each.keyword_start
+        code = f"{code[:start]}theorem{code[start + len('lemma') :]}"
     return code
 
 
-def _without_closing(code: str) -> str:
-    """What may follow a proof in a file, and does nothing for it."""
-    lines = code.split("\n")
-    while lines and _CLOSING.match(lines[-1]):
-        lines.pop()
-    return "\n".join(lines)
+def _with_indented_proofs(code: str) -> str:
+    """Lean takes no tactic at column 0."""
+    lines, is_command = [], False
+    for line, bare in reversed(lines_of(code)):
+        if bare.strip():
+            is_command = bool(COMMAND.match(bare)) or (is_command and bare.split()[-1] == "in")
+        lines.append(line if is_command or not bare.strip() else f"  {line}")
+    return "\n".join(reversed(lines))
 
 
 def _proof_starts(bare: str, position: int) -> list[int]:
@@ -115,6 +125,8 @@ def _proof_starts(bare: str, position: int) -> list[int]:
             if not bindings:
                 return [mark.start(), *starts]
             bindings -= 1
+        elif depth == 0 and token == "where":
+            return [mark.start(), *starts]
         elif depth == 0 and token.endswith("=>"):
             starts = starts or [mark.start()]
         elif depth == 0:
@@ -127,21 +139,46 @@ def _from(code: str, start: int) -> str:
     return " " * (start - code.rfind("\n", 0, start) - 1) + code[start:]
 
 
+def _with_stand_in(before: str, rest: str) -> list[str]:
+    """`rest` is a proof, and perhaps commands after it."""
+    lines = lines_of(rest)
+    ends = (n for n, (_, bare) in enumerate(lines) if n and _ends_proof(bare))
+    body, after = (
+        "\n".join(line for line, _ in part) for part in _cut(lines, next(ends, len(lines)))
+    )
+    return [f"{before}\n{_STAND_IN}\n{each}\n{after}" for each in _of_body(body)]
+
+
+def _ends_proof(line: str) -> bool:
+    # `#check` is a tactic too, and a definition after `where` may have an attribute.
+    return bool(COMMAND.match(line)) and not re.match(r"[ ]+(?:#check|@\[)", line)
+
+
 def _of_body(body: str) -> list[str]:
     bare = without_comments(body)
-    if bare.lstrip().startswith("|"):
+    if re.match(r"\s*(?:\||where\b)", bare):
         return [body]
     opening = re.match(r"\s*(:=)?\s*(by\b)?", bare)
     assert opening is not None
     assigns, has_by = opening[1], opening[2]
     rest = _from(body, opening.end(2) if has_by else opening.end(1) if assigns else 0)
-    as_tactics = [f":= by\n{textwrap.indent(each, '  ')}" for each in _layouts(rest)]
-    as_written = body if assigns else f":=\n{textwrap.indent(body, '  ')}"
-    ordered = [as_written, *as_tactics] if assigns and not has_by else [*as_tactics, as_written]
-    return list(dict.fromkeys(ordered))
+    as_tactics = [f":= by\n{each}" for each in _layouts(rest)]
+    as_written = body if assigns else f":=\n{_indented(lines_of(body))}"
+    return [as_written, *as_tactics] if assigns and not has_by else [*as_tactics, as_written]
 
 
 def _layouts(tactics: str) -> list[str]:
     """A first line often loses its indentation, or stands after `by`, away from the others."""
-    first, _, others = tactics.strip().partition("\n")
-    return [laid_out(tactics), f"{first}\n{laid_out(others)}".rstrip()]
+    lines = lines_of(tactics)
+    first = next((n for n, (_, bare) in enumerate(lines) if bare.strip()), 0)
+    return [_indented(lines), "\n".join(map(_indented, _cut(lines, first + 1)))]
+
+
+def _indented(lines: list[tuple[str, str]]) -> str:
+    """Lean reads columns, so the lines move together, until the leftmost is at column 2."""
+
+    def margin(line: str) -> int:
+        return len(line) - len(line.lstrip(" "))
+
+    least = min((margin(line) for line, bare in lines if bare.strip()), default=0)
+    return "\n".join(f"  {line[min(least, margin(line)) :]}" for line, _ in lines)

@@ -10,9 +10,10 @@ from typing import Any, Self
 
 from lemmata._peano import InputError, read_text
 from lemmata.envs.extras import require_extra
-from lemmata.envs.lean.text import DECLARATION, without_comments
+from lemmata.envs.lean.text import without_comments
 from lemmata.envs.problem import StrPath, require_text
 from lemmata.logic.theory import suggestion
+from lemmata.rl.declarations import COMMAND, declarations
 
 BUILT_IN = "builtin"
 TEST_SHARE = 0.1
@@ -20,8 +21,11 @@ _BUILT_IN_FILE = Path(__file__).with_name("builtin.jsonl")
 _SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}
 _IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
 # These belong to the theorem that follows them.
-_MODIFIER_LINE = re.compile(r"\s*(?:@\[[^]]*\]|(?:open|set_option)\s.*\sin|private|protected)?\s*")
+_MODIFIER_LINE = re.compile(
+    r"\s*(?:@\[[^]]*\]|(?:open|set_option)\s.*\sin|private|protected|noncomputable)?\s*"
+)
 _UNFINISHED = re.compile(r"(?::=\s*(?:by\b\s*)?(?:sorry\s*)?)?$")
+_LINE_BREAK = re.compile("\n")
 _INSTRUCTION = "Prove this theorem in Lean 4. Give the whole proof in one ```lean code block."
 
 Row = Mapping[str, Any]
@@ -87,9 +91,9 @@ class LeanProblem:
     def parts(self) -> tuple[str, str]:
         """The header and the theorem. Some copies put imports and definitions in the statement."""
         header, text = (each.replace("\r\n", "\n") for each in (self.header, self.formal_statement))
-        bare = without_comments(text)
-        starts = [each.start() for each in DECLARATION.finditer(bare)]
-        lines = bare[: starts[-1] if starts else 0].split("\n")
+        bare = without_comments(text, or_literals=True)
+        start, end = _posed_span(text, bare)
+        text, lines = text[:end], bare[:start].split("\n")
         while lines and _MODIFIER_LINE.fullmatch(lines[-1]):
             lines.pop()
         if not lines:
@@ -149,9 +153,19 @@ def split_name(split: object) -> str:
     return _SPLIT_SPELLINGS.get(name, name)
 
 
+def _posed_span(text: str, bare: str) -> tuple[int, int]:
+    """Of the last declaration, without the commands that close its file."""
+    if not (stated := declarations(text)):
+        return 0, len(text)
+    breaks = (each.start() for each in _LINE_BREAK.finditer(bare, stated[-1].end))
+    return stated[-1].start, next((n for n in breaks if COMMAND.match(bare, n + 1)), len(text))
+
+
 def _essence(problem: LeanProblem) -> str:
     bare = without_comments(problem.parts()[1]).strip()
-    return " ".join(_UNFINISHED.sub("", DECLARATION.sub("", bare), count=1).split())
+    for each in declarations(bare)[:1]:
+        bare = bare[: each.start] + bare[each.end :]
+    return " ".join(_UNFINISHED.sub("", bare, count=1).split())
 
 
 def _of_split(problems: Sequence[LeanProblem], split: str) -> list[LeanProblem]:

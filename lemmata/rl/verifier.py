@@ -12,7 +12,6 @@ from lemmata._peano import InputError
 from lemmata.cluster.cores import count_cores
 from lemmata.envs.backend import ProverLost, Rejected
 from lemmata.envs.lean.client import LeanClient, allowed_axioms
-from lemmata.envs.lean.text import as_theorem
 from lemmata.envs.lean.toolchain import toolchain
 from lemmata.envs.problem import Problem, StrPath, axiom_names, project_folder, text_flaw
 from lemmata.envs.process import Crashed
@@ -25,7 +24,7 @@ from lemmata.envs.settings import (
 )
 from lemmata.envs.stable import Stable
 from lemmata.rl import sandbox as sandboxes
-from lemmata.rl.answers import Unreadable, readings
+from lemmata.rl.answers import readings
 from lemmata.rl.problems import LeanProblem
 
 Status = Literal["valid", "invalid", "timeout", "error"]
@@ -159,7 +158,7 @@ class Verifier:
         started, ticket = time.monotonic(), object()
         try:
             header, statement = problem.parts()
-            posed = Problem("lean", as_theorem(statement), source=header, project=self._project)
+            posed = Problem("lean", statement, source=header, project=self._project)
             client, _ = self._stable.claim(ticket, posed)
             try:
                 status, error = self._attempt(client, posed, answer)
@@ -185,12 +184,10 @@ class Verifier:
         if answer is None:
             return "valid", None
         try:
-            texts = readings(answer, posed.source, posed.statement or "")
+            texts = readings(answer, posed.statement or "")
             if flaw := text_flaw("".join(texts)):
                 return "invalid", f"the proof {flaw}"
             client.ask(type(None), self._timeout, "verify", readings=texts, **request)
-        except Unreadable as error:
-            return "invalid", str(error)
         except (Rejected, ProverLost) as error:
             if error.timed_out:
                 return "timeout", str(error)

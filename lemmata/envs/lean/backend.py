@@ -1,10 +1,7 @@
 """Lean's side of an environment."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-
-import msgspec
 
 from lemmata.envs.lean.client import (
     LeanClient,
@@ -12,17 +9,12 @@ from lemmata.envs.lean.client import (
     Source,
     allowed_axioms,
 )
-from lemmata.envs.lean.text import as_theorem, laid_out
+from lemmata.envs.lean.text import with_plain_blanks
 from lemmata.envs.problem import FileTheorem, Problem, find_theorem
 from lemmata.envs.process import Countdown
 from lemmata.envs.records import Goal, Goals, Premise
 from lemmata.envs.retrieval import Candidate, Index
 from lemmata.envs.settings import Retrieval
-
-
-class _Opened(msgspec.Struct):
-    goals: Goals
-    proof_start: int
 
 
 class LeanBackend:
@@ -35,21 +27,19 @@ class LeanBackend:
     def open(self, problem: Problem, timeout: float) -> Goals:
         source = self._client.load(problem, timeout)
         clock = Countdown(timeout)
-        statement = None if problem.statement is None else as_theorem(problem.statement)
-        place = None
+        statement, place = problem.statement, None
         if statement is None:
             if all(each.name != problem.name for each in source.theorems):
                 self._scan(source, problem.name, clock.left())
             place = find_theorem(problem, [each.name for each in source.theorems])
-        opened = self._client.ask(
-            _Opened, clock.left(), "open", source=source.number, statement=statement, theorem=place
-        )
-        self._problem, self._statement, self._proof_start = problem, statement, opened.proof_start
+        request = {"source": source.number, "statement": statement, "theorem": place}
+        goals = self._client.ask(tuple[Goal, ...], clock.left(), "open", **request)
+        self._header = "" if statement is None else problem.source
         self._axioms, self._context = allowed_axioms(problem.axioms), (source.number, place)
-        return opened.goals
+        return goals
 
     def run(self, depth: int, tactics: Sequence[str], timeout: float) -> Goals:
-        texts = [laid_out(tactic) for tactic in tactics]
+        texts = [with_plain_blanks(tactic) for tactic in tactics]
         return self._client.ask(
             tuple[Goal, ...], timeout, "run", depth=depth, tactics=texts, axioms=self._axioms
         )
@@ -72,34 +62,14 @@ class LeanBackend:
         )
 
     def dump(self, tactics: Sequence[str], timeout: float) -> str:
-        steps = [laid_out(tactic) for tactic in tactics]
-        if not self._client.ask(bool, timeout, "can_stack", steps=steps):
-            steps = [f"(\n{textwrap.indent(step, '  ')}\n)" for step in steps]
-        if self._statement is None:
-            before = self._problem.source.encode()[: self._proof_start].decode()
-        else:
-            head = f"{self._statement}\n".encode()[: self._proof_start].decode()
-            before = f"{self._problem.source.rstrip()}\n\n{head}".lstrip()
-        last_line = before.rstrip().rpartition("\n")[2]
-        gap = "\n  " if "--" in last_line else " "
-        proof = textwrap.indent("\n".join(steps), "  ")
-        return f"{before.rstrip()}{gap}:= by\n{proof}\n"
+        proved = self._client.ask(str, timeout, "dump")
+        return f"{self._header.rstrip()}\n\n{proved}" if self._header.strip() else proved
 
     def theorems(self, file: Problem, timeout: float) -> list[FileTheorem]:
-        source, text = self._client.load(file, timeout), file.source.encode()
+        source = self._client.load(file, timeout)
         self._scan(source, None, timeout)
-
-        def tactic(start: int, end: int) -> str:
-            column = len(text[text.rfind(b"\n", 0, start) + 1 : start].decode())
-            return laid_out(" " * column + text[start:end].decode())
-
         return [
-            FileTheorem(
-                each.name,
-                replace(file, name=each.name),
-                text[each.start : each.proof_start].decode().strip(),
-                None if each.tactics is None else tuple(tactic(*span) for span in each.tactics),
-            )
+            FileTheorem(each.name, replace(file, name=each.name), each.statement, each.tactics)
             for each in source.theorems
         ]
 

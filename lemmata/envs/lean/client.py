@@ -25,12 +25,11 @@ Launcher = Callable[[Toolchain, Path | None], tuple[list[str], dict[str, str]]]
 
 
 class Outline(msgspec.Struct):
-    """A theorem of a file. Places are bytes."""
+    """A theorem of a file."""
 
     name: str
-    start: int
-    proof_start: int
-    tactics: list[tuple[int, int]] | None
+    statement: str
+    tactics: tuple[str, ...] | None
 
 
 @dataclass

@@ -1,50 +1,67 @@
-"""The little that is read of Lean's source before Lean sees it."""
+"""Lean's comments and literals: the little that is read of a text before Lean sees it."""
 
 import re
-import textwrap
+from collections.abc import Iterator
 
-_COMMENT_MARK = re.compile(r'/-|-/|--|"(?:[^"\\\n]|\\.)*"')
-_KEYWORD = re.compile(r"(?<![\w.'])(theorem|lemma|example)(?![\w.'])")
-# The start of a line that states a theorem, with the theorem's name if it has one.
-DECLARATION = re.compile(
-    r"^[ ]*(?:@\[[^]\n]*\][ ]*)?(?:(?:private|protected|public|nonrec)[ ]+)*"
-    r"(?:(?:theorem|lemma)\s+([^\s(\[{:⦃]+)|example(?=\s*[(\[{:⦃]))",
-    re.MULTILINE,
+_OPENING = re.compile(
+    r"""--[^\n]*|/-|(?<![\w.'])r(?P<hashes>\#*)"(?s:.*?)"(?P=hashes)|"(?:[^"\\]|\\(?s:.))*+"
+    |(?<![\w'!?)\]])'(?:[^'\\\n]|\\.)'|«[^»\n]*»""",
+    re.VERBOSE,
 )
+_NESTING = re.compile(r"/-|-/")
 
 
-def without_comments(text: str) -> str:
-    """Comments become blanks, so all else keeps its line and column."""
-    parts, copied, position, depth = [], 0, 0, 0
-    while mark := _COMMENT_MARK.search(text, position):
-        position, start = mark.end(), mark.start()
-        if mark[0].startswith('"') or (mark[0] == "--" and depth):
-            position = start + 1 if depth else position
-            continue
-        if not depth:
-            if mark[0] == "-/":
+def inert_spans(text: str, position: int = 0) -> Iterator[tuple[int, int]]:
+    """Where the comments and literals are. One that is never closed counts as none."""
+    may_close = True
+    while found := _OPENING.search(text, position):
+        position = found.end()
+        if found[0] == "/-":
+            end = _comment_end(text, found.start()) if may_close else None
+            # Searching again from each later opening would take quadratic time.
+            may_close = end is not None
+            if end is None:
                 continue
-            parts.append(text[copied:start])
-            copied = start
-        if mark[0] == "--":
-            position = text.find("\n", start) % (len(text) + 1)
-        depth += (mark[0] == "/-") - (mark[0] == "-/")
+            position = end
+        yield found.start(), position
+
+
+def _comment_end(text: str, start: int) -> int | None:
+    depth = 0
+    for mark in _NESTING.finditer(text, start):
+        depth += 1 if mark[0] == "/-" else -1
         if not depth:
-            parts.append(re.sub(r"[^\n]", " ", text[copied:position]))
-            copied = position
+            return mark.end()
+    return None
+
+
+def without_comments(text: str, *, or_literals: bool = False) -> str:
+    """Comments become blanks, and literals underscores, so all else keeps its line and column."""
+    parts, copied = [], 0
+    for start, end in inert_spans(text):
+        if text[start] in "-/":
+            parts += [text[copied:start], re.sub(r"[^\n]", " ", text[start:end])]
+            copied = end
+        elif or_literals:
+            # Its line breaks go too: a line that begins within a string is none of Lean's.
+            parts += [text[copied:start], "_" * (end - start)]
+            copied = end
     return "".join(parts) + text[copied:]
 
 
-def as_theorem(statement: str) -> str:
-    """An `example` or a bare proposition gets a name."""
-    keyword = _KEYWORD.search(without_comments(statement))
-    if keyword is None:
-        return f"theorem goal : {statement.strip()}"
-    if keyword[0] == "example":
-        return f"{statement[: keyword.start()]}theorem goal{statement[keyword.end() :]}"
-    return statement
+def lines_of(text: str) -> list[tuple[str, str]]:
+    """Each as written, and without comments or literals. A string does not end a line."""
+    lines, start = [], 0
+    for bare in without_comments(text, or_literals=True).split("\n"):
+        lines.append((text[start : start + len(bare)], bare))
+        start += len(bare) + 1
+    return lines
 
 
-def laid_out(code: str) -> str:
-    """Lean reads columns, so all lines move left together."""
-    return textwrap.dedent(code.replace("\r\n", "\n").expandtabs(2)).strip("\n").rstrip()
+def with_plain_blanks(code: str) -> str:
+    """Lean takes no tab and no hard space outside of a literal."""
+    code = code.replace("\r\n", "\n")
+    if "\t" not in code and "\xa0" not in code:
+        return code
+    pairs = zip(code, without_comments(code, or_literals=True), strict=True)
+    return "".join({"\t": "  ", "\xa0": " "}.get(bare, written) for written, bare in pairs)

@@ -18,7 +18,10 @@ from lemmata.envs.process import find_program
 
 _SOURCES = Path(__file__).parent / "server"
 # Each after those that it imports.
-_MODULES = ["Basic", "Source", "Screen", "Audit", "Tactics", "Premises"]
+_MODULES = [
+    *("Basic", "Declaration", "Layout", "Source", "Statement", "Screen", "Compiler", "Audit"),
+    *("Moment", "Goals", "Premises", "Script", "Steps", "Preamble", "Answer", "Verify"),
+]
 _FILES = [*(f"Lemmata/{module}.lean" for module in _MODULES), "Main.lean"]
 _LIBRARIES = ["Init_shared", "leanshared_2", "leanshared_1", "leanshared"]
 _TESTED_VERSION = "4.33"

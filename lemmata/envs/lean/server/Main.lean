@@ -1,4 +1,7 @@
 import Lemmata.Premises
+import Lemmata.Statement
+import Lemmata.Steps
+import Lemmata.Verify
 
 /-! The server: one JSON request a line, and one reply for each. `client.py` is its client. -/
 
@@ -8,7 +11,7 @@ structure Session where
   sources : Std.HashMap Nat (IO.Ref Source) := {}
   opened : Option Opened := none
   /-- The open proof's state after each step, its start first. -/
-  moments : Array Moment := #[]
+  stack : Array Progress := #[]
   /-- The statement last verified against, with its header: proofs come in groups. -/
   posed : Option (Nat × String × Opened) := none
 
@@ -23,8 +26,8 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
   let source : IO (IO.Ref Source) := do
     current.sources[(← field request "source" : Nat)]?.getDM (throw (.userError "unknown source"))
   let opened : IO Opened := current.opened.getDM (throw (.userError "no proof is open"))
-  let moment : IO Moment := do
-    current.moments[(← field request "depth" : Nat)]?.getDM (throw (.userError "unknown depth"))
+  let progress : IO Progress := do
+    current.stack[(← field request "depth" : Nat)]?.getDM (throw (.userError "unknown depth"))
   let axioms : IO (Array Name) := return (← field request "axioms" : Array String).map (·.toName)
   match (← field request "op" : String) with
   | "load" =>
@@ -39,34 +42,35 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
     return .arr (sites.map fun (name, site) => site.outline name)
   | "open" =>
     let site ← match (← field request "statement" : Option String) with
-      | some statement => poseAfter (← source) statement
+      | some statement => poseAfter (← source) statement (takesData := false)
       | none => do
         let some (_, site) := (← (← source).get).sites[(← field request "theorem" : Nat)]?
           | throwThe IO.Error (.userError "unknown theorem")
         pure site
     let opened ← site.open
-    session.set { current with opened, moments := #[opened.start] }
-    return json% { goals : $(← opened.start.goalsJson), proof_start : $(site.proofStart) }
+    session.set { current with opened, stack := #[{ moment := opened.start }] }
+    opened.start.goalsJson
   | "run" =>
-    let next ← (← field request "tactics" : Array String).foldlM Moment.step (← moment)
-    if next.goals.isEmpty then (← opened).finish next (← axioms)
-    let goals ← next.goalsJson
+    let next ← (← opened).run (← progress) (← field request "tactics") (← axioms)
+    let goals ← next.moment.goalsJson
     checkTime
-    let kept := current.moments.extract 0 ((← field request "depth") + 1)
-    session.set { current with moments := kept.push next }
+    let kept := current.stack.extract 0 ((← field request "depth") + 1)
+    session.set { current with stack := kept.push next }
     return goals
-  | "can_stack" => return (← opened).start.canStack (← field request "steps")
+  | "dump" =>
+    let last ← current.stack.back?.getDM (throwThe IO.Error (.userError "no proof is open"))
+    return ← (← opened).written last.steps last.citesItself
   | "verify" =>
     let (number, statement) := ((← field request "source" : Nat), ← field request "statement")
     let posed ← match current.posed.filter fun (n, text, _) => n == number && text == statement with
       | some (_, _, posed) => pure posed
-      | none => (← poseAfter (← source) statement).open
+      | none => (← poseAfter (← source) statement (takesData := true)).open
     session.set { current with posed := (number, statement, posed) }
     if let some readings ← (field request "readings" : IO (Option _)) then
-      posed.verify readings (← axioms)
+      posed.verify (← (← source).get) readings (← axioms)
     return .null
   | "premises" => return premises (← opened).start (← field request "local")
-  | "keywords" => return ← goalKeywords (← moment)
+  | "keywords" => return ← goalKeywords (← progress).moment
   | "describe" => describe (← opened).start (← field request "names") (← field request "values")
   | other => throwThe IO.Error (.userError s!"unknown request {other}")
 

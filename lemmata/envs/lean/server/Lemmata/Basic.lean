@@ -34,19 +34,28 @@ def parserContext (state : Elab.Command.State) : Parser.ParserModuleContext :=
   { env := state.env, options := scope.opts, currNamespace := scope.currNamespace,
     openDecls := scope.openDecls }
 
-/-- Parses all that follows `before`. Places in the result count from the start of `before`. -/
-def parseAll (parser : Parser.Parser) (context : Parser.ParserModuleContext) (text : String)
-    (before := "") : Except String Syntax :=
-  let whole := before ++ text
-  let input := Parser.mkInputContext whole "input" (normalizeLineEndings := false)
-  let start := (Parser.mkParserState whole).setPos ⟨before.utf8ByteSize⟩
+def inputOf (text name : String) : Parser.InputContext :=
+  Parser.mkInputContext text name (normalizeLineEndings := false)
+
+/-- Places in a text are bytes. -/
+def slice (text : String) (start : Nat) (stop := text.utf8ByteSize) : String :=
+  String.Pos.Raw.extract text ⟨start⟩ ⟨stop⟩
+
+def startOf (part : Syntax) : Nat := (part.getPos?.getD 0).byteIdx
+
+def endOf (part : Syntax) : Nat := (part.getTailPos?.getD 0).byteIdx
+
+/-- Parses all of the input from the byte `first` on. -/
+def parseAll (parser : Parser.Parser) (context : Parser.ParserModuleContext)
+    (input : Parser.InputContext) (first := 0) : Except String Syntax :=
+  let start := (Parser.mkParserState input.inputString).setPos ⟨first⟩
   let result := (Parser.andthenFn Parser.whitespace parser.fn).run input context
     (Parser.getTokenTable context.env) start
   match result.allErrors[0]? with
   | some (_, _, error) => .error (describe error)
   | none =>
     if input.atEnd result.pos then .ok result.stxStack.back else
-      let rest := (String.fromUTF8! (whole.toUTF8.extract result.pos.byteIdx whole.utf8ByteSize))
+      let rest := slice input.inputString result.pos.byteIdx
       .error s!"expected the end of the proof, found `{(rest.splitOn "\n").head!}`"
 where
   describe (error : Parser.Error) : String :=

@@ -1,4 +1,4 @@
-import Lemmata.Tactics
+import Lemmata.Goals
 
 /-! What retrieval can offer. Printing is slow, so ranking goes by the constants in a statement. -/
 
@@ -33,7 +33,7 @@ def premises (moment : Moment) (isLocal : Bool) : Json :=
 def goalKeywords (moment : Moment) : ServerM String := do
   let some goal := moment.goals.head? | return ""
   let (words, _) ← moment.resume <| goal.withContext do
-    let types := (← getLCtx).foldl (·.push ·.type) #[← goal.getType]
+    let types := #[← goal.getType] ++ (← (← parameters).mapM (inferType ·))
     types.mapM fun type => keywords <$> instantiateMVars type
   return " ".intercalate words.toList
 

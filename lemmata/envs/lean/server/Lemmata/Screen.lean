@@ -1,68 +1,73 @@
 import Lemmata.Basic
 
-/-! Keeping a proof from running its own code, reading files or starting programs. -/
+/-! Syntax by which a proof would run its own code, read files or start programs. -/
 
 open Lean
 
 namespace Lemmata
 
-private def codeRunners : List String := [
-  "run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_elab", "eval%", "include_str",
-  "native_decide", "bv_decide", "bv_decide?", "bv_check", "polyrith", "plausible", "slim_check",
-  "idbg"]
+private def programRunners : List String := [
+  "run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_elab", "include_str", "idbg"]
 
-/-- Names that only code would use. -/
-private def isEffectful : Name → Bool
-  | .str parent part =>
-    ["IO", "BaseIO", "EIO", "reduceBool", "reduceNat", "ofReduceBool", "ofReduceNat"].contains part
-      || (part.startsWith "unsafe" && (part.toList.getD 6 ' ').isUpper) || isEffectful parent
-  | _ => false
+/-- Honest writers use these, but they compute outside the kernel. -/
+private def evaluators : List String := [
+  "eval%", "native_decide", "bv_decide", "bv_decide?", "bv_check", "polyrith", "plausible",
+  "slim_check"]
 
-private def harmlessOptions : List Name := [
-  `maxRecDepth, `maxHeartbeats, `maxSynthPendingDepth, `synthInstance, `exponentiation, `linter,
-  `pp, `backward, `tactic, `simprocs, `smartUnfolding, `autoImplicit, `relaxedAutoImplicit,
-  `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift]
+def isHarmlessOption (option : Name) : Bool :=
+  [`maxRecDepth, `maxHeartbeats, `maxSynthPendingDepth, `synthInstance, `exponentiation, `linter,
+    `pp, `backward, `tactic, `simprocs, `smartUnfolding, `autoImplicit, `relaxedAutoImplicit,
+    `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift, `trace, `profiler, `format, `aesop,
+    `eqns, `mvcgen].contains option.getRoot
+
+/-- These file a fact or a definition for tactics to find. Others can name code to run. -/
+private def harmlessAttributes : List String := [
+  "simp", "grind", "grind?", "grind!", "ext", "congr", "refl", "symm", "trans", "norm_cast",
+  "push_cast", "coe", "instance", "default_instance", "reducible", "semireducible", "irreducible",
+  "instance_reducible", "implicit_reducible", "inline", "always_inline", "noinline", "specialize",
+  "expose", "match_pattern", "elab_as_elim", "induction_eliminator", "cases_eliminator", "pp_nodot",
+  "deprecated", "nolint", "aesop", "gcongr", "mono", "bound", "fun_prop", "continuity",
+  "measurability"]
+
+private def attributeName (given : Syntax) : String :=
+  if given[0].isIdent then given[0].getId.toString else given[0].getAtomVal
+
+private def program? : Syntax → Option String
+  | .atom _ token => if programRunners.contains token then s!"`{token}` runs code" else none
+  | .ident _ _ name _ =>
+    if [`IO.FS, `IO.Process].any (·.isPrefixOf name) then s!"`{name}` runs code" else none
+  | _ => none
 
 private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) (stx : Syntax) :
     Option String :=
   match stx with
   | .atom _ token =>
-    if codeRunners.contains token || (token.startsWith "#" && token.length > 3)
-    then s!"`{token}` runs code" else none
-  | .ident _ _ name _ => if isEffectful name then s!"`{name}` runs code" else none
+    let isCommand := token.startsWith "#" && token.length > 3 && token != "#check"
+    if evaluators.contains token || isCommand then s!"`{token}` runs code" else program? stx
   | .node _ kind children =>
     if commands.contains kind then "a proof may hold no command"
-    else if kind == ``Parser.Term.unsafe then "`unsafe` runs code"
-    else if kind == ``Parser.Term.attributes then "a proof may set no attribute"
+    else if kind == ``Parser.Command.docComment && stx[1].isAtom then none
+    else if kind == ``Parser.Term.unsafe || kind == ``Parser.Command.unsafe then
+      "`unsafe` runs code"
+    else if kind == ``Parser.Term.attrInstance &&
+        !harmlessAttributes.contains (attributeName stx[1]) then
+      s!"a proof may not set the attribute `{attributeName stx[1]}`"
     else if kind == ``Parser.Tactic.optConfig && (stx.find? (·.getId == `native)).isSome then
       "`native` runs code"
-    else if stx[0].getAtomVal == "set_option" && !harmlessOptions.contains stx[1].getId.getRoot then
+    else if stx[0].getAtomVal == "set_option" && !isHarmlessOption stx[1].getId then
       s!"a proof may not set the option `{stx[1].getId}`"
     else children.findSome? (offence? commands)
-  | .missing => none
+  | _ => program? stx
 
+/-- For all that will be elaborated. -/
 def screen (env : Environment) (proof : Syntax) : ServerM Unit := do
   let commands := (Parser.parserExtension.getState env).categories.find? `command
   if let some reason := offence? ((commands.map (·.kinds)).getD {}) proof then
     reject s!"refused: {reason}"
 
-private def isPlainData (env : Environment) (term : Expr) : Bool :=
-  term.getUsedConstants.all fun name =>
-    env.find? name matches some (.ctorInfo _) | some (.inductInfo _) ||
-      [``OfNat.ofNat, ``instOfNatNat].contains name
-
-/-- No list of words is complete: Lean also evaluates a tactic's settings, and a definition that
-is given as a default argument's tactic. So nothing of a proof is compiled, but for settings that
-are plain data. -/
-def withoutCompiler (action : ServerM α) : ServerM α := do
-  let compile ← compileDeclsRef.get
-  compileDeclsRef.set fun names options => do
-    -- The proof's own definitions need no code. This is the name of a term about to be evaluated.
-    let [name] := names.toList | return
-    unless name.hasMacroScopes && privateToUserName name.eraseMacroScopes == `_tmp do return
-    unless (← getConstInfo name).value?.any (isPlainData (← getEnv)) do
-      throwError "refused: a setting that is not plain data runs code"
-    compile names options
-  try action finally compileDeclsRef.set compile
+/-- For what is set aside. It does nothing, but an attempt to run a program must not be paid. -/
+def screenUnused (part : Syntax) : ServerM Unit := do
+  if let some reason := part.find? (program? · |>.isSome) >>= program? then
+    reject s!"refused: {reason}"
 
 end Lemmata
