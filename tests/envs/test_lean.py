@@ -1,7 +1,9 @@
 # ruff: noqa: RUF001
 """Lean's own traps, and Lake projects."""
 
+import json
 import subprocess
+import textwrap
 
 import pytest
 from cases import LEAN, assert_accepted_cold, file_of, require, run
@@ -25,7 +27,7 @@ def lean(statement, header="", axioms=(), **settings):
 @pytest.mark.parametrize(
     ("tactic", "reason"),
     [
-        ("exact t", "Unknown identifier"),
+        ("exact t", "termination"),
         ("assumption", "assumption"),
         ("exact (by simp)", "unsolved goals"),
         ("apply?", "admits"),
@@ -161,6 +163,138 @@ theorem late : True := by trivial
         ProofEnv(Problem.from_file(path, "same"))
     with pytest.raises(InputError, match=r"Demo\.lean:12:"):
         ProofEnv(Problem.from_file(path, "late"))
+
+
+ZERO_ADD = "theorem t (n : Nat) : 0 + n = n := PROOF"
+BY_CASES = "cases n with\n| zero => rfl\n| succ k => exact congrArg Nat.succ ({})"
+PARITY = """mutual
+def even : Nat → Bool | 0 => true | n + 1 => odd n
+def odd : Nat → Bool | 0 => false | n + 1 => even n
+end
+mutual
+  theorem u : ∀ n, odd n = !even n
+    | 0 => rfl
+    | n + 1 => by simp [even, odd, t n]
+  theorem t (n : Nat) : even n = !odd n := PROOF
+end"""
+STRICT = "set_option warningAsError true in\ntheorem t (n : Nat) : n + 0 = n := PROOF"
+# A text that states `t`, and steps. Lean itself says which of them are proofs.
+ATTEMPTS = [
+    (ZERO_ADD, ["omega", "done", "all_goals rfl"]),
+    (ZERO_ADD, ["omega", "rfl"]),
+    (ZERO_ADD, [BY_CASES.format("t k")]),
+    (ZERO_ADD, [BY_CASES.format("t (k + 1)")]),
+    (ZERO_ADD, ["have := t n", "omega"]),
+    (ZERO_ADD, ["simp only [t]"]),
+    (
+        ZERO_ADD,
+        [
+            "let rec go : ∀ k, 0 + k = k\n  | 0 => rfl\n  | k + 1 => congrArg Nat.succ (go k)",
+            "exact go n",
+        ],
+    ),
+    (ZERO_ADD, ["let rec go (k : Nat) : 0 + k = k := go k", "exact go n"]),
+    (ZERO_ADD, ["let rec go (k : Nat) : 0 + k = k := go k", "omega"]),
+    (ZERO_ADD, ["exact let rec go : 0 + n = n := by omega; go"]),
+    (ZERO_ADD, ["let rec pick : Nat := Classical.choice ⟨0⟩", "have := pick", "omega"]),
+    (ZERO_ADD, ["let rec f : Nat → Nat | 0 => 0 | k + 1 => f k", "have := f 1", "omega"]),
+    (ZERO_ADD, ["have : ∀ α : Sort _, α = α := fun _ => rfl", "omega"]),
+    (ZERO_ADD, ["refine (fun _ : Nat => ?_) ?other", "omega"]),
+    (f"universe v\n{ZERO_ADD}", ["have : ∀ α : Sort v, α = α := fun _ => rfl", "omega"]),
+    (
+        "theorem t (n : Nat) : n - n = 0 := PROOF\ntermination_by 9 - n\ndecreasing_by omega",
+        ["by_cases h : n < 9", "have := t (n + 1)", "all_goals omega"],
+    ),
+    # In its own proof the name is the theorem's, though another has it too.
+    (
+        "theorem A.u : 1 = 1 := rfl\ntheorem u : 2 = 2 := rfl\ntheorem A.B.t : 1 = 1 := PROOF",
+        ["exact u"],
+    ),
+    ("theorem t : 1 = 1 := rfl\ntheorem A.t : 1 = 1 := PROOF", ["exact t"]),
+    (PARITY, ["cases n with\n| zero => rfl\n| succ k => simp [even, odd, u k]"]),
+    (PARITY, ["simp [u n]"]),
+    ("mutual\ntheorem t : 1 = 1 := PROOF\ntheorem u : 2 = 2 := rfl\nend", ["rfl -- and no more"]),
+    ("mutual\ntheorem t : 1 = 1 := PROOF\ntheorem u : 2 = 3 := rfl\nend", ["rfl"]),
+    ("mutual\ntheorem t : 1 = 2 := PROOF\ntheorem u : 1 = 2 := t\nend", ["exact u"]),
+    (
+        "variable (k : Nat)\nmutual\nopen Nat\ntheorem u : k = k := rfl\n"
+        "theorem t : 1 = 1 := PROOF\nend",
+        ["rfl"],
+    ),
+    ('theorem t : "a\n  b" = "a\\n  b" := PROOF', ["rfl"]),
+    ('local notation:max "⟦" a:max => id a\ntheorem t : ⟦2 = 2 := PROOF', ["show ⟦2 = ⟦2", "rfl"]),
+    ("@[ext] theorem t : 1 = 1 := PROOF", ["rfl"]),
+    ("@[grind =] theorem t (n : Nat) : id n = n := PROOF", ["rfl"]),
+    (STRICT, ["rfl"]),
+    (STRICT, ["simp [Nat.mul_comm]"]),
+    ("variable (h : False)\ntheorem t : 1 = 2 := PROOF", ["exact h.elim"]),
+    ("    theorem t : 1 = 1 /- := -/ -- by\n    := PROOF", ["skip", "rfl"]),
+]
+
+
+def accepted_by_lean(texts, folder):
+    """One run of `lean` judges them all."""
+    parts = [f"namespace C{n}\n{text}\nend C{n}\n" for n, text in enumerate(texts)]
+    (folder / "All.lean").write_text("".join(parts))
+    said = subprocess.run(["lean", "--json", "All.lean"], cwd=folder, capture_output=True).stdout
+    owners = [n for n, part in enumerate(parts) for _ in range(part.count("\n"))]
+    messages = map(json.loads, said.splitlines())
+    failed = {owners[each["pos"]["line"] - 1] for each in messages if each["severity"] == "error"}
+    return [n not in failed for n in range(len(texts))]
+
+
+def test_done_is_what_lean_accepts(tmp_path):
+    texts, verdicts, dumps = [], [], []
+    for template, steps in ATTEMPTS:
+        texts.append(template.replace("PROOF", "by\n" + textwrap.indent("\n".join(steps), " " * 6)))
+        theorems = list_theorems(file_of(LEAN, tmp_path, texts[-1]))
+        theorem = [each for each in theorems if each.name.endswith("t")][-1]
+        assert theorem.tactics == tuple(step.partition(" -- ")[0] for step in steps)
+        with ProofEnv(theorem.problem) as env:
+            verdicts.append(run(env, *steps).done)
+            if env.proved:
+                dumps.append(env.dump_proof())
+                env.reset()
+                assert all(env.done or not run(env, each).info.error_message for each in steps)
+                assert env.proved
+    accepted = accepted_by_lean(texts + dumps, tmp_path)
+    assert [
+        text for text, *both in zip(texts, verdicts, accepted, strict=False) if len(set(both)) > 1
+    ] == []
+    assert all(accepted[len(texts) :]) and 10 < len(dumps) < len(texts) - 10
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        ("have := t n", "termination"),
+        ("let rec go (k : Nat) : False := go k", "termination"),
+        ("let rec go : False := sorry", "admits"),
+    ],
+)
+def test_an_endless_recursion_fails_at_its_own_step(step, reason):
+    with lean("theorem t (n : Nat) : n = 1") as env:
+        assert reason in run(env, step).info.error_message
+
+
+def test_the_sorry_of_a_mutual_block_proves_nothing(tmp_path):
+    text = "mutual\ntheorem t : 1 = 2 := sorry\ntheorem u : 1 = 2 := sorry\nend"
+    with ProofEnv(Problem.from_file(file_of(LEAN, tmp_path, text), "t")) as env:
+        assert "`sorry`" in run(env, "exact u").info.error_message
+
+
+def test_strings_are_listed_run_and_dumped_as_they_are(tmp_path):
+    text = """theorem t : ∃ s : String, s = "a\\n\\n \\tb" := by
+    refine ⟨"a
+
+ \tb", ?_⟩
+    rfl -- "
+theorem helped : True := by exact go where go : True := trivial"""
+    theorem, helped = list_theorems(file_of(LEAN, tmp_path, text))
+    assert theorem.tactics == ('refine ⟨"a\n\n \tb", ?_⟩', "rfl") and helped.tactics is None
+    with ProofEnv(theorem.problem) as env:
+        assert run(env, *theorem.tactics).done
+        assert_accepted_cold(LEAN, env.dump_proof(), tmp_path)
 
 
 def test_a_file_is_elaborated_once_and_no_further_than_needed(tmp_path):
