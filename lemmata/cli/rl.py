@@ -33,6 +33,7 @@ _SETTINGS: list[tuple[str, str, Any, str]] = [
     ("--samples", "eval_samples", _COUNT, "replies to one held-out problem (default: 8)"),
     ("--max-tokens", "max_token_length", _COUNT, "of one reply (default: 2048)"),
     ("--temperature", "temperature", float, "default: 1"),
+    ("--server-api", "server_api", str, "`chat` (default), or `generate` for vLLM's own"),
     ("--extra-body", "extra_body", json.loads, "a JSON object of more fields for each request"),
     ("--steps", "total_steps", _COUNT, "serve: trainer steps (1000); process: groups (10)"),
     ("--api-url", "rollout_server_url", str, "of run-api (default: http://localhost:8000)"),

@@ -7,11 +7,12 @@ import random
 import time
 from collections import Counter, deque
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from lemmata._peano import InputError
 from lemmata.envs.extras import require_extra
 from lemmata.envs.settings import DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
+from lemmata.rl.evaluation import pass_at_k, pass_rates
 from lemmata.rl.problems import BUILT_IN, LeanProblem, load_problems, train_and_test
 from lemmata.rl.verifier import Verdict, Verifier
 
@@ -26,14 +27,14 @@ from atroposlib.envs.base import (  # type: ignore[import-untyped]  # noqa: E402
 )
 from pydantic import Field  # noqa: E402
 
-from lemmata.rl.sampling import Endpoint, Reply, Sampler  # noqa: E402
+from lemmata.rl.sampling import Sampler  # noqa: E402
+from lemmata.rl.servers import ChatServer, GenerateServer, Reply, Server  # noqa: E402
+from lemmata.rl.tokens import Encoder  # noqa: E402
 
 __all__ = ["LeanProofConfig", "LeanProofEnv", "pass_at_k"]
 
 _log = logging.getLogger(__name__)
-_MASKED = -100
 _ROLLOUT_COLUMNS = ["problem", "statement", "answer", "score", "status", "error"]
-_PLACEHOLDER = "<<the reply>>"
 
 
 class LeanProofConfig(BaseEnvConfig):  # type: ignore[misc]
@@ -47,6 +48,7 @@ class LeanProofConfig(BaseEnvConfig):  # type: ignore[misc]
     memory_mb: int = Field(DEFAULT_MEMORY_MB, ge=1, description="For each Lean process")
     sandbox: bool | None = Field(None, description="Default: where bubblewrap works")
     axioms: list[str] = Field([], description="Allowed besides the standard three")
+    server_api: Literal["chat", "generate"] = Field("chat", description="OpenAI's, or vLLM's own")
     temperature: float = Field(1.0, ge=0)
     extra_body: dict[str, Any] = Field({}, description="More fields for each request")
     retries: int = Field(4, ge=0, description="Failed requests before a group is dropped")
@@ -89,8 +91,9 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
         if not self.tokenizer.chat_template:
             raise InputError(f"the tokenizer `{config.tokenizer_name}` has no chat template")
         # Atropos's own client retries nine times over, and takes a short reply for an error.
-        endpoints = [_endpoint(server.config) for server in self.server.servers]
-        self.sampler = Sampler(endpoints, config.retries, config.temperature, config.extra_body)
+        models = [_server(each.config, config.server_api) for each in self.server.servers]
+        self.sampler = Sampler(models, config.retries, config.temperature, config.extra_body)
+        self._encoder = Encoder(self.tokenizer)
         self.verifier = Verifier(
             jobs=config.jobs,
             timeout=config.proof_timeout,
@@ -125,41 +128,42 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
 
     async def collect_trajectories(self, item: LeanProblem) -> tuple[Any, list[Any]]:
         """A whole group or none: Atropos holds back any of another size in silence."""
-        messages, size = item.messages(), self.config.group_size
-        prompt, ending = self._frame(messages)
+        prompt, size = self._encoder.prompt(item.messages()), self.config.group_size
         # The trainer's limit is on whole sequences, and Atropos wants them below it.
         limit = self.max_token_len - 1 if self.max_token_len > 0 else math.inf
-        room = int(min(self.config.max_token_length, limit - len(prompt) - len(ending)))
+        room = int(min(self.config.max_token_length, limit - len(prompt.tokens + prompt.ending)))
         if room < 1:
             return self._dropped(item, "too_long", "its prompt fills the trainer's limit")
-        replies = await self.sampler.sample(messages, size, room, only_whole=True)
+        replies = await self.sampler.sample(prompt, size, room, for_training=True)
         if len(replies) < size:
             failure = self.sampler.last_failure
             cause = f"last server failure: {failure}" if failure else f"the limit is {room} tokens"
             reason = f"{len(replies)} of {size} replies are whole; {cause}"
             return self._dropped(item, "incomplete", reason)
-        completions = [self._encode(reply.text) + ending for reply in replies]
-        if len(prompt) + max(map(len, completions)) > limit:
+        rollouts = [self._encoder.rollout(prompt, reply) for reply in replies]
+        logprobs = [each.logprobs for each in rollouts if each.logprobs is not None]
+        # A trainer would take the gaps in a batch for probabilities.
+        if len(logprobs) < size and (logprobs or self.counts["groups_with_logprobs"]):
+            return self._dropped(item, "unaligned", "log-probabilities do not match their reply")
+        if max(len(each.tokens) for each in rollouts) > limit:
             return self._dropped(item, "too_long", "a reply exceeds the trainer's limit")
         verdicts = await self._verify(item, replies)
         scores = [each.reward for each in verdicts if each.reward is not None]
         if len(scores) < size:
             failure = next(each.error for each in verdicts if each.reward is None)
             return self._dropped(item, "unverified", f"the verifier failed: {failure}")
-        self.counts["groups"] += 1
-        self._scores += scores
-        for (text, _), verdict in zip(replies, verdicts, strict=True):
-            self.counts[verdict.status] += 1
-            about = [verdict.reward, verdict.status, verdict.error or ""]
-            self._rollouts.append([item.name, item.formal_statement, text, *about])
+        self._record(item, replies, verdicts, has_logprobs=bool(logprobs))
         group: dict[str, Any] = {
-            "tokens": [prompt + completion for completion in completions],
-            "masks": [[_MASKED] * len(prompt) + completion for completion in completions],
+            "tokens": [each.tokens for each in rollouts],
+            "masks": [each.mask for each in rollouts],
             "scores": scores,
+            # If there are none it is empty: the example trainer's loader crashes on None.
+            "inference_logprobs": logprobs,
+            "generation_params": {"temperature": self.config.temperature},
         }
         if self.config.include_messages:
             answers = ({"role": "assistant", "content": reply.text} for reply in replies)
-            group["messages"] = [[*messages, answer] for answer in answers]
+            group["messages"] = [[*prompt.messages, answer] for answer in answers]
         return group, []
 
     async def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
@@ -172,13 +176,14 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
 
         async def successes(problem: LeanProblem) -> int | None:
             async with turns:
-                room = self.config.max_token_length
-                replies = await self.sampler.sample(
-                    problem.messages(), size, room, only_whole=False
+                prompt, room = (
+                    self._encoder.prompt(problem.messages()),
+                    self.config.max_token_length,
                 )
+                replies = await self.sampler.sample(prompt, size, room, for_training=False)
             whole = [reply for reply in replies if not reply.defect]
             verdicts = await self._verify(problem, whole)
-            for (text, _), (status, error, _) in zip(whole, verdicts, strict=True):
+            for (text, _, _), (status, error, _) in zip(whole, verdicts, strict=True):
                 samples.append(
                     {"name": problem.name, "answer": text, "status": status, "error": error}
                 )
@@ -189,8 +194,7 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
         if not found:
             reason = self.sampler.last_failure or samples[0]["error"]
             raise InputError(f"no problem could be evaluated: {reason}")
-        ks = sorted({size, *(2**power for power in range(size.bit_length()))})
-        metrics = {f"pass@{k}": sum(pass_at_k(size, n, k) for n in found) / len(found) for k in ks}
+        metrics = pass_rates(size, found)
         metrics |= {"problems": len(found), "unscored_problems": len(self.test) - len(found)}
         self._evaluation = {f"eval/{name}": value for name, value in metrics.items()}
         if self.config.data_dir_to_save_evals is not None:
@@ -222,24 +226,21 @@ class LeanProofEnv(BaseEnv):  # type: ignore[misc]
         _log.warning("warning: dropped a group for %s: %s", problem.name, reason)
         return None, []
 
-    def _frame(self, messages: list[dict[str, str]]) -> tuple[list[int], list[int]]:
-        """The tokens before a reply, and those that end it.
-
-        A template may rewrite a finished turn, so the reply itself never goes through it.
-        """
-        render = self.tokenizer.apply_chat_template
-        prompt = render(messages, tokenize=False, add_generation_prompt=True)
-        whole = render([*messages, {"role": "assistant", "content": _PLACEHOLDER}], tokenize=False)
-        ending = whole.rpartition(_PLACEHOLDER)[2].strip() or self.tokenizer.eos_token or ""
-        return self._encode(prompt), self._encode(ending)
-
-    def _encode(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text, add_special_tokens=False))
-
-
-def pass_at_k(samples: int, correct: int, k: int) -> float:
-    """The chance that some k of the samples hold a correct one: the unbiased estimate."""
-    return 1 - math.comb(samples - correct, k) / math.comb(samples, k)
+    def _record(
+        self,
+        problem: LeanProblem,
+        replies: Sequence[Reply],
+        verdicts: Sequence[Verdict],
+        has_logprobs: bool,
+    ) -> None:
+        if not has_logprobs and not self.counts["groups"]:
+            _log.warning("warning: the server gives no log-probabilities, which some trainers need")
+        self.counts.update(["groups", *["groups_with_logprobs"] * has_logprobs])
+        for reply, verdict in zip(replies, verdicts, strict=True):
+            self.counts[verdict.status] += 1
+            self._scores.append(float(verdict.valid))
+            about = [verdict.reward, verdict.status, verdict.error or ""]
+            self._rollouts.append([problem.name, problem.formal_statement, reply.text, *about])
 
 
 def _is_chosen(server: object) -> bool:
@@ -247,8 +248,8 @@ def _is_chosen(server: object) -> bool:
     return address.startswith(("http://", "https://")) and bool(model)
 
 
-def _endpoint(server: APIServerConfig) -> Endpoint:
+def _server(server: APIServerConfig, api: str) -> Server:
     client = openai.AsyncOpenAI(
         base_url=server.base_url, api_key=server.api_key, timeout=server.timeout, max_retries=0
     )
-    return Endpoint(client, server.model_name)
+    return ChatServer(client, server.model_name) if api == "chat" else GenerateServer(client)

@@ -1,13 +1,13 @@
-"""Getting whole replies from OpenAI-compatible servers that fail, stop short or ignore `n`."""
+"""Getting whole replies from servers that fail, stop short or ignore `n`."""
 
 import asyncio
 import itertools
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import openai
+from lemmata.rl.servers import NoReply, Prompt, Reply, Server
 
 _FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 30.0
@@ -15,44 +15,37 @@ _LONGEST_WAIT_SECONDS = 30.0
 _SAMPLES_PER_REPLY = 4
 
 
-class Endpoint(NamedTuple):
-    client: openai.AsyncOpenAI
-    model: str
-
-
-class Reply(NamedTuple):
-    text: str
-    # `empty` or `cut_off`, if it is no whole answer.
-    defect: str | None
-
-
 class Sampler:
     def __init__(
         self,
-        endpoints: Sequence[Endpoint],
+        servers: Sequence[Server],
         retries: int,
         temperature: float,
         extra_body: Mapping[str, Any],
     ) -> None:
-        self._endpoints = itertools.cycle(endpoints)
+        self._servers = itertools.cycle(servers)
         self._retries, self._temperature, self._extra_body = retries, temperature, extra_body
         self._takes_n = True
         self.counts: Counter[str] = Counter()
         self.last_failure: str | None = None
 
     async def sample(
-        self, messages: Sequence[Any], count: int, max_tokens: int, *, only_whole: bool
+        self, prompt: Prompt, count: int, max_tokens: int, *, for_training: bool
     ) -> list[Reply]:
-        """`count` replies, or fewer if retries run out. With `only_whole`, others are redrawn."""
+        """`count` replies, or fewer if retries run out.
+
+        Those for training come with log-probabilities, and any that is not whole is redrawn.
+        """
         replies: list[Reply] = []
         failures = drawn = 0
         while len(replies) < count and drawn < _SAMPLES_PER_REPLY * count:
             missing = count - len(replies)
             sizes = [missing] if self._takes_n else [1] * missing
-            batches = await asyncio.gather(*(self._request(messages, n, max_tokens) for n in sizes))
+            requests = (self._request(prompt, n, max_tokens, for_training) for n in sizes)
+            batches = await asyncio.gather(*requests)
             new = [reply for batch in batches for reply in batch]
             drawn += len(new)
-            replies += [reply for reply in new if not (only_whole and reply.defect)]
+            replies += [reply for reply in new if not (for_training and reply.defect)]
             if not new:
                 failures += 1
                 if failures > self._retries:
@@ -60,52 +53,27 @@ class Sampler:
                 wait = min(_FIRST_WAIT_SECONDS * 2 ** (failures - 1), _LONGEST_WAIT_SECONDS)
                 await asyncio.sleep(wait * random.uniform(0.5, 1))
         # Some servers decode greedily whatever the temperature, and then a group teaches nothing.
-        if repeats := len(replies) - len(set(replies)):
+        if repeats := len(replies) - len({(each.text, each.defect) for each in replies}):
             self.counts["repeated_replies"] += repeats
         return replies
 
-    async def _request(self, messages: Sequence[Any], count: int, max_tokens: int) -> list[Reply]:
-        client, model = next(self._endpoints)
+    async def _request(
+        self, prompt: Prompt, count: int, max_tokens: int, with_logprobs: bool
+    ) -> list[Reply]:
+        settings = {"n": count, "max_tokens": max_tokens, "temperature": self._temperature}
         try:
-            response = await client.chat.completions.create(
-                model=model,
-                messages=messages,
-                n=count,
-                max_tokens=max_tokens,
-                temperature=self._temperature,
-                extra_body=self._extra_body,
-            )
-        except (openai.OpenAIError, ValueError) as error:
+            server = next(self._servers)
+            replies = await server.replies(prompt, {**settings, **self._extra_body}, with_logprobs)
+        except NoReply as error:
             # Some servers give one reply a request, and refuse to be asked for more.
-            if count > 1 and isinstance(
-                error, openai.BadRequestError | openai.UnprocessableEntityError
-            ):
+            if count > 1 and error.is_refusal:
                 self._takes_n = False
-            return self._failed(f"{client.base_url}: {error}")
-        # The client does not validate what it returns, and some servers send errors with a 200.
-        choices = getattr(response, "choices", None)
-        listed = choices[:count] if isinstance(choices, list) else []
-        replies = [reply for choice in listed if (reply := _reply(choice))]
-        if not replies:
-            return self._failed(f"{client.base_url} gave no reply: {str(response)[:200]}")
+            self.counts["failed_requests"] += 1
+            self.last_failure = str(error)
+            return []
+        del replies[count:]
         self.counts["replies"] += len(replies)
         self.counts.update(f"{reply.defect}_replies" for reply in replies if reply.defect)
         if len(replies) < count:
             self.counts["short_responses"] += 1
         return replies
-
-    def _failed(self, reason: str) -> list[Reply]:
-        self.counts["failed_requests"] += 1
-        self.last_failure = reason
-        return []
-
-
-def _reply(choice: object) -> Reply | None:
-    """None if the server, and not the model, ended it: its text may be an error message."""
-    reason = getattr(choice, "finish_reason", None)
-    text = getattr(getattr(choice, "message", None), "content", None) or ""
-    if reason not in ("stop", "eos", "eos_token", "length") or not isinstance(text, str):
-        return None
-    # A lone surrogate is valid JSON, but no tokenizer takes it.
-    text = text.encode(errors="replace").decode()
-    return Reply(text, "cut_off" if reason == "length" else None if text.strip() else "empty")

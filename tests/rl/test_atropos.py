@@ -1,21 +1,21 @@
-"""The Atropos environment between the real `run-api` and a scripted model, both on loopback."""
+"""The environment between Atropos's real API server and a scripted model, both on loopback."""
 
 import asyncio
 import itertools
 import json
 import socket
-import subprocess
-import sys
 import threading
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from chat import save_tokenizer
-from conftest import lemmata, program, read, wait_until
+from conftest import program, read, wait_until
 
 from lemmata import InputError
 from lemmata.cli.main import main
+from lemmata.rl import Verifier
 
 pytestmark = pytest.mark.slow
 
@@ -41,19 +41,39 @@ def files(tmp_path_factory):
     return folder, tokenizer
 
 
-def choices(*replies):
+@pytest.fixture(scope="module")
+def verifier(files):
+    """Every environment here gets this one, which spares each a start of Lean."""
+    with Verifier(jobs=1) as shared, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lemmata.rl.atropos.Verifier", lambda **_: shared)
+        patch.setattr(shared, "close", lambda: None)
+        yield shared
+
+
+def listed(pieces):
+    """As OpenAI's API gives log-probabilities. That of a piece is minus its first byte."""
+    entries = [
+        {"token": piece.decode(errors="replace"), "bytes": list(piece), "logprob": -piece[0]}
+        for piece in pieces
+    ]
+    return {"content": entries}
+
+
+def bytewise(text):
+    return listed([*(bytes([byte]) for byte in text.encode()), b"</s>"])
+
+
+def choices(*replies, logprobs=bytewise):
     def choice(text, reason="stop"):
-        return {
-            "index": 0,
-            "message": {"role": "assistant", "content": text},
-            "finish_reason": reason,
-        }
+        message = {"role": "assistant", "content": text}
+        return {"message": message, "finish_reason": reason, "logprobs": logprobs(text or "")}
 
     return 200, {"choices": [choice(*r) if isinstance(r, tuple) else choice(r) for r in replies]}
 
 
-def in_turns(request):
-    return choices(*itertools.islice(itertools.cycle([GOOD, BAD]), request["n"]))
+def in_turns(request, logprobs=bytewise):
+    replies = itertools.islice(itertools.cycle([GOOD, BAD]), request["n"])
+    return choices(*replies, logprobs=logprobs if request.get("logprobs") else lambda _: None)
 
 
 class Model(ThreadingHTTPServer):
@@ -61,6 +81,7 @@ class Model(ThreadingHTTPServer):
 
     def __init__(self):
         self.script, self.answer, self.requests, self.keys = [], in_turns, [], set()
+        self.paths = set()
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
@@ -69,6 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         model = self.server
         model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        model.paths.add(self.path)
         model.keys.add(self.headers["Authorization"])
         status, body = model.script.pop(0) if model.script else model.answer(model.requests[-1])
         self.send_response(status)
@@ -81,7 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def model(monkeypatch, files):
+def model(monkeypatch, verifier):
     monkeypatch.setattr("lemmata.rl.sampling._FIRST_WAIT_SECONDS", 0.01)
     with Model() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -115,10 +137,30 @@ def call(url, body=None):
         return None
 
 
-def test_a_trainer_gets_a_batch_of_tokens_masks_and_scores(model, files):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    url, tokenizer = f"http://127.0.0.1:{port}", files[1]
+@pytest.fixture
+def api_url(files):
+    """The server that `run-api` runs."""
+    import uvicorn
+    from atroposlib.api import app
+
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        threads.submit(server.run, [listener])
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+
+
+def loaded(batch):
+    """The labels, temperatures and log-probabilities that Atropos's example trainer gets."""
+    from example_trainer.data import pad_data_to_good_offset
+
+    groups = [{"overrides": None} | json.loads(json.dumps(group)) for group in batch]
+    _, labels, _, temperatures, logprobs = pad_data_to_good_offset({"batch": groups}, 100)
+    return labels[0], temperatures[0], logprobs and logprobs[0]
+
+
+def test_a_trainer_gets_a_batch_that_it_can_load(model, files, command, api_url, caplog):
+    url, tokenizer = api_url, files[1]
     model.script = [(500, {"error": {"message": "exact ⟨rfl, rfl⟩"}})]
     trainer = {"wandb_group": "g", "wandb_project": "p", "batch_size": 8, "max_token_len": 400}
     trainer |= {
@@ -127,26 +169,19 @@ def test_a_trainer_gets_a_batch_of_tokens_masks_and_scores(model, files):
         "starting_step": 0,
         "num_steps": 9,
     }
-    serve = [sys.executable, "-m", "lemmata", "rl", "serve", "--api-url", url, "--steps", "2"]
-    api = subprocess.Popen(
-        [program("run-api", "atroposlib"), "--host", "127.0.0.1", "--port", str(port)]
-    )
-    try:
-        wait_until(lambda: call(f"{url}/register", trainer))
-        call(f"{url}/batch")
-        with subprocess.Popen(
-            serve + options(model, files), stderr=subprocess.PIPE, text=True
-        ) as env:
-            try:
-                batch = wait_until(lambda: call(f"{url}/batch")["batch"] or env.poll())
-                wait_until(lambda: call(f"{url}/batch") and env.poll() is not None)
-            finally:
-                env.kill()
-            said = env.stderr.read()
-    finally:
-        api.kill()
-        api.wait()
-    assert env.returncode == 0 and "1 of 5 statements do not elaborate" in said, said
+    wait_until(lambda: call(f"{url}/register", trainer))
+    call(f"{url}/batch")
+    more = ["--api-url", url, "--steps", 2, "--temperature", 0.5]
+    with ThreadPoolExecutor() as threads:
+        serving = threads.submit(command, "serve", *options(model, files), *more)
+        batch = wait_until(lambda: call(f"{url}/batch")["batch"] or serving.done())
+        wait_until(lambda: call(f"{url}/batch") and serving.done())
+    assert serving.result()["groups"] >= 2 and "1 of 5 statements do not elaborate" in caplog.text
+    labels, temperatures, logprobs = loaded(batch)
+    for row, values, answer in zip(labels, logprobs, [GOOD, BAD] * 4, strict=True):
+        assert values[row != -100].tolist() == [-byte for byte in f"{answer}<".encode()]
+        assert set(values[row == -100].tolist()) == {1}
+    assert temperatures.flatten().tolist() == [0.5] * 8
     assert len(batch) == 2
     for group in batch:
         assert group["scores"] == [1, 0, 1, 0]
@@ -161,6 +196,53 @@ def test_a_trainer_gets_a_batch_of_tokens_masks_and_scores(model, files):
     assert all(0 < request["max_tokens"] < 400 for request in model.requests)
 
 
+def collect(env):
+    return asyncio.run(env.collect_trajectories(env.train[0]))[0]
+
+
+def test_log_probabilities_are_matched_to_tokens_or_not_sent(model, files):
+    def by_words(text):
+        return listed(word.encode() for word in text.splitlines(keepends=True))
+
+    env, tokenizer = environment(model, files), files[1]
+    model.answer = lambda request: in_turns(request, by_words)
+    labels, _, logprobs = loaded([collect(env)])
+    is_trained = labels[0] != -100
+    assert tokenizer.decode(labels[0][is_trained]) == GOOD
+    assert logprobs[0][is_trained].sum() == pytest.approx(-sum(b"H`e`"))
+
+    def numbered(request):
+        status, body = in_turns(request, lambda _: listed([b"a", b"b"]))
+        return status, {"choices": [each | {"token_ids": [7, 8]} for each in body["choices"]]}
+
+    model.answer = numbered
+    assert [token for token in collect(env)["masks"][0] if token != -100] == [7, 8]
+    model.answer = lambda request: in_turns(request, lambda _: by_words("other words"))
+    assert collect(env) is None and env.counts["unaligned_groups"] == 1
+
+
+def test_a_server_without_log_probabilities_still_serves(model, files, caplog):
+    refusal = 422, {"detail": "Unsupported fields in the request: {'logprobs'}"}
+    model.answer = lambda request: refusal if "logprobs" in request else in_turns(request)
+    group = collect(environment(model, files))
+    assert group["scores"] == [1, 0, 1, 0] and loaded([group])[2] is None
+    assert "no log-probabilities" in caplog.text
+
+
+def test_the_example_trainers_own_server(model, files):
+    tokens = [*files[1].encode(GOOD, add_special_tokens=False), files[1].eos_token_id]
+    reply = {"text": GOOD, "finish_reasons": "stop", "logprobs": [[{n: -0.5}] for n in tokens]}
+    model.script = [(200, {"text": [GOOD]})]
+    model.answer = lambda request: (
+        200,
+        {key: [each] * request["n"] for key, each in reply.items()},
+    )
+    group = collect(environment(model, files, server_api="generate"))
+    prompt = model.requests[-1]["prompt"]["prompt_token_ids"]
+    assert model.paths == {"/generate"} and group["tokens"] == [prompt + tokens] * 4
+    assert group["inference_logprobs"] == [[1] * len(prompt) + [-0.5] * len(tokens)] * 4
+
+
 def test_only_whole_replies_are_scored(model, files, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "paid")
     model.script = [
@@ -172,9 +254,7 @@ def test_only_whole_replies_are_scored(model, files, monkeypatch):
         choices(GOOD, BAD, BAD),
     ]
     env = environment(model, files)
-    with env.verifier:
-        group, _ = asyncio.run(env.collect_trajectories(env.train[0]))
-    assert group["scores"] == [0, 1, 0, 0]
+    assert collect(env)["scores"] == [0, 1, 0, 0]
     assert [request["n"] for request in model.requests] == [4, 4, 4, 4, 4, 3]
     expected = {
         "failed_requests": 3,
@@ -202,8 +282,7 @@ def test_a_group_is_whole_or_dropped_and_counted(model, files):
         env.max_token_len = 20
         assert await scores(in_turns) is None
 
-    with env.verifier:
-        asyncio.run(in_order())
+    asyncio.run(in_order())
     dropped = {"incomplete_groups": 2, "unverified_groups": 1, "too_long_groups": 1, "groups": 2}
     assert dropped.items() <= env.counts.items()
 
@@ -269,9 +348,11 @@ def test_mistakes_are_named(mode, more, reason, model, files, command, tmp_path)
     assert reason in command(mode, *options(model, files), "--output", tmp_path / "out", *more)
 
 
-def test_no_server_is_chosen_by_default(files):
+def test_no_server_is_chosen_by_default(files, command, capsys):
     from lemmata.rl.atropos import LeanProofEnv
 
     with pytest.raises(InputError, match="base_url"):
         LeanProofEnv(*LeanProofEnv.config_init())
-    assert "required: --base-url" in lemmata("rl", "serve").stderr
+    with pytest.raises(SystemExit):
+        command("serve")
+    assert "required: --base-url" in capsys.readouterr().err
