@@ -1,9 +1,7 @@
 """The example under TRL's real trainer, with a model small enough to make here."""
 
 import json
-import os
-import subprocess
-import sys
+import runpy
 
 import pytest
 import torch
@@ -31,18 +29,21 @@ def save_guesser(folder):
     model.save_pretrained(folder)
 
 
-def test_grpo_takes_gradients_from_the_verdicts(tmp_path):
+def test_grpo_takes_gradients_from_the_verdicts(tmp_path, monkeypatch, capsys):
     program("lean", "Lean 4")
     pytest.importorskip("trl", reason='pip install ".[trl]"')
     save_guesser(tmp_path)
     row = {"split": "train", "formal_statement": "theorem t (p q : Prop) (h : p) (k : q) : p"}
     (tmp_path / "set.jsonl").write_text(json.dumps(row))
-    command = [sys.executable, ROOT / "examples/train_grpo.py", tmp_path, "--steps", "2"]
+    command = [ROOT / "examples/train_grpo.py", tmp_path, "--steps", "2"]
     command += ["--group-size", "16", "--problems", tmp_path / "set.jsonl", "--output", tmp_path]
-    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
-    finished = subprocess.run(command, capture_output=True, text=True, env=offline)
-    assert finished.returncode == 0, finished.stderr
-    assert "of 32 answers were proofs" in finished.stdout
+    monkeypatch.setattr("sys.argv", list(map(str, command)))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True)
+    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+    # Here, and not in a process of its own, which would import torch and transformers again.
+    runpy.run_path(str(command[0]))["main"]()
+    assert "of 32 answers were proofs" in capsys.readouterr().out
     steps = read(tmp_path / "checkpoint-2" / "trainer_state.json")["log_history"]
     assert len(steps) == 2
     for step in steps:
