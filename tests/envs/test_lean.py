@@ -10,6 +10,7 @@ from cases import LEAN, assert_accepted_cold, file_of, require, run
 
 from lemmata import InputError
 from lemmata.envs import Action, Problem, ProofEnv, Retrieval, list_theorems
+from lemmata.envs.lean.lake import file_setup
 
 pytestmark = pytest.mark.slow
 
@@ -331,3 +332,28 @@ def test_a_lake_project(tmp_path):
         assert run(env, "exact base.symm").done
     with pytest.raises(InputError, match="Unknown identifier `n`"):
         ProofEnv(Problem.from_file("Demo/Basic.lean", "loose", project=tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("name", "lakefile"),
+    [
+        (
+            "lakefile.toml",
+            'name = "demo"\nmoreLeanArgs = ["-D", "maxRecDepth=99"]\n'
+            '[[lean_lib]]\nname = "Other"\nmoreLeanArgs = ["-Dpp.all=true"]\n'
+            '[[lean_lib]]\nname = "Demo"\nmoreLeanArgs = ["-DautoImplicit=false"]',
+        ),
+        (
+            "lakefile.lean",
+            'import Lake\nopen Lake DSL\npackage demo where moreLeanArgs := #["-DmaxRecDepth=99"]\n'
+            'lean_lib Demo where moreLeanArgs := #["-DautoImplicit=false"]',
+        ),
+    ],
+    ids=["toml", "lean"],
+)
+def test_options_that_a_lakefile_gives_as_arguments(name, lakefile, tmp_path):
+    (tmp_path / name).write_text(lakefile)
+    (tmp_path / "Demo.lean").write_text("")
+    expected = [("maxRecDepth", "99"), ("autoImplicit", "false")]
+    assert file_setup(tmp_path, tmp_path / "Demo.lean") == ("Demo", expected)
+    assert (tmp_path / name).read_text() == lakefile

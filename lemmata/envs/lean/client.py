@@ -12,7 +12,8 @@ import msgspec
 
 from lemmata._peano import InputError
 from lemmata.envs.backend import ProverLost, Rejected
-from lemmata.envs.lean.toolchain import Toolchain, file_setup, toolchain
+from lemmata.envs.lean.lake import file_setup
+from lemmata.envs.lean.toolchain import Toolchain, toolchain
 from lemmata.envs.problem import Problem
 from lemmata.envs.process import Process, timeout_message
 
