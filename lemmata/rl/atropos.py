@@ -13,7 +13,8 @@ from lemmata._peano import InputError
 from lemmata.envs.extras import require_extra
 from lemmata.envs.settings import DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from lemmata.rl.evaluation import pass_at_k, pass_rates
-from lemmata.rl.problems import BUILT_IN, LeanProblem, load_problems, train_and_test
+from lemmata.rl.lean_problem import LeanProblem
+from lemmata.rl.problems import BUILT_IN, load_problems, train_and_test
 from lemmata.rl.verifier import Verdict, Verifier
 
 require_extra("atropos", "atroposlib", "The Atropos environment")

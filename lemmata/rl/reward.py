@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lemmata._peano import InputError
-from lemmata.rl.problems import LeanProblem
+from lemmata.rl.lean_problem import LeanProblem
 from lemmata.rl.verifier import Verifier
 
 _Completion = str | Sequence[Mapping[str, Any]]

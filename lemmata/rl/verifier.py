@@ -25,7 +25,7 @@ from lemmata.envs.settings import (
 from lemmata.envs.stable import Stable
 from lemmata.rl import sandbox as sandboxes
 from lemmata.rl.answers import readings
-from lemmata.rl.problems import LeanProblem
+from lemmata.rl.lean_problem import LeanProblem
 
 Status = Literal["valid", "invalid", "timeout", "error"]
 

@@ -1,0 +1,117 @@
+"""One problem, in any of miniF2F's layouts, and the prompt that poses it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from lemmata._peano import InputError
+from lemmata.envs.lean.text import without_comments
+from lemmata.envs.problem import require_text
+from lemmata.rl.declarations import COMMAND, declarations
+
+_SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}
+_IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
+# These belong to the theorem that follows them.
+_MODIFIER_LINE = re.compile(
+    r"\s*(?:@\[[^]]*\]|(?:open|set_option)\s.*\sin|private|protected|noncomputable)?\s*"
+)
+_UNFINISHED = re.compile(r"(?::=\s*(?:by\b\s*)?(?:sorry\s*)?)?$")
+_LINE_BREAK = re.compile("\n")
+_INSTRUCTION = "Prove this theorem in Lean 4. Give the whole proof in one ```lean code block."
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class LeanProblem:
+    name: str
+    # It may end before its proof, in `:= by`, or in `sorry`.
+    formal_statement: str
+    header: str = ""
+    split: str | None = None
+    # The problem in words, as a comment.
+    informal_prefix: str = ""
+    difficulty: str | None = None
+    # A reference proof. No prompt shows it.
+    proof: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("name", "formal_statement", "header", "informal_prefix"):
+            require_text(f"`{name}`", getattr(self, name))
+        if not self.formal_statement.strip():
+            raise InputError("`formal_statement` is empty")
+
+    @classmethod
+    def from_row(cls, row: Row, name: str = "unnamed", split: str | None = None) -> Self:
+        """`name` and `split` serve if the row has none."""
+        if row.get("formal_statement") is None:
+            raise InputError(f"a problem needs `formal_statement`, and this has {list(row)}")
+        names = (str(row[key]) for key in ("name", "id") if row.get(key) not in (None, ""))
+        words = row.get("informal_stmt") or row.get("informal_statement")
+        comment = (
+            f"/-- {str(words).replace('-/', '- /').replace('/-', '/ -')} -/\n" if words else ""
+        )
+        split, difficulty, proof = (
+            row.get("split") or split,
+            row.get("difficulty"),
+            row.get("proof"),
+        )
+        if not isinstance(proof, str | None):
+            raise InputError(f"`proof` must be a text, not {proof!r}")
+        return cls(
+            name=next(names, name),
+            formal_statement=row["formal_statement"],
+            header=row.get("header") or "",
+            split=None if split is None else split_name(split),
+            informal_prefix=row.get("informal_prefix") or comment,
+            difficulty=None if difficulty is None else str(difficulty),
+            proof=proof,
+        )
+
+    def to_row(self) -> dict[str, Any]:
+        """For a TRL data set: its fields, and its messages as `prompt`."""
+        return {**asdict(self), "prompt": self.messages()}
+
+    def messages(self) -> list[dict[str, str]]:
+        header, statement = self.parts()
+        statement = _UNFINISHED.sub("", statement.strip(), count=1).rstrip()
+        comment = "" if self.informal_prefix.strip() in statement else self.informal_prefix.strip()
+        code = "\n".join(filter(None, [header.strip(), comment, f"{statement} := by"]))
+        return [{"role": "user", "content": f"{_INSTRUCTION}\n\n```lean\n{code}\n```"}]
+
+    def parts(self) -> tuple[str, str]:
+        """The header and the theorem. Some copies put imports and definitions in the statement."""
+        header, text = (each.replace("\r\n", "\n") for each in (self.header, self.formal_statement))
+        bare = without_comments(text, or_literals=True)
+        start, end = _posed_span(text, bare)
+        text, lines = text[:end], bare[:start].split("\n")
+        while lines and _MODIFIER_LINE.fullmatch(lines[-1]):
+            lines.pop()
+        if not lines:
+            return header, text
+        cut = len("\n".join(lines))
+        whole = f"{header}\n{text[:cut]}\n"
+        imports = dict.fromkeys(line.strip() for line in _IMPORT.findall(whole))
+        return "\n".join([*imports, _IMPORT.sub("", whole).strip()]), text[cut:].lstrip("\n")
+
+
+def split_name(split: object) -> str:
+    name = str(split).strip().lower()
+    return _SPLIT_SPELLINGS.get(name, name)
+
+
+def _posed_span(text: str, bare: str) -> tuple[int, int]:
+    """Of the last declaration, without the commands that close its file."""
+    if not (stated := declarations(text)):
+        return 0, len(text)
+    breaks = (each.start() for each in _LINE_BREAK.finditer(bare, stated[-1].end))
+    return stated[-1].start, next((n for n in breaks if COMMAND.match(bare, n + 1)), len(text))
+
+
+def essence(problem: LeanProblem) -> str:
+    """The statement without its name, comments and layout."""
+    bare = without_comments(problem.parts()[1]).strip()
+    for each in declarations(bare)[:1]:
+        bare = bare[: each.start] + bare[each.end :]
+    return " ".join(_UNFINISHED.sub("", bare, count=1).split())
