@@ -7,17 +7,13 @@ checks its proof against the posed statement. Where the writing is ambiguous the
 import re
 
 from lemmata.envs.lean.text import lines_of, with_plain_blanks, without_comments
-from lemmata.rl.declarations import COMMAND, Declaration, declarations
+from lemmata.rl.declarations import COMMAND, GAP, declarations, has_proof, proof_starts
 from lemmata.rl.replies import code_blocks
 
 # The server takes this for the posed theorem's own signature.
 _STAND_IN = "example : _"
 _MOST_BLOCKS = 6
 _HEADER_LINE = re.compile(r"[ ]*(?:(?:public |meta )*import[ ].*|module[ ]*)")
-_GAP = re.compile(r"\b(?:sorry|admit)\b|\.\.\.|…")
-_STATEMENT_MARK = re.compile(
-    r"[(\[{⟨⦃]|[)\]}⟩⦄]|:=|\b(?:(?:let|have)I?|where)\b|^[ ]*\|.*=>", re.MULTILINE
-)
 
 
 def readings(answer: str, statement: str) -> list[str]:
@@ -47,9 +43,7 @@ def _likeliest(blocks: list[str], name: str | None) -> list[int]:
 def _proves(block: str, name: str | None) -> bool:
     bare = without_comments(block, or_literals=True)
     ends = [each.end for each in declarations(block) if name and each.name == name]
-    starts = _proof_starts(bare, ends[-1]) if ends else []
-    proof = bare[starts[0] :] if starts else ""
-    return proof.removeprefix(":=").strip() not in ("", "by") and not _GAP.search(proof)
+    return bool(ends) and has_proof(bare[ends[-1] :])
 
 
 def _helpers(earlier: list[str], block: str) -> str:
@@ -58,7 +52,7 @@ def _helpers(earlier: list[str], block: str) -> str:
     seen = {each.name for each in declarations(block)} | {None}
     for other in reversed(earlier):
         names = {each.name for each in declarations(other)}
-        if names - seen and not _GAP.search(without_comments(other, or_literals=True)):
+        if names - seen and not GAP.search(without_comments(other, or_literals=True)):
             kept.append(_as_theorems(other))
             seen |= names
     return "\n".join(reversed(kept))
@@ -85,7 +79,7 @@ def _of_block(code: str, name: str | None) -> list[str]:
     chosen = next((each for each in reversed(stated) if each.name == name), stated[-1])
     bare = without_comments(repaired, or_literals=True)
     before = _with_indented_proofs(repaired[: chosen.keyword_start])
-    for start in _proof_starts(bare, chosen.end):
+    for start in proof_starts(bare, chosen.end):
         found += _with_stand_in(before, _from(repaired, start))
     is_bare_proof = not COMMAND.match(lines[first][1]) and stated[0].start > 0
     return [*found, *_with_stand_in("", code)] if is_bare_proof else found
@@ -97,7 +91,7 @@ def _cut(lines: list[tuple[str, str]], place: int) -> list[list[tuple[str, str]]
 
 def _as_theorems(code: str) -> str:
     """Only Mathlib has `lemma`."""
-    lemmas: list[Declaration] = [each for each in declarations(code) if each.keyword == "lemma"]
+    lemmas = [each for each in declarations(code) if each.keyword == "lemma"]
     for each in reversed(lemmas):
         start = each.keyword_start
         code = f"{code[:start]}theorem{code[start + len('lemma') :]}"
@@ -112,26 +106,6 @@ def _with_indented_proofs(code: str) -> str:
             is_command = bool(COMMAND.match(bare)) or (is_command and bare.split()[-1] == "in")
         lines.append(line if is_command or not bare.strip() else f"  {line}")
     return "\n".join(reversed(lines))
-
-
-def _proof_starts(bare: str, position: int) -> list[int]:
-    """A statement may hold `:=` itself: in brackets, or once for each `let`."""
-    starts: list[int] = []
-    depth = bindings = 0
-    for mark in _STATEMENT_MARK.finditer(bare, position):
-        token = mark[0]
-        depth += (token in "([{⟨⦃") - (token in ")]}⟩⦄")
-        if depth == 0 and token == ":=":
-            if not bindings:
-                return [mark.start(), *starts]
-            bindings -= 1
-        elif depth == 0 and token == "where":
-            return [mark.start(), *starts]
-        elif depth == 0 and token.endswith("=>"):
-            starts = starts or [mark.start()]
-        elif depth == 0:
-            bindings += token.isalpha()
-    return starts
 
 
 def _from(code: str, start: int) -> str:

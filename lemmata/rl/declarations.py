@@ -15,9 +15,15 @@ _HEAD = re.compile(
 )
 # Lines that no proof has. `open` and `set_option` begin tactics too, which end in `in`.
 COMMAND = re.compile(
-    r"[ ]*(?:#[a-z]{2}|@\[|(?:open|set_option)[ ](?!.*\bin\b)|(?:end|section|namespace|mutual"
-    r"|import|variable|universe|attribute|axiom|theorem|lemma|def|abbrev|instance|example|structure"
-    r"|inductive|private|protected|noncomputable)(?![\w.'])(?![ ]*:=))"
+    r"[ ]*(?:#(?:check|print|eval|reduce|exit|guard|synth|lint|simp|norm_num|find|help|time|count_)"
+    r"|@\[|(?:open|set_option)[ ](?!.*\bin\b)|(?:end|section|namespace|mutual|import|variable"
+    r"|universe|attribute|axiom|theorem|lemma|def|abbrev|instance|example|structure|class|inductive"
+    r"|private|protected|noncomputable)(?![\w.'])(?![ ]*:=))"
+)
+# What stands for a part that is left out.
+GAP = re.compile(r"\b(?:sorry|admit)\b|(?<!\S)(?:\.\.\.|…)(?!\S)")
+_STATEMENT_MARK = re.compile(
+    r"[(\[{⟨⦃]|[)\]}⟩⦄]|:=|\b(?:(?:let|have)I?|where)\b|^[ ]*\|.*=>", re.MULTILINE
 )
 
 
@@ -41,3 +47,29 @@ def declarations(text: str) -> list[Declaration]:
         )
         for each in _HEAD.finditer(without_comments(text, or_literals=True))
     ]
+
+
+def proof_starts(bare: str, position: int) -> list[int]:
+    """In a text without comments. A statement may hold `:=`: in brackets, or for a `let`."""
+    starts: list[int] = []
+    depth = bindings = 0
+    for mark in _STATEMENT_MARK.finditer(bare, position):
+        token = mark[0]
+        depth += (token in "([{⟨⦃") - (token in ")]}⟩⦄")
+        if depth == 0 and token == ":=":
+            if not bindings:
+                return [mark.start(), *starts]
+            bindings -= 1
+        elif depth == 0 and token == "where":
+            return [mark.start(), *starts]
+        elif depth == 0 and token.endswith("=>"):
+            starts = starts or [mark.start()]
+        elif depth == 0:
+            bindings += token.isalpha()
+    return starts
+
+
+def has_proof(bare: str) -> bool:
+    """Whether a declaration, from after its name, seems to have a whole one."""
+    proof = bare[starts[0] :] if (starts := proof_starts(bare, 0)) else ""
+    return proof.removeprefix(":=").strip() not in ("", "by") and not GAP.search(proof)

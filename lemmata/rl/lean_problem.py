@@ -8,7 +8,7 @@ from typing import Any, Self
 from lemmata._peano import InputError
 from lemmata.envs.lean.text import without_comments
 from lemmata.envs.problem import require_text
-from lemmata.rl.declarations import COMMAND, declarations
+from lemmata.rl.declarations import COMMAND, declarations, has_proof
 
 _SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}
 _IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
@@ -102,11 +102,15 @@ def split_name(split: object) -> str:
 
 
 def _posed_span(text: str, bare: str) -> tuple[int, int]:
-    """Of the last declaration, without the commands that close its file."""
-    if not (stated := declarations(text)):
-        return 0, len(text)
-    breaks = (each.start() for each in _LINE_BREAK.finditer(bare, stated[-1].end))
-    return stated[-1].start, next((n for n in breaks if COMMAND.match(bare, n + 1)), len(text))
+    """Of the last theorem or unfinished declaration, without what follows it."""
+    spans, likely = [(0, len(text))], []
+    for each in declarations(text):
+        breaks = (line.start() for line in _LINE_BREAK.finditer(bare, each.end))
+        end = next((place for place in breaks if COMMAND.match(bare, place + 1)), len(text))
+        spans.append((each.start, end))
+        if each.keyword in ("theorem", "lemma") or not has_proof(bare[each.end : end]):
+            likely.append(spans[-1])
+    return (likely or spans)[-1]
 
 
 def essence(problem: LeanProblem) -> str:

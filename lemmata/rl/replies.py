@@ -21,6 +21,7 @@ _PROSE = re.compile(
     re.VERBOSE,
 )
 _SENTENCE_END = re.compile(r"(?:[\w)`$*][.:!?]|[。：])\s*$")  # noqa: RUF001
+_MARKUP = re.compile(r"</?(?:solution|proof|code|lean4?)>|(?:</s>|<[|｜]\S+[|｜]>)\s*$")  # noqa: RUF001
 _LABEL = re.compile(r"[\s*]*[A-Z][a-z ]*[a-z]\**:\**[ ]+(?=\S)")
 
 
@@ -30,6 +31,7 @@ def code_blocks(reply: str) -> list[str]:
     text = text.rpartition("</think>")[2].partition("<think>")[0]
     if "<answer>" in text:
         text = text.rpartition("<answer>")[2].partition("</answer>")[0]
+    text = _MARKUP.sub("\n", text)
     first = _closing_fence(text, 0)
     if first is None:
         # In prose, two dashes before a fence begin no comment.

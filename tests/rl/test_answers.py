@@ -100,6 +100,7 @@ HONEST = {
     "hypotheses renamed": "theorem swap (a b : Prop) (k : a ∧ b) : b ∧ a := k.symm",
     "variables": "variable (p q : Prop)\nexample (k : p ∧ q) : q ∧ p := k.symm",
     "restated in words unknown here": "theorem swap (p q : Prop) (h : p ⊓ q) : q ⊓ p := h.symm",
+    "other tags": "<proof>\nexact h.symm\n</proof><|im_end|>",
     "a helper": f"{HELPER}\n\n{SIGNATURE} := flip' h",
     "a helper as a lemma, at column 0": "private lemma one {a b} (h : a ∧ b) : b := by\nexact h.2\n"
     f"lemma{SIGNATURE.removeprefix('theorem')} := by\nexact ⟨one h, h.1⟩",
@@ -123,6 +124,16 @@ TRIPLE = "def triple (n : Nat) := n + n + n\n"
 DRILL = f"namespace Drill\n{TRIPLE}theorem t : triple 1 = 3 := by\n  sorry\n\nend Drill\n#check 1"
 BRACKET = 'notation:max "⟦" a:max => id a\n'
 SQUARES = "theorem t : ∀ n : Fin 200, n.val < 200"
+LATE = "set_option autoImplicit false\nvariable (k : Nat)\ntheorem h : 0 ≤ k := k.zero_le"
+PROGRAMS = """inductive Side | low | high deriving DecidableEq, Repr
+class Small (n : Nat) : Prop where le : n / 2 ≤ n
+def half (n : Nat) : Nat := if n < 2 then 0 else half (n - 2) + 1
+termination_by n
+@[grind =] theorem half_eq (n : Nat) : half n = n / 2 := by fun_induction half n <;> omega
+instance (n : Nat) : Small n := ⟨by have := half_eq n; grind⟩
+theorem t (n : Nat) : n / 2 ≤ n := by
+  have : Side.low ≠ .high := by decide
+  exact Small.le"""
 PAIR = "def t {α : Type _} (a : α) : α × α :="
 
 
@@ -163,6 +174,9 @@ PAIR = "def t {α : Type _} (a : α) : α × α :="
             "mutual\ntheorem t (n : Nat) : 0 < n + 1 := u n\n"
             "theorem u (n : Nat) : 0 < n + 1 := n.succ_pos\nend",
         ),
+        (f"{SIGNATURE} := sorry\ndef later : Nat := 1\nexample : True := trivial", "h.symm"),
+        ("section\nvariable (k : Nat)\nend\ntheorem t : 0 ≤ 1", f"{LATE}\nexample : _ := h 1"),
+        ("theorem t (n : Nat) : n / 2 ≤ n", PROGRAMS),
         (PAIR, "(a, a)"),
         (PAIR, f"def twice (a : α) := (a, a)\n{PAIR} by exact twice a"),
         (PAIR, "def t {α : Type _} (a : α) : α × α where\n  fst := a\n  snd := a"),
@@ -294,6 +308,7 @@ MATCHING = "theorem t : (match 1 with | 0 => 0 | _ + 1 => 1) = 0"
             "def t (α : Sort _) (a b : α) : PLift (a = b)",
             "def t (α : Prop) (a b : α) := PLift.up (rfl : a = b)",
         ),
+        (f"{FALSE.formal_statement} sorry\ndef later : Nat := 1", "2"),
         # Wrong code is not prose, and a later whole proof replaces an earlier one.
         (SIGNATURE, "intro x y\n\nexact h.symm"),
         (SIGNATURE, f"{WHOLE}\n  exact h"),
@@ -374,6 +389,7 @@ PROOF = "theorem t : 2 = 2 := rfl"
         f"@[init write] opaque go : Nat\n{PROOF}",
         f"def go : Lean.Elab.Tactic.Tactic := fun _ => write PATH\n"
         f"attribute [local tactic Lean.Parser.Tactic.tacticRfl] go\n{PROOF}",
+        "set_option trace.profiler.output PATH in rfl",
         "finish (steps := Nat.log2 9)",
         "finish (after := write PATH)",
         "finish (after := writer.run PATH)",

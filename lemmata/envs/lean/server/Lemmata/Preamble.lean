@@ -36,7 +36,10 @@ private def isRepeated (header : Source) (state : Command.State) (command : Synt
   match name? with
   | some name => (declared? header.state.env (fullName state name)).any fun info =>
     !header.state.env.isImportedConst info.name
-  | none => header.commands.any (·.structEq command)
+  | none =>
+    if command.isOfKind ``Parser.Command.variable then
+      command[1].getArgs.all fun binder => state.scopes.head!.varDecls.any (·.raw.structEq binder)
+    else header.commands.any (·.structEq command)
 
 /-- The header's scopes stay as they are: they are neither entered again nor left. -/
 def runScoping (header : Source) (input : Parser.InputContext) (state : Command.State)
@@ -45,7 +48,7 @@ def runScoping (header : Source) (input : Parser.InputContext) (state : Command.
   let attempt (state : Command.State) (command : Syntax) : ServerM Command.State := do
     let next ← elaborate input state command
     return if next.messages.hasErrors || next.scopes.length < outer.length then state else next
-  if command.isOfKind ``Parser.Command.set_option && !isHarmlessOption command[1].getId then
+  if command.isOfKind ``Parser.Command.set_option && !isHarmlessOption command then
     return state
   if command.isOfKind ``Parser.Command.namespace then
     let entered := outer.head!.currNamespace

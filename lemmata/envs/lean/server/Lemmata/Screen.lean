@@ -14,11 +14,15 @@ private def evaluators : List String := [
   "eval%", "native_decide", "bv_decide", "bv_decide?", "bv_check", "polyrith", "plausible",
   "slim_check"]
 
-def isHarmlessOption (option : Name) : Bool :=
-  [`maxRecDepth, `maxHeartbeats, `maxSynthPendingDepth, `synthInstance, `exponentiation, `linter,
-    `pp, `backward, `tactic, `simprocs, `smartUnfolding, `autoImplicit, `relaxedAutoImplicit,
-    `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift, `trace, `profiler, `format, `aesop,
-    `eqns, `mvcgen].contains option.getRoot
+private def harmlessOptions : List Name := [
+  `maxRecDepth, `maxHeartbeats, `maxSynthPendingDepth, `synthInstance, `exponentiation, `linter,
+  `pp, `backward, `tactic, `simprocs, `smartUnfolding, `autoImplicit, `relaxedAutoImplicit,
+  `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift, `trace, `profiler, `format, `aesop,
+  `eqns, `mvcgen]
+
+/-- Of a `set_option`. A value that is a string may name a file to write. -/
+def isHarmlessOption (setting : Syntax) : Bool :=
+  !setting[3].isOfKind strLitKind && harmlessOptions.contains setting[1].getId.getRoot
 
 /-- These file a fact or a definition for tactics to find. Others can name code to run. -/
 private def harmlessAttributes : List String := [
@@ -54,7 +58,7 @@ private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) 
       s!"a proof may not set the attribute `{attributeName stx[1]}`"
     else if kind == ``Parser.Tactic.optConfig && (stx.find? (·.getId == `native)).isSome then
       "`native` runs code"
-    else if stx[0].getAtomVal == "set_option" && !isHarmlessOption stx[1].getId then
+    else if stx[0].getAtomVal == "set_option" && !isHarmlessOption stx then
       s!"a proof may not set the option `{stx[1].getId}`"
     else children.findSome? (offence? commands)
   | _ => program? stx

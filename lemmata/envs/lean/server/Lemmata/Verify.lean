@@ -12,8 +12,9 @@ namespace Lemmata
 /-- The constant's value as a term for the posed statement. The kernel says whether it is one. -/
 private def Opened.fitted (opened : Opened) (info : ConstantInfo) (value : Expr) : ServerM Expr := do
   let levels (term : Expr) := (collectLevelParams {} term).params.toList
+  let (own, posed) := (levels info.type, levels opened.statement)
   let renamed (term : Expr) :=
-    term.instantiateLevelParams (levels info.type) ((levels opened.statement).map .param)
+    if own == posed then term else term.instantiateLevelParams own (posed.map .param)
   if opened.site.stated.isTheorem then return renamed value
   -- A `def` takes only the section variables that it uses.
   let count := opened.start.termContext.sectionFVars.size
