@@ -11,6 +11,7 @@ from cases import LEAN, assert_accepted_cold, file_of, require, run
 from lemmata import InputError
 from lemmata.envs import Action, Problem, ProofEnv, Retrieval, list_theorems
 from lemmata.envs.lean.lake import file_setup
+from lemmata.envs.lean.toolchain import toolchain
 
 pytestmark = pytest.mark.slow
 
@@ -203,8 +204,8 @@ ATTEMPTS = [
     (ZERO_ADD, ["refine (fun _ : Nat => ?_) ?other", "omega"]),
     (f"universe v\n{ZERO_ADD}", ["have : ∀ α : Sort v, α = α := fun _ => rfl", "omega"]),
     (
-        "theorem t (n : Nat) : n - n = 0 := PROOF\ntermination_by 9 - n\ndecreasing_by omega",
-        ["by_cases h : n < 9", "have := t (n + 1)", "all_goals omega"],
+        "theorem t (n : Nat) : n = n := PROOF\ntermination_by 9 - n\ndecreasing_by omega; omega",
+        ["by_cases h : n < 8", "have := t (n + 1)", "have := t (n + 2)", "all_goals omega"],
     ),
     # In its own proof the name is the theorem's, though another has it too.
     (
@@ -236,12 +237,16 @@ ATTEMPTS = [
 def accepted_by_lean(texts, folder):
     """One run of `lean` judges them all."""
     parts = [f"namespace C{n}\n{text}\nend C{n}\n" for n, text in enumerate(texts)]
+    return parts_without_errors(parts, folder)
+
+
+def parts_without_errors(parts, folder):
     (folder / "All.lean").write_text("".join(parts))
     said = subprocess.run(["lean", "--json", "All.lean"], cwd=folder, capture_output=True).stdout
     owners = [n for n, part in enumerate(parts) for _ in range(part.count("\n"))]
     messages = map(json.loads, said.splitlines())
     failed = {owners[each["pos"]["line"] - 1] for each in messages if each["severity"] == "error"}
-    return [n not in failed for n in range(len(texts))]
+    return [n not in failed for n in range(len(parts))]
 
 
 def test_done_is_what_lean_accepts(tmp_path):
@@ -263,6 +268,28 @@ def test_done_is_what_lean_accepts(tmp_path):
         text for text, *both in zip(texts, verdicts, accepted, strict=False) if len(set(both)) > 1
     ] == []
     assert all(accepted[len(texts) :]) and 10 < len(dumps) < len(texts) - 10
+
+
+def compare_on_file(file, folder):
+    """Gives a third of its proofs as they are, and the others with a step left out or added."""
+    text, parts, verdicts = file.read_text(), [], []
+    for n, theorem in enumerate(each for each in list_theorems(file) if each.tactics):
+        before, _, text = text.partition(theorem.statement)
+        for line in "\n".join(theorem.tactics).split("\n"):
+            text = text[text.index(line.strip()) + len(line.strip()) :]
+        steps = [theorem.tactics, theorem.tactics[1:] or ["rfl"], ["simp", *theorem.tactics]][n % 3]
+        proof = textwrap.indent("\n".join(steps), " " * 4)
+        parts += [f"{before}\n", f"{theorem.statement} := by\n{proof}\n"]
+        with ProofEnv(theorem.problem) as env:
+            verdicts.append(run(env, *steps).done)
+    return verdicts, parts_without_errors([*parts, f"{text}\n"], folder)[1::2]
+
+
+def test_done_is_what_lean_accepts_in_its_own_library(tmp_path):
+    root = toolchain(None).root / "src" / "lean"
+    verdicts, accepted = compare_on_file(root / "Init/Data/Nat/MinMax.lean", tmp_path)
+    assert verdicts == accepted and set(verdicts) == {True, False}
+    assert file_setup(None, root.resolve() / "Init/Core.lean") == ("Init.Core", [])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""How Lake would compile a file of its project."""
+"""How a file is compiled in its project: under what name, and with what options."""
 
 import json
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmata.envs.lean.programs import lean_program
+from lemmata.envs.lean.toolchain import toolchain
 
 Options = list[tuple[str, str]]
 
@@ -18,13 +19,20 @@ def file_setup(project: Path | None, file: Path) -> tuple[str, Options]:
     setup = project and _lake(project, "setup-file", "--no-build", "--no-cache", str(file))
     if not (project and setup):
         # Lake's reason, such as an import that is not built, comes out when Lean reads the file.
-        return "_stdin", []
+        return _module_outside_projects(project, file), []
     given = json.loads(setup.splitlines()[-1])
     options = given.get("options", {}).items()
     return given["name"], [
         *_argument_options(project, given["name"]),
         *((key, value if isinstance(value, str) else json.dumps(value)) for key, value in options),
     ]
+
+
+def _module_outside_projects(project: Path | None, file: Path) -> str:
+    """Lean names some instances after their module, and its own library cites those names."""
+    library = (toolchain(project).root / "src" / "lean").resolve()
+    is_own = file.is_relative_to(library)
+    return ".".join(file.relative_to(library).with_suffix("").parts) if is_own else "_stdin"
 
 
 def _argument_options(project: Path, module: str) -> Options:

@@ -74,6 +74,8 @@ private def Opened.elaborateWhole (opened : Opened) (progress : Progress) (befor
 
 /-- Refuses a recursion that does not end at the step that makes it, and not only at the last. -/
 private def Opened.checkTermination (opened : Opened) (progress : Progress) : ServerM Unit := do
+  -- The source's hints are for a finished proof: a `decreasing_by` expects all of its goals.
+  if (statedIn opened.site.command).any (·.terminationHints.getPos?.isSome) then return
   let before := opened.site.before
   let scopes := before.scopes.modifyHead fun scope =>
     { scope with opts := warningAsError.set scope.opts false }
