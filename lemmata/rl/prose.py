@@ -29,6 +29,8 @@ def unfenced(text: str) -> list[str]:
     if not text.strip():
         return []
     lines = _labelled(text)
+    if all(bare is not None for _, bare in lines) and "`" not in text:
+        return [text]
     # A sentence may be wrapped in any way, but then its paragraph is all prose.
     paragraphs = [list(each) for _, each in itertools.groupby(lines, lambda e: bool(e[0].strip()))]
     coarse = [

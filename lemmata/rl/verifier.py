@@ -185,7 +185,7 @@ class Verifier:
             return "valid", None
         try:
             texts = readings(answer, posed.statement or "")
-            if flaw := text_flaw("".join(texts)):
+            if flaw := text_flaw("".join(each.text for each in texts)):
                 return "invalid", f"the proof {flaw}"
             client.ask(type(None), self._timeout, "verify", readings=texts, **request)
         except (Rejected, ProverLost) as error:

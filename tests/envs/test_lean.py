@@ -122,6 +122,8 @@ def test_steps_that_would_run_together_are_dumped_apart(tmp_path):
     [
         ("theorem t : Foo.bar = 1", "", "Foo.bar"),
         ("theorem t : (1 = ", "", "does not parse"),
+        ("theorem t : id\nTrue", "", "does not parse"),
+        ("def t : Nat", "", "no `theorem`"),
         ("theorem t : sorry", "", "hole"),
         ("theorem t : True := trivial\naxiom c : False", "", "does not parse"),
         ("theorem t : True", "\ndef x : Nat := true", "header:2:"),

@@ -8,6 +8,8 @@ _OPENING = re.compile(
     |(?<![\w'!?)\]])'(?:[^'\\\n]|\\.)'|«[^»\n]*»""",
     re.VERBOSE,
 )
+# Most proofs have none, and this is far quicker to search for.
+_ANY_OPENING = re.compile(r"[-\"'«]")
 _NESTING = re.compile(r"/-|-/")
 
 
@@ -37,6 +39,8 @@ def _comment_end(text: str, start: int) -> int | None:
 
 def without_comments(text: str, *, or_literals: bool = False) -> str:
     """Comments become blanks, and literals underscores, so all else keeps its line and column."""
+    if not _ANY_OPENING.search(text):
+        return text
     parts, copied = [], 0
     for start, end in inert_spans(text):
         if text[start] in "-/":

@@ -42,7 +42,7 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
     return .arr (sites.map fun (name, site) => site.outline name)
   | "open" =>
     let site ← match (← field request "statement" : Option String) with
-      | some statement => poseAfter (← source) statement (takesData := false)
+      | some statement => poseAfter (← source) statement (isForVerifier := false)
       | none => do
         let some (_, site) := (← (← source).get).sites[(← field request "theorem" : Nat)]?
           | throwThe IO.Error (.userError "unknown theorem")
@@ -64,7 +64,7 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
     let (number, statement) := ((← field request "source" : Nat), ← field request "statement")
     let posed ← match current.posed.filter fun (n, text, _) => n == number && text == statement with
       | some (_, _, posed) => pure posed
-      | none => (← poseAfter (← source) statement (takesData := true)).open
+      | none => (← poseAfter (← source) statement (isForVerifier := true)).open
     session.set { current with posed := (number, statement, posed) }
     if let some readings ← (field request "readings" : IO (Option _)) then
       posed.verify (← (← source).get) readings (← axioms)

@@ -13,6 +13,8 @@ structure Answer where
   stated : Stated
   /-- What follows cannot matter to the theorem, and is never elaborated. -/
   rest : Array Syntax
+  /-- Whether that parses too. -/
+  isClean : Bool
 
 private structure Parsed where
   command : Syntax
@@ -28,7 +30,7 @@ private def parseCommands (header : Source) (input : Parser.InputContext) (first
     let (command, next, messages) := Parser.parseCommand input (parserContext state) parser {}
     let error ← firstError? messages
     found := found.push { command, error, followsJunk := startOf command != parser.pos.byteIdx }
-    if Parser.isTerminalCommand command then break
+    if Parser.isTerminalCommand command || input.atEnd next.pos then break
     -- An answer declares no syntax, so nothing else bears on how it is parsed.
     if error.isNone && isScoping command then state ← runScoping header input state command
     parser := next
@@ -77,6 +79,7 @@ def parseAnswer (header : Source) (posed : Stated) (input : Parser.InputContext)
   let (drafts, helpers) := (commands.extract 0 place).partition isDraft
   let own := unnested commands[place]!
   return .ok { preamble := helpers ++ own.pop, command := own.back!, stated,
-               rest := drafts ++ commands.extract (place + 1) }
+               rest := drafts ++ commands.extract (place + 1),
+               isClean := parsed.all (·.error.isNone) }
 
 end Lemmata

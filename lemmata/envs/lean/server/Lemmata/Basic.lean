@@ -45,6 +45,9 @@ def startOf (part : Syntax) : Nat := (part.getPos?.getD 0).byteIdx
 
 def endOf (part : Syntax) : Nat := (part.getTailPos?.getD 0).byteIdx
 
+/-- As a file has it: what continues it must be indented. -/
+def topLevelCommand : Parser.Parser := Parser.withPosition Parser.commandParser
+
 /-- Parses all of the input from the byte `first` on. -/
 def parseAll (parser : Parser.Parser) (context : Parser.ParserModuleContext)
     (input : Parser.InputContext) (first := 0) : Except String Syntax :=

@@ -56,7 +56,7 @@ private def Opened.elaborateWhole (opened : Opened) (progress : Progress) (befor
     (withLinters := false) : ServerM Environment := do
   let site := opened.site
   let input := inputOf (← opened.written progress.steps progress.citesItself) site.input.fileName
-  let command ← match parseAll Parser.commandParser (parserContext before) input (startOf site.command) with
+  let command ← match parseAll topLevelCommand (parserContext before) input (startOf site.command) with
     | .ok command => pure command
     | .error error => reject error
   let isOurs (stated : Stated) := startOf stated.command == startOf site.stated.command

@@ -75,17 +75,22 @@ private def Answer.sameAs (one other : Answer) : Bool :=
   one.stated.proof.structEq other.stated.proof && one.preamble.isEqv other.preamble Syntax.structEq &&
     (other.stated.isStandIn || one.command.structEq other.command)
 
-/-- Succeeds if any reading of an answer is a proof. The error is that of the first that parses. -/
-def Opened.verify (opened : Opened) (header : Source) (readings : Array String)
+/-- Succeeds if any reading of an answer is a proof. The error is that of the first that parses.
+A reading that is marked as a repair is needless if the text that it repairs has parsed. -/
+def Opened.verify (opened : Opened) (header : Source) (readings : Array (String × Bool))
     (axioms : Array Name) : ServerM Unit := do
   -- The posed command keeps its places, so its text comes first.
   let before := opened.site.input.inputString ++ "\n"
   let mut tried : Array Answer := #[]
   let mut unparsed := none
   let mut failure := none
-  for reading in readings do
+  let mut needsRepair := true
+  for (reading, isRepair) in readings do
+    if isRepair && !needsRepair then continue
     let input := inputOf (before ++ reading) "answer"
-    match ← parseAnswer header opened.site.stated input before.utf8ByteSize with
+    let parsed ← parseAnswer header opened.site.stated input before.utf8ByteSize
+    unless isRepair do needsRepair := !parsed.toOption.any (·.isClean)
+    match parsed with
     | .error error => unparsed := unparsed <|> some error
     | .ok answer =>
       if tried.any (·.sameAs answer) then continue
