@@ -44,6 +44,8 @@ def _likeliest(blocks: list[str], name: str | None) -> list[int]:
     """The last block that proves the theorem by name replaces all before it. Later ones may
     illustrate it or correct it, so they are tried after it."""
     places = [n for n, block in enumerate(blocks) if without_comments(block).strip()][::-1]
+    if len(places) < 2:
+        return places
     final = next((n for n in places if _proves(blocks[n], name)), None)
     if final is None:
         return places[:_MOST_BLOCKS]
@@ -73,13 +75,15 @@ def _helpers(earlier: list[str], block: str) -> str:
 
 
 def _without_imports(code: str) -> str:
+    if "import" not in code and "module" not in code:
+        return code
     return "\n".join("" if _HEADER_LINE.fullmatch(bare) else line for line, bare in lines_of(code))
 
 
 def _of_block(code: str, name: str | None) -> Iterator[Reading]:
     lines = lines_of(code)
     filled = [n for n, (_, bare) in enumerate(lines) if bare.strip()]
-    if not declarations(code):
+    if not (stated := declarations(code)):
         # Commands may precede a bare proof, but these are the ones that end with their line.
         first = next((n for n in filled if not COMMAND.match(lines[n][1])), filled[-1])
         yield from map(Reading, _with_stand_in(*_cut(lines, first)))
@@ -89,7 +93,7 @@ def _of_block(code: str, name: str | None) -> Iterator[Reading]:
     for text in (repaired, with_indented_proofs(repaired)):
         if text != code:
             yield Reading(text, is_repair=True)
-    stated = declarations(repaired)
+    stated = stated if repaired == code else declarations(repaired)
     chosen = next((each for each in reversed(stated) if each.name == name), stated[-1])
     bare = without_comments(repaired, or_literals=True)
     before = with_indented_proofs(repaired[: chosen.keyword_start])
@@ -108,8 +112,8 @@ def _cut(lines: list[tuple[str, str]], place: int) -> list[str]:
 
 def _as_theorems(code: str) -> str:
     """Only Mathlib has `lemma`."""
-    lemmas = [each for each in declarations(code) if each.keyword == "lemma"]
-    for each in reversed(lemmas):
+    stated = declarations(code) if "lemma" in code else []
+    for each in reversed([each for each in stated if each.keyword == "lemma"]):
         start = each.keyword_start
         code = f"{code[:start]}theorem{code[start + len('lemma') :]}"
     return code

@@ -55,8 +55,11 @@ def without_comments(text: str, *, or_literals: bool = False) -> str:
 
 def lines_of(text: str) -> list[tuple[str, str]]:
     """Each as written, and without comments or literals. A string does not end a line."""
+    plain = without_comments(text, or_literals=True)
+    if plain == text:
+        return [(line, line) for line in text.split("\n")]
     lines, start = [], 0
-    for bare in without_comments(text, or_literals=True).split("\n"):
+    for bare in plain.split("\n"):
         lines.append((text[start : start + len(bare)], bare))
         start += len(bare) + 1
     return lines

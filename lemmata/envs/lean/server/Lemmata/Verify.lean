@@ -69,7 +69,8 @@ private def Opened.check (opened : Opened) (header : Source) (input : Parser.Inp
       | return
     -- The proof may use names that the answer chose, for the theorem or for its hypotheses.
     let isRenamed := stated.name?.any (· != posedName) || !stated.saysTheSame site.stated
-    if stated.isStandIn || !isRenamed || (← failureOf asWritten).isSome then reject error
+    if stated.isStandIn || !isRenamed then reject error
+    if (← failureOf asWritten).isSome then reject error
 
 private def Answer.sameAs (one other : Answer) : Bool :=
   one.stated.proof.structEq other.stated.proof && one.preamble.isEqv other.preamble Syntax.structEq &&
