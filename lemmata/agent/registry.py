@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lemmata._peano import InputError
 from lemmata.agent.settings import DEFAULT_NETWORK
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 
 if TYPE_CHECKING:
     from lemmata.agent.network import Network

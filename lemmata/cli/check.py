@@ -13,7 +13,8 @@ import sys
 from pathlib import Path
 
 from lemmata._peano import Engine, InputError
-from lemmata.logic.theory import Theory, suggestion
+from lemmata.logic.spelling import suggestion
+from lemmata.logic.theory import Theory
 from lemmata.prover.diagnosis import describe, diagnose
 
 _SECONDS_TO_DIAGNOSE = 5

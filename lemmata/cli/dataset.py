@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from lemmata.rl.curriculum import problems_of_run
-from lemmata.rl.problems import TEST_SHARE
+from lemmata.rl.splits import TEST_SHARE
 
 
 def share(text: str) -> float:

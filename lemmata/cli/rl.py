@@ -18,7 +18,7 @@ from typing import Any
 from lemmata._peano import InputError
 from lemmata.cli.lean_options import add_verifier_options
 from lemmata.cli.options import whole_number
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 from lemmata.rl.problems import BUILT_IN
 
 _PROCESSED_GROUPS = 10

@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 from lemmata._peano import InputError, read_text
 from lemmata.envs.provers import StrPath, nearest_project, project_folder, prover_of, require_prover
 from lemmata.envs.texts import axiom_names, require_text, text_flaw
-from lemmata.logic.theory import Theory, suggestion
+from lemmata.logic.spelling import suggestion
+from lemmata.logic.theory import Theory
 
 __all__ = [
     "FileTheorem",

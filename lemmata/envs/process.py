@@ -3,10 +3,8 @@
 import contextlib
 import os
 import select
-import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -134,12 +132,6 @@ class Countdown:
 
     def left(self) -> float:
         return max(self._end - time.monotonic(), 0.001)
-
-
-def find_program(name: str) -> str | None:
-    """`make tools` puts programs beside this Python, which need not be on the path."""
-    beside = Path(sys.executable).parent
-    return shutil.which(name, path=f"{os.environ.get('PATH', os.defpath)}{os.pathsep}{beside}")
 
 
 def timeout_message(seconds: float) -> str:

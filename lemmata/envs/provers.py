@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from lemmata._peano import InputError
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 
 StrPath = str | os.PathLike[str]
 

@@ -1,6 +1,5 @@
 """Theories: the shipped ones by name, and users' own by path."""
 
-import difflib
 import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import Self, TypedDict
 import msgspec
 
 from lemmata._peano import Engine, InputError
+from lemmata.logic.spelling import suggestion
 from lemmata.logic.statement import Statement
 
 SHIPPED = Path(__file__).resolve().parent.parent / "theories"
@@ -29,12 +29,6 @@ class TheoryRecord(TypedDict):
 
 def shipped_theories() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.p"))
-
-
-def suggestion(wrong: str, known: Iterable[str]) -> str:
-    """A clause that offers the nearest known name, or nothing if none is near."""
-    nearest = difflib.get_close_matches(wrong, list(known), n=1)
-    return f"; did you mean `{nearest[0]}`?" if nearest else ""
 
 
 # Workers get the same theory with every task, and finding its finite models takes a moment.

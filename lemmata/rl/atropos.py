@@ -14,7 +14,8 @@ from lemmata.envs.extras import require_extra
 from lemmata.envs.settings import DEFAULT_MEMORY_MB, DEFAULT_TIMEOUT
 from lemmata.rl.evaluation import pass_at_k, pass_rates
 from lemmata.rl.lean_problem import LeanProblem
-from lemmata.rl.problems import BUILT_IN, load_problems, train_and_test
+from lemmata.rl.problems import BUILT_IN, load_problems
+from lemmata.rl.splits import train_and_test
 from lemmata.rl.verifier import Verdict, Verifier
 
 require_extra("atropos", "atroposlib", "The Atropos environment")

@@ -10,7 +10,7 @@ from lemmata._peano import InputError, export_text, read_text
 from lemmata.logic.export import Declaration
 from lemmata.logic.scripts import Theorem, is_script, theorem_text
 from lemmata.prover.outcomes import FIXED
-from lemmata.rl.problems import is_held_out
+from lemmata.rl.splits import is_held_out
 from lemmata.run.storage.directory import require_run
 from lemmata.run.storage.history import StoredOutcome, read_outcomes
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from lemmata._peano import InputError
 from lemmata.envs.lean.text import without_comments
-from lemmata.envs.problem import require_text
+from lemmata.envs.texts import require_text
 from lemmata.rl.declarations import COMMAND, declarations, has_proof
 
 _SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}

@@ -1,19 +1,17 @@
-"""Sets of problems: the built-in one, JSON Lines and Hugging Face data sets, with their splits."""
+"""Sets of problems: the built-in one, JSON Lines and Hugging Face data sets."""
 
-import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from lemmata._peano import InputError, read_text
 from lemmata.envs.extras import require_extra
-from lemmata.envs.problem import StrPath
-from lemmata.logic.theory import suggestion
-from lemmata.rl.lean_problem import LeanProblem, Row, essence, split_name
+from lemmata.envs.provers import StrPath
+from lemmata.rl.lean_problem import LeanProblem, Row
+from lemmata.rl.splits import of_split
 
 BUILT_IN = "builtin"
-TEST_SHARE = 0.1
 _BUILT_IN_FILE = Path(__file__).with_name("builtin.jsonl")
 
 
@@ -26,7 +24,7 @@ def load_problems(source: StrPath = BUILT_IN, split: str | None = None) -> list[
         problems = _from_hub(str(source))
     if not problems:
         raise InputError(f"{source} holds no problem")
-    return problems if split is None else _of_split(problems, split)
+    return problems if split is None else of_split(problems, split)
 
 
 def read_problems(text: str, file: str) -> list[tuple[LeanProblem, Row]]:
@@ -39,35 +37,6 @@ def read_problems(text: str, file: str) -> list[tuple[LeanProblem, Row]]:
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     return found
-
-
-def train_and_test(
-    problems: Sequence[LeanProblem], train: str | None, test: str | None
-) -> tuple[list[LeanProblem], list[LeanProblem]]:
-    """By default `test` is held out from the rest; a set without it is split by statement."""
-    if test is None and any(each.split == "test" for each in problems):
-        test = "test"
-    pool = list(problems) if train is None else _of_split(problems, train)
-    if test is None:
-        held_out = [each for each in pool if is_held_out(essence(each), TEST_SHARE)]
-    else:
-        held_out = _of_split(problems, test)
-    unseen = set(map(essence, held_out))
-    return [each for each in pool if essence(each) not in unseen], held_out
-
-
-def is_held_out(statement: str, share: float) -> bool:
-    """By the statement alone, so that it falls on the same side in every set."""
-    return int.from_bytes(hashlib.sha256(statement.encode()).digest()[-4:]) < share * 2**32
-
-
-def _of_split(problems: Sequence[LeanProblem], split: str) -> list[LeanProblem]:
-    chosen = [each for each in problems if each.split == split_name(split)]
-    if not chosen:
-        known = sorted({each.split for each in problems if each.split})
-        hint = suggestion(split, known) or f"; the splits are: {', '.join(known) or 'none'}"
-        raise InputError(f"no problem is in the split `{split}`{hint}")
-    return chosen
 
 
 def _rows(text: str, file: str) -> Iterator[tuple[str, int, object]]:

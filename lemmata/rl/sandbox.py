@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from lemmata.envs.lean.toolchain import Toolchain
-from lemmata.envs.process import find_program
+from lemmata.envs.programs import find_program
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/nix", "/etc/ld.so.cache", "/etc/alternatives")
 

@@ -13,8 +13,9 @@ from lemmata.cluster.cores import count_cores
 from lemmata.envs.backend import ProverLost, Rejected
 from lemmata.envs.lean.client import LeanClient, allowed_axioms
 from lemmata.envs.lean.toolchain import toolchain
-from lemmata.envs.problem import Problem, StrPath, axiom_names, project_folder, text_flaw
+from lemmata.envs.problem import Problem
 from lemmata.envs.process import Crashed
+from lemmata.envs.provers import StrPath, project_folder
 from lemmata.envs.settings import (
     DEFAULT_MEMORY_MB,
     DEFAULT_OPEN_TIMEOUT,
@@ -23,6 +24,7 @@ from lemmata.envs.settings import (
     require_seconds,
 )
 from lemmata.envs.stable import Stable
+from lemmata.envs.texts import axiom_names, text_flaw
 from lemmata.rl import sandbox as sandboxes
 from lemmata.rl.answers import readings
 from lemmata.rl.lean_problem import LeanProblem

@@ -15,7 +15,7 @@ from lemmata.prover.search import search
 from lemmata.prover.settings import SearchSettings
 from lemmata.rl import LeanProblem, Verifier, load_problems
 from lemmata.rl.curriculum import problems_of_run
-from lemmata.rl.problems import train_and_test
+from lemmata.rl.splits import train_and_test
 from lemmata.run.storage.directory import FORMAT, FORMAT_VERSION
 
 HEADER = "import Mathlib\nset_option maxHeartbeats 0\n"

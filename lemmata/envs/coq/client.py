@@ -13,7 +13,8 @@ from lemmata.envs.backend import ProverLost, Rejected
 from lemmata.envs.coq.goals import read_goals
 from lemmata.envs.coq.project import Setup
 from lemmata.envs.coq.sentences import Piece, joined
-from lemmata.envs.process import Crashed, Process, find_program, timeout_message
+from lemmata.envs.process import Crashed, Process, timeout_message
+from lemmata.envs.programs import find_program
 from lemmata.envs.records import Goals
 
 _Result = TypeVar("_Result")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lemmata._peano import InputError
-from lemmata.envs.process import find_program
+from lemmata.envs.programs import find_program
 
 _INSTALL = "install Lean 4 with elan (https://lean-lang.org/install), or run `make tools`"
 

@@ -7,7 +7,7 @@ from typing import Any, cast, get_type_hints
 
 from omegaconf import DictConfig, OmegaConf
 
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 from lemmata.run.config.schema import Config
 
 # Not a dataclass field, since it is a Python keyword.

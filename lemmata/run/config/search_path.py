@@ -15,7 +15,7 @@ from hydra.plugins.search_path_plugin import SearchPathPlugin
 
 import lemmata.config
 from lemmata._peano import InputError
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 from lemmata.run.config.schema import Config
 
 _SHIPPED = Path(lemmata.config.__file__).parent

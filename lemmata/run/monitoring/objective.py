@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lemmata._peano import InputError
-from lemmata.logic.theory import suggestion
+from lemmata.logic.spelling import suggestion
 
 PROVED = "proved"
 # The fields of a row of metrics that are numbers or hold some.
