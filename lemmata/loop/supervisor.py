@@ -57,14 +57,16 @@ class Supervisor:
         state, kept = self.state, self._keeper.snapshots.problems_path(number)
         record: Any = Begun(number)
         for stage in STAGES:
+            given = record
             with self._clock.timing(stage.name) as deadline:
                 if type(record) is not Begun:
                     record = stage.run(state, record, deadline)
                 elif (record := recall_posed(state, kept, number)) is None:
                     record = stage.run(state, Begun(number), deadline)
                     keep_posed(state, kept, record)
-                self._recorder.record(record)
-            narrate(state, record)
+                if record is not given:
+                    self._recorder.record(record)
+                    narrate(state, record)
         trained: Trained = record
         memory = state.memory
         memory.metrics = self._recorder.metrics(trained) | {"seconds": self._clock.take_seconds()}
