@@ -4,11 +4,13 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
 import torch
+from forking import Forked
 
 from lemmata import Theory
 from lemmata.logic.theory import shipped_theories
@@ -59,6 +61,13 @@ def taught(theory, result):
 
 
 def lemmata(*arguments, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        streams = Path(folder, "out"), Path(folder, "err")
+        status = Forked(arguments, *streams, **options).wait(300)
+        return subprocess.CompletedProcess(arguments, status, *map(Path.read_text, streams))
+
+
+def cold_lemmata(*arguments, **options):
     command = [sys.executable, "-m", "lemmata", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
@@ -94,8 +103,8 @@ def assert_same_run(run, reference):
     assert ours == theirs
 
 
-def bootstrap(run_dir, *overrides):
-    finished = lemmata("bootstrap", *TINY_RUN, f"hydra.run.dir={run_dir}", *overrides)
+def bootstrap(run_dir, *overrides, command=lemmata):
+    finished = command("bootstrap", *TINY_RUN, f"hydra.run.dir={run_dir}", *overrides)
     assert finished.returncode == 0, finished.stderr
     assert "warning" not in finished.stderr.lower(), finished.stderr
     return finished
@@ -120,7 +129,7 @@ def theory_from(tmp_path):
 def finished_run(tmp_path_factory):
     """A tiny run on propositional logic: its directory, and what it printed."""
     run_dir = tmp_path_factory.mktemp("runs") / "run"
-    return run_dir, bootstrap(run_dir, "job.report=true")
+    return run_dir, bootstrap(run_dir, "job.report=true", command=cold_lemmata)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -5,12 +5,12 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
 import redis
 from conftest import ROOT, program, wait_until
+from forking import Forked
 
 PASSWORD = "s3cret-word"
 FAULTY = str(Path(__file__).parent / "faulty")
@@ -22,14 +22,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-class Process(subprocess.Popen):
-    def __init__(self, command, log, **options):
-        self.log = log
-        with log.open("w") as file:
-            super().__init__(
-                [*map(str, command)], stdout=file, stderr=file, process_group=0, **options
-            )
-
+class Logged:
     def output(self):
         return self.log.read_text()
 
@@ -55,15 +48,30 @@ class Process(subprocess.Popen):
         return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
+class Process(Logged, subprocess.Popen):
+    def __init__(self, command, log, **options):
+        self.log = log
+        with log.open("w") as file:
+            super().__init__(
+                [*map(str, command)], stdout=file, stderr=file, process_group=0, **options
+            )
+
+
+class Teacher(Logged, Forked):
+    def __init__(self, arguments, log, **options):
+        self.log = log
+        super().__init__(arguments, log, log, **options)
+
+
 class Cluster:
     def __init__(self, folder):
         self.folder, self.port, self.processes = folder, free_port(), []
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}"
 
-    def start(self, *command, **environment):
+    def start(self, *command, kind=Process, **environment):
         environment = os.environ | {"REDIS": self.url, "DISTRIBUTED": "1"} | environment
         log = self.folder / f"{len(self.processes)}.log"
-        self.processes.append(Process(command, log, env=environment, cwd=ROOT))
+        self.processes.append(kind(command, log, env=environment, cwd=ROOT))
         return self.processes[-1]
 
     def redis(self, *options):
@@ -81,8 +89,8 @@ class Cluster:
         return self.start(*command, f"--concurrency={concurrency}", "-n", name, **environment)
 
     def teacher(self, *overrides, run="run", **environment):
-        command = [sys.executable, "bootstrap.py", f"hydra.run.dir={self.folder / run}"]
-        return self.start(*command, *overrides, **environment)
+        command = ["bootstrap", f"hydra.run.dir={self.folder / run}"]
+        return self.start(*command, *overrides, kind=Teacher, **environment)
 
     def client(self):
         return redis.Redis.from_url(self.url)

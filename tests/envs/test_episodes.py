@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from cases import CASES, PEANO, file_of, parameters, problem_of, require, run
-from conftest import lemmata
+from conftest import cold_lemmata
 
 from lemmata import InputError
 from lemmata.cli import repl
@@ -234,7 +234,7 @@ def test_the_repl_lists_theorems_and_moves_and_gives_up(tmp_path, run_repl):
     path = file_of(PEANO, tmp_path)
     assert run_repl(path) == (0, "first\nsecond\nthird\n")
     assert run_repl(path, "first")[0] == 1
-    finished = lemmata("repl", path, "first", input=":moves\n1\n")
+    finished = cold_lemmata("repl", path, "first", input=":moves\n1\n")
     assert finished.returncode == 0 and "1  intro a : nat." in finished.stdout
 
 

@@ -1,5 +1,6 @@
 """Valid scripts, changed at random. Whatever the checker still accepts must be true."""
 
+import json
 import random
 import re
 
@@ -60,8 +61,8 @@ def test_accepted_mutants_are_true(name):
         except (InputError, AssertionError, KeyError, AttributeError):
             continue
     ordered = sorted(mutants)
-    verdicts = zip(ordered, theory.engine.check_proofs(ordered), strict=True)
-    accepted = {statement for (statement, _), refusal in verdicts if refusal is None}
+    verdicts = zip(ordered, json.loads(theory.engine.check_proofs(ordered, 0.9)), strict=True)
+    accepted = {statement for (statement, _), each in verdicts if not isinstance(each, str)}
     false = {statement for statement in dict(ordered) if not is_true(name, statement)}
     assert not accepted & false
     assert len(false) > 20 and len(accepted - dict(proofs).keys()) > 5

@@ -9,7 +9,7 @@ import sys
 import psutil
 import pytest
 import yaml
-from conftest import UNIFORM_RUN, assert_same_run, lemmata, read, wait_until
+from conftest import UNIFORM_RUN, assert_same_run, cold_lemmata, read, wait_until
 
 from lemmata import Run
 from lemmata.cli.main import main
@@ -111,7 +111,7 @@ def test_optuna_optimises_the_metric_with_jobs_on_joblib(tmp_path):
         "hydra.launcher.n_jobs=2",
     ]
     sweep += ["hydra.sweeper.sampler.seed=0", "job.metric=conjectures"]
-    finished = lemmata("bootstrap", *SHORT, *sweep, "n_conjectures=range(2,40)", cwd=tmp_path)
+    finished = cold_lemmata("bootstrap", *SHORT, *sweep, "n_conjectures=range(2,40)", cwd=tmp_path)
     assert finished.returncode == 0, finished.stderr
     runs = {
         read(run / "metrics.jsonl")[0]["conjectures"]: run for run in tmp_path.glob("sweep/[0-9]")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, TINY_RUN, UNIFORM_RUN, assert_same_run, read, same_sums
+from conftest import ROOT, TINY_RUN, UNIFORM_RUN, assert_same_run, lemmata, read, same_sums
 
 from examples.plugins.about import About
 from examples.plugins.converses import Converses
@@ -291,7 +291,7 @@ def test_a_config_names_plug_ins_and_a_network_in_the_current_folder(tmp_path):
     overrides += ["+plugins.callbacks.fragile._target_=ideas.fragile"]
 
     def run(*arguments):
-        return subprocess.run(["lemmata", *arguments], cwd=tmp_path, capture_output=True, text=True)
+        return lemmata(*arguments, cwd=tmp_path)
 
     stopped = run("bootstrap", *overrides)
     assert stopped.returncode == 1 and 'ideas.py", line' in stopped.stderr

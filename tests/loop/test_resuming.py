@@ -5,23 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from conftest import TINY_RUN, assert_same_run, lemmata, read, same_sums, wait_until
+from conftest import TINY_RUN, assert_same_run, cold_lemmata, lemmata, read, same_sums, wait_until
 
 pytestmark = pytest.mark.slow
-
-# Runs `lemmata bootstrap`, which kills itself when a function has returned for the n-th time.
-KILLED = """
-import os, pkgutil, sys
-from lemmata.cli.main import main
-owner, name, calls = pkgutil.resolve_name(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-original = getattr(owner, name)
-def fatal(*arguments, **options):
-    global calls
-    result, calls = original(*arguments, **options), calls - 1
-    return result if calls else os.kill(os.getpid(), 9)
-setattr(owner, name, fatal)
-main(["bootstrap", *sys.argv[4:]])
-"""
 
 
 def resume(run, *overrides):
@@ -40,10 +26,8 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
     run = tmp_path / "run"
 
     def kill_after(owner, name, calls, *overrides):
-        command = [sys.executable, "-c", KILLED, owner, name, str(calls), "workers=1"]
-        killed = subprocess.run(
-            [*command, *(overrides or [f"+continue={run}"])], capture_output=True
-        )
+        arguments = ["workers=1", *(overrides or [f"+continue={run}"])]
+        killed = lemmata("bootstrap", *arguments, killed_after=(owner, name, calls))
         assert killed.returncode == -signal.SIGKILL, killed.stderr
 
     kill_after("lemmata.posing.sampling", "sample", 1, *TINY_RUN, f"hydra.run.dir={run}")
@@ -81,7 +65,7 @@ def test_a_full_disk_leaves_a_run_that_resumes(finished_run, tmp_path):
         size = (finished_run[0] / "0.pt").stat().st_size * 3 // 2
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    stopped = lemmata("bootstrap", *TINY_RUN, f"hydra.run.dir={tmp_path}", preexec_fn=limit)
+    stopped = cold_lemmata("bootstrap", *TINY_RUN, f"hydra.run.dir={tmp_path}", preexec_fn=limit)
     assert stopped.returncode == 1 and f"+continue={tmp_path}" in stopped.stderr
     assert "Traceback" not in stopped.stderr
     assert "Resuming" in resume(tmp_path).stderr

@@ -142,7 +142,7 @@ def timed_run(directory, *overrides):
 
 def test_a_time_budget_ends_a_run_with_a_trained_checkpoint(tmp_path):
     small = ["n_conjectures=8", "agent.policy.train_iterations=1", "evaluation.enabled=false"]
-    seconds = timed_run(tmp_path, "iterations=null", *small)
+    seconds = timed_run(tmp_path, "iterations=null", "agent=mcts", *small)
     done = len(read(tmp_path / "metrics.jsonl"))
     assert done > 1 and BUDGET / 2 < seconds < BUDGET + GRACE
     assert (tmp_path / f"{done}.pt").exists() and not (tmp_path / f"{done + 1}.pt").exists()

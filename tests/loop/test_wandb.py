@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from conftest import lemmata, read
+from conftest import cold_lemmata, read
 from wandb.proto.wandb_internal_pb2 import Record
 
 pytestmark = pytest.mark.slow
@@ -16,7 +16,9 @@ def run(tmp_path, *arguments, **environment):
     # Whatever the client sends goes to a closed port on loopback.
     private = {"HOME": str(tmp_path), "WANDB_BASE_URL": "http://127.0.0.1:9"}
     private |= {"WANDB_ERROR_REPORTING": "false", "REDIS": "redis://:hush-hush@127.0.0.1:9"}
-    finished = lemmata("bootstrap", *arguments, env=inherited | private | environment, cwd=tmp_path)
+    finished = cold_lemmata(
+        "bootstrap", *arguments, env=inherited | private | environment, cwd=tmp_path
+    )
     assert finished.returncode == 0, finished.stderr
     return finished
 

@@ -1,5 +1,6 @@
 """The page, as a real browser shows it."""
 
+import itertools
 import json
 import re
 import shutil
@@ -59,7 +60,7 @@ def column(page, number):
 def test_a_finished_run_has_its_curves_and_statement_sets(run, show):
     page = show(run / "report.html")
     titles = " ".join(page.locator("figure:has(svg path) figcaption").all_inner_texts())
-    for topic in ("proved", "by status", "Steps in a proof", "thresholds", "Losses", "per phase"):
+    for topic in ("proved", "by status", "Steps in a proof", "thresholds", "Losses", "per stage"):
         assert topic in titles
     metrics = read(run / "metrics.jsonl")
     scores = {"untrained": metrics[0]["first_evaluation"]}
@@ -96,15 +97,15 @@ def test_the_library_shows_which_lemma_uses_which(run, show):
     lemmas = read(run / "library.json")
     for lemma in lemmas:
         lemma["rules"] = []
-    lemmas[2]["rules"] = [lemmas[0]["name"], "and_i"]
+    lemmas[1]["rules"] = [lemmas[0]["name"], "and_i"]
     (run / "library.json").write_text(json.dumps(lemmas))
     write_report([run], run / "report.html")
     page = show(run / "report.html")
     assert page.locator(".lemmas .when").all_inner_texts() == [str(e["iteration"]) for e in lemmas]
-    page.locator(".lemmas button").nth(2).click()
+    page.locator(".lemmas button").nth(1).click()
     assert page.locator(".arcs path").count() == 1
     assert page.get_attribute(".arcs path.uses", "data-used") == "0"
-    assert lemmas[2]["statement"] in page.inner_text(".graph .proof")
+    assert lemmas[1]["statement"] in page.inner_text(".graph .proof")
 
 
 def test_users_text_stays_text(tmp_path, show):
@@ -133,7 +134,7 @@ def test_several_runs_side_by_side_on_a_phone(run, tmp_path, show):
     page = show(tmp_path / "report.html")
     assert page.locator("#differences code").all_inner_texts() == ["seed", "agent.policy.lr"]
     banded = page.locator("figure:has(svg [id*=PolyCollection])")
-    assert banded.locator("figcaption").all_inner_texts() == ["Seconds per phase: train"]
+    assert banded.locator("figcaption").all_inner_texts() == ["Seconds per stage: train"]
     assert banded.locator(".legend span").all_inner_texts() == ["run (2 seeds)", "other"]
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
@@ -149,10 +150,11 @@ def test_a_run_killed_before_its_first_iteration_ended(run, show):
 
 def test_a_large_run_says_what_it_left_out(run, show):
     row = next(o for o in read(run / "outcomes_0.json") if o["proof"])
-    rows = [row | {"problem": f"(not p{number})"} for number in range(100_000)]
+    nests = itertools.product(["(not ", "(or 'a "], repeat=15)
+    rows = [row | {"problem": f"[('a : prop) -> {''.join(each)}'a{')' * 15}]"} for each in nests]
     (run / "outcomes_1.json").write_text(json.dumps(rows))
     write_report([run], run / "report.html")
-    assert f"{100_000 - MAX_THEOREMS:,} theorems" in show(run / "report.html").inner_text(
+    assert f"{len(rows) - MAX_THEOREMS:,} theorems" in show(run / "report.html").inner_text(
         "#left-out"
     )
 

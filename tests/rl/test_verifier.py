@@ -8,7 +8,7 @@ import sys
 
 import psutil
 import pytest
-from conftest import lemmata, program, wait_until
+from conftest import cold_lemmata, program, wait_until
 
 from lemmata import InputError
 from lemmata.rl import LeanProblem, ProofReward, Verifier, load_problems
@@ -186,5 +186,5 @@ def test_the_command_answers_in_order_from_a_project_and_without_torch(tmp_path,
     [("", "no row"), ('{"formal_statement": "True"}', "no `proof`"), ("\n{oops", "-:2:2: ")],
 )
 def test_the_command_names_bad_input(text, reason):
-    finished = lemmata("verify", "-", input=text)
+    finished = cold_lemmata("verify", "-", input=text)
     assert finished.returncode == 2 and reason in finished.stderr and not finished.stdout
