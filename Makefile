@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CARGO_FLAGS := --manifest-path peano/Cargo.toml
-ENGINE := $(shell find peano -name target -prune -o \( -name '*.rs' -o -name Cargo.toml \) -print)
+RUST := $(shell find peano -name target -prune -o -name '*.rs' -print)
+ENGINE := $(RUST) $(wildcard peano/Cargo.toml peano/*/Cargo.toml)
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --system-certs --python $(BIN)/python
 
 .PHONY: run test quick lint wheel setup tools
 
@@ -9,40 +11,53 @@ ENGINE := $(shell find peano -name target -prune -o \( -name '*.rs' -o -name Car
 run: setup
 	$(BIN)/lemmata bootstrap --config-name bootstrap_quick $(ARGS)
 
-test: setup tools
+test: tools
 	cargo test $(CARGO_FLAGS) --workspace --exclude peano-python
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 ## The Python tests that run no whole command.
-quick: setup
+quick: .venv/.dev setup
 	$(BIN)/pytest -m "not slow"
 
-lint: setup tools
+lint: tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cargo fmt $(CARGO_FLAGS) --all --check
+	$(BIN)/python .ci/rust_rings.py peano/*/src
+	@# `cargo fmt` would miss the modules that a macro declares.
+	rustfmt --edition 2024 --check $(RUST)
 	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
 
-wheel: setup tools
+wheel: tools
 	bash .ci/wheel
 
+## Only what a run needs.
 setup: .venv/.engine
 
-## The programs that tests and checks need besides Python and Rust.
-tools: setup
+## All that tests and checks need: further packages, and programs besides Python and Rust.
+tools: .venv/.dev setup
 	bash .ci/tools
 
-.venv/.packages: pyproject.toml
+$(BIN)/uv:
 	@command -v cargo >/dev/null || { echo "Rust is missing: see https://rustup.rs" >&2; exit 1; }
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || \
 		{ echo "Python 3.11 to 3.13 is needed: try make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --quiet --disable-pip-version-check 'uv>=0.13'
+
+# Triton is a gigabyte, and only serves GPUs.
+.venv/.packages: pyproject.toml | $(BIN)/uv
+	@echo "Installing PyTorch and building the engine"
+	{ command -v nvidia-smi >/dev/null || echo triton; } >.venv/excluded.txt
+	$(INSTALL) --excludes .venv/excluded.txt --editable .
 	touch $@ .venv/.engine
+
+.venv/.dev: .venv/.packages
+	$(INSTALL) --excludes .venv/excluded.txt --requirements pyproject.toml --all-extras
+	touch $@
 
 .venv/.engine: .venv/.packages $(ENGINE)
 	@test $@ -nt $(firstword $(shell ls -t $(ENGINE))) || \
-		$(BIN)/pip install --quiet --no-deps --editable .
+		$(INSTALL) --no-deps --reinstall-package lemmata --editable .
 	touch $@
