@@ -3,11 +3,10 @@
 Starts its own Redis and workers on loopback. Give the names of some parts to run only those.
 """
 
-import base64
 import contextlib
 import itertools
-import json
 import os
+import queue
 import signal
 import socket
 import subprocess
@@ -23,6 +22,7 @@ import msgspec
 import psutil
 from measuring import run_measured
 
+from lemmata.cluster.address import Address
 from lemmata.cluster.cores import count_cores
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
@@ -101,9 +101,10 @@ def restart(folder: Path) -> str:
 def intake(folder: Path) -> str:
     """Simulated workers answer at once with stored results, through the real queue."""
     from lemmata.cluster import broker
+    from lemmata.cluster.celery_app import app
     from lemmata.cluster.remote import RedisTransport
 
-    theory, address = Theory.load("nat-mul"), broker.Address.from_environment()
+    theory, address = Theory.load("nat-mul"), Address.from_environment()
     statements = list(new_conjectures(theory, None, 400, seed=0))
     tasks = make_tasks(theory, statements, SearchSettings(), None, DEFAULT_TASK_SIZE)
     stored = {msgspec.json.encode(t): msgspec.json.encode(Reply(t.run(None))) for t in tasks}
@@ -112,11 +113,13 @@ def intake(folder: Path) -> str:
     client.sadd(broker.WORKERS, "all")
 
     def answer() -> None:
-        while popped := client.brpop([broker.QUEUE], timeout=2):
-            (run, attempt, _), *_ = json.loads(base64.b64decode(json.loads(popped[1])["body"]))
-            keys = broker.Keys(run)
-            reply = stored[cast(bytes, client.getdel(keys.task(attempt)))]
-            broker.append(client, keys.answers, attempt.encode() + b" " + reply)
+        with app.connection() as connection, contextlib.suppress(queue.Empty):
+            messages = connection.SimpleQueue(broker.QUEUE, no_ack=True)
+            while True:
+                (run, attempt, _), *_ = messages.get(timeout=2).payload
+                keys = broker.Keys(run)
+                reply = stored[cast(bytes, client.getdel(keys.task(attempt)))]
+                broker.append(client, keys.answers, attempt.encode() + b" " + reply)
 
     simulator = threading.Thread(target=answer)
     with contextlib.closing(RedisTransport(address, print)) as transport:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lemmata._peano import EngineError, InputError
 from lemmata.envs import Action, FileTheorem, ProofEnv, list_theorems
-from lemmata.envs.process import find_program
+from lemmata.envs.programs import find_program
 
 COMPILERS = {"lean": "lean", "coq": "coqc"}
 # The rest of Lean's source is its compiler, which has few theorems.
