@@ -1,9 +1,9 @@
-# What `make run` runs: about three minutes on two cores.
+# What `make run` runs: about two minutes on two cores.
 defaults:
   - bootstrap
   - _self_
 
-iterations: 10
+iterations: 5
 n_conjectures: 500
 
 library:
