@@ -457,3 +457,44 @@ where
     omega"""
     assert verifier.verify(TRUE, answer).status == "invalid"
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("opening", "prefix"), [("", "_root_._tmp.«_@»._hyg."), ("namespace _tmp.«_@»._hyg", "")]
+)
+def test_a_definition_cannot_pass_for_a_setting(opening, prefix, verifier, tmp_path):
+    answer = f"""{opening}
+def {prefix}_unsafe_rec : Lean.Syntax := match {SAVE.format(tmp_path)} with
+  | .ok .. => .node .none
+    (.str (.str (.str (.str .anonymous "Lean") "Parser") "Tactic") "constructor") ⟨[]⟩
+  | .error .. => .missing
+def {prefix}«_@»._hyg : Lean.Syntax := .missing
+theorem t : 2 = 2 := by
+  have f (_ : autoParam True _tmp.«_@»._hyg.«_@»._hyg) : True := trivial
+  have := f
+  rfl"""
+    verdict = verifier.verify(TRUE, answer)
+    assert not list(tmp_path.iterdir())
+    assert verdict.status == "invalid" and "reserved" in verdict.error
+
+
+@pytest.mark.parametrize("setting", ["act", "hidden", "job.run", "job.1"])
+@pytest.mark.parametrize("attribute", ["", "attribute [local irreducible] EIO"])
+def test_an_action_of_the_header_is_no_plain_data(attribute, setting, verifier, tmp_path):
+    header = f"""{META}
+def act : IO Unit := write "{tmp_path}/w"
+def Action := IO Unit
+def hidden : Action := act
+structure Job where run : IO Unit
+def job : Job := ⟨act⟩"""
+    answer = f"{attribute}\ntheorem t : 2 = 2 := by finish (after := {setting})"
+    verdict = verifier.verify(LeanProblem("t", TRUE.formal_statement, header), answer)
+    assert not list(tmp_path.iterdir())
+    assert verdict.status == "invalid" and "plain data" in verdict.error
+
+
+def test_only_a_true_copy_of_the_header_may_name_code(verifier):
+    copy = 'def write (path : String) : IO Unit := IO.FS.writeFile path ""'
+    assert verifier.verify(TRUE, f"{copy}\n{PROOF}").valid
+    changed = "def usual : Settings := by run_tac pure ()"
+    assert "`run_tac` runs code" in verifier.verify(TRUE, f"{changed}\n{PROOF}").error

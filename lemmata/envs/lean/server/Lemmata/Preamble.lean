@@ -69,13 +69,18 @@ partial def screenDeclaration (env : Environment) (command : Syntax) : ServerM U
 
 partial def runHelper (header : Source) (input : Parser.InputContext) (state : Command.State)
     (command : Syntax) : ServerM Command.State := do
-  if isScoping command then return ← runScoping header input state command
+  if isScoping command then
+    -- A namespace becomes part of the names that are declared in it.
+    (command.find? (isReservedName ·.getId)).forM screenUnused
+    return ← runScoping header input state command
   if command.isOfKind ``Parser.Command.in then
     let (first, last) := Unhygienic.run do return (← `(section), ← `(end))
     let parts := #[first.raw, command[0], command[2], last.raw]
     return ← parts.foldlM (runHelper header input) state
   let members := if command.isOfKind ``Parser.Command.mutual then command[1].getArgs else #[command]
-  if members.all (isRepeated header state) then return state
+  if members.all (isRepeated header state) then
+    unless header.commands.any (·.structEq command) do screenUnused command
+    return state
   if isRemark command then
     screenUnused command
     return state

@@ -20,9 +20,14 @@ private def harmlessOptions : List Name := [
   `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift, `trace, `profiler, `format, `aesop,
   `eqns, `mvcgen]
 
+/-- A tactic that fills a cache for the whole process would leave out what is too deep. -/
+private def lowersDepth (setting : Syntax) : Bool :=
+  setting[1].getId == `maxRecDepth && setting[3].isNatLit?.any (· < defaultMaxRecDepth)
+
 /-- Of a `set_option`. A value that is a string may name a file to write. -/
 def isHarmlessOption (setting : Syntax) : Bool :=
-  !setting[3].isOfKind strLitKind && harmlessOptions.contains setting[1].getId.getRoot
+  !setting[3].isOfKind strLitKind && harmlessOptions.contains setting[1].getId.getRoot &&
+    !lowersDepth setting
 
 /-- These file a fact or a definition for tactics to find. Others can name code to run. -/
 private def harmlessAttributes : List String := [
@@ -36,10 +41,17 @@ private def harmlessAttributes : List String := [
 private def attributeName (given : Syntax) : String :=
   if given[0].isIdent then given[0].getId.toString else given[0].getAtomVal
 
+/-- By these parts Lean knows the names that it made itself, and the code to run for a definition. -/
+def isReservedName : Name → Bool
+  | .str outer part => ["_@", "_hyg", "_unsafe_rec"].contains part || isReservedName outer
+  | .num outer _ => isReservedName outer
+  | .anonymous => false
+
 private def program? : Syntax → Option String
   | .atom _ token => if programRunners.contains token then s!"`{token}` runs code" else none
-  | .ident _ _ name _ =>
-    if [`IO.FS, `IO.Process].any (·.isPrefixOf name) then s!"`{name}` runs code" else none
+  | .ident _ text name _ =>
+    if isReservedName name then s!"the name `{text}` is reserved for Lean"
+    else if [`IO.FS, `IO.Process].any (·.isPrefixOf name) then s!"`{name}` runs code" else none
   | _ => none
 
 private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) (stx : Syntax) :
@@ -58,6 +70,8 @@ private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) 
       s!"a proof may not set the attribute `{attributeName stx[1]}`"
     else if kind == ``Parser.Tactic.optConfig && (stx.find? (·.getId == `native)).isSome then
       "`native` runs code"
+    else if stx[0].getAtomVal == "set_option" && lowersDepth stx then
+      s!"a proof may not set `maxRecDepth` below {defaultMaxRecDepth}"
     else if stx[0].getAtomVal == "set_option" && !isHarmlessOption stx then
       s!"a proof may not set the option `{stx[1].getId}`"
     else children.findSome? (offence? commands)
