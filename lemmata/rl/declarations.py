@@ -7,7 +7,8 @@ from lemmata.envs.lean.text import without_comments
 
 # From the start of the line to the end of the name.
 _HEAD = re.compile(
-    r"^[ ]*(?:(?:open|set_option)[ ][^\n]*?[ ]in[ ]+)?(?:@\[[^]\n]*\][ ]*)?"
+    r"^[ ]*(?:(?:open|set_option)[ ][^\n]*?[ ]in[ ]+)?"
+    r"(?:@\[(?:[^][@]|@(?!\[)|\[[^][]*\])*+\]\s*+)?"
     r"(?:(?:private|protected|public|noncomputable|nonrec)[ ]+)*"
     r"(?P<keyword>theorem|lemma|def|abbrev|instance|example)(?![\w.'])"
     r"(?:\s+(?P<name>[^\s(\[{:⦃]+(?<!\.)))?(?=[^\n]*[:(\[{⦃]|[ ]*$)",

@@ -8,7 +8,8 @@ from typing import Any, Self
 from lemmata._peano import InputError
 from lemmata.envs.lean.text import without_comments
 from lemmata.envs.texts import require_text
-from lemmata.rl.declarations import COMMAND, declarations, has_proof
+from lemmata.rl.declarations import declarations
+from lemmata.rl.posed import posed_span
 
 _SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}
 _IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
@@ -17,7 +18,6 @@ _MODIFIER_LINE = re.compile(
     r"\s*(?:@\[[^]]*\]|(?:open|set_option)\s.*\sin|private|protected|noncomputable)?\s*"
 )
 _UNFINISHED = re.compile(r"(?::=\s*(?:by\b\s*)?(?:sorry\s*)?)?$")
-_LINE_BREAK = re.compile("\n")
 _INSTRUCTION = "Prove this theorem in Lean 4. Give the whole proof in one ```lean code block."
 
 Row = Mapping[str, Any]
@@ -84,7 +84,7 @@ class LeanProblem:
         """The header and the theorem. Some copies put imports and definitions in the statement."""
         header, text = (each.replace("\r\n", "\n") for each in (self.header, self.formal_statement))
         bare = without_comments(text, or_literals=True)
-        start, end = _posed_span(text, bare)
+        start, end = posed_span(text, self.name)
         text, lines = text[:end], bare[:start].split("\n")
         while lines and _MODIFIER_LINE.fullmatch(lines[-1]):
             lines.pop()
@@ -101,21 +101,14 @@ def split_name(split: object) -> str:
     return _SPLIT_SPELLINGS.get(name, name)
 
 
-def _posed_span(text: str, bare: str) -> tuple[int, int]:
-    """Of the last theorem or unfinished declaration, without what follows it."""
-    spans, likely = [(0, len(text))], []
-    for each in declarations(text):
-        breaks = (line.start() for line in _LINE_BREAK.finditer(bare, each.end))
-        end = next((place for place in breaks if COMMAND.match(bare, place + 1)), len(text))
-        spans.append((each.start, end))
-        if each.keyword in ("theorem", "lemma") or not has_proof(bare[each.end : end]):
-            likely.append(spans[-1])
-    return (likely or spans)[-1]
-
-
 def essence(problem: LeanProblem) -> str:
     """The statement without its name, comments and layout."""
-    bare = without_comments(problem.parts()[1]).strip()
+    try:
+        statement = problem.parts()[1]
+    except InputError:
+        # The verifier names such a row and leaves it out, and the rest of its set is still of use.
+        statement = problem.formal_statement
+    bare = without_comments(statement).strip()
     for each in declarations(bare)[:1]:
         bare = bare[: each.start] + bare[each.end :]
     return " ".join(_UNFINISHED.sub("", bare, count=1).split())

@@ -116,6 +116,47 @@ def verifier():
         yield shared
 
 
+HELPER = "theorem helper : True := trivial\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "posed", "after"),
+    [
+        (HELPER, "def t : Empty := by\n  exact?", ""),
+        (HELPER, "@[simp,\n  grind .] theorem t : 1 = 2 := by", ""),
+        (HELPER, "@[simp,\n  grind .]\ntheorem other : 1 = 2 := by", ""),
+        (HELPER, "include h in theorem other : 1 = 2 := by", ""),
+        (HELPER, "example : 1 = 2 := by", ""),
+        ("", "theorem t : 1 = 2 := by sorry", "\ntheorem u : True := trivial"),
+        ("", "theorem t : 1 = 2 := by simp", "\ntheorem u : True := trivial"),
+        ("", "theorem A.t : 1 = 2 := sorry", "\ntheorem u : True := sorry"),
+        ("abbrev n : Nat := sorry\n", "theorem other : n = 2 := sorry", ""),
+        ("def n := 2\n", "theorem other : n = 2 := rfl", "\nattribute [local instance] n"),
+    ],
+)
+def test_the_declaration_that_is_posed(before, posed, after):
+    header, statement = LeanProblem("t", before + posed + after).parts()
+    assert (header.strip(), statement) == (before.strip(), posed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        (f"{HELPER}example : 1 = 2 := by\n  simp", "none is unfinished"),
+        ("theorem helper : True := sorry\ntheorem t : 1 = 2 := by simp", "`helper` is unfinished"),
+        ("theorem helper : True := sorry\ntheorem u : 1 = 2 := by simp", "`u` follows"),
+        ("def t : True := sorry\ntheorem u : t = t := sorry", "`u` follows"),
+        ("theorem helper : True := trivial theorem t : 1 = 2 := by", "does not parse"),
+    ],
+)
+def test_an_ambiguous_row_is_refused(verifier, statement, cause):
+    problem = LeanProblem("t", statement)
+    verdict = verifier.verify(problem, "trivial")
+    assert verdict.status == "error" and cause in verdict.error
+    assert any(train_and_test([problem], None, None))
+
+
 def assert_verified(verifier, rows):
     problems = [LeanProblem.from_row(row) for row in rows]
     verdicts = verifier.verify_many((each, each.proof) for each in problems)

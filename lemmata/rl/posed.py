@@ -1,0 +1,72 @@
+"""Which declaration of a problem's text is the one to prove."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lemmata._peano import InputError
+from lemmata.envs.lean.text import without_comments
+from lemmata.rl.declarations import COMMAND, declarations, has_proof
+
+# Wherever it stands, so that no layout hides a declaration. `instance` is an attribute too.
+_KEYWORD = re.compile(
+    r"(?<![\w.'`])(?<!deriving )(?P<keyword>theorem|lemma|def|abbrev|example|instance(?![^[:]*\]))"
+    r"(?![\w.'!?])(?:\s+(?P<name>[^\s(\[{:⦃]+(?<!\.)))?"
+)
+_LINE_BREAK = re.compile("\n")
+_THEOREMS = ("theorem", "lemma")
+
+
+class _Candidate(NamedTuple):
+    start: int
+    end: int
+    keyword: str
+    name: str | None
+    is_finished: bool
+
+    def __str__(self) -> str:
+        return f"`{self.name or self.keyword}`"
+
+    def is_called(self, name: str) -> bool:
+        """With or without a namespace."""
+        shorter, longer = sorted((f".{self.name}", f".{name}"), key=len)
+        return self.name is not None and longer.endswith(shorter)
+
+
+def posed_span(text: str, name: str) -> tuple[int, int]:
+    """Unfinished declarations come first, then the one called `name`, then the last.
+
+    A wrong guess would pay for the proof of a helper, so signs that disagree are an error.
+    """
+    found = list(_candidates(text))
+    if not found:
+        return 0, len(text)
+    unfinished = [each for each in found if not each.is_finished]
+    named = [each for each in found if each.is_called(name)]
+    chosen = ([each for each in unfinished if each in named] or unfinished or named or found)[-1]
+    place = found.index(chosen)
+    earlier = [each for each in found[:place] if each.keyword in (*_THEOREMS, "example")]
+    later = [each for each in found[place + 1 :] if each.keyword in _THEOREMS]
+    if named and chosen not in named:
+        doubt = f"{named[-1]} has the problem's name, but {chosen} is unfinished"
+    elif later and not (named and chosen.keyword in _THEOREMS):
+        doubt = f"{chosen} seems to be meant, but the theorem {later[-1]} follows it"
+    elif earlier and not unfinished and not named:
+        doubt = f"of {earlier[-1]} and {chosen}, none is unfinished or has the problem's name"
+    else:
+        return chosen.start, chosen.end
+    raise InputError(f"it is unclear which declaration to prove: {doubt}")
+
+
+def _candidates(text: str) -> Iterator[_Candidate]:
+    bare = without_comments(text, or_literals=True)
+    heads = {each.keyword_start: each.start for each in declarations(text)}
+    marks = list(_KEYWORD.finditer(bare))
+    # If two share a line, Lean gets both and refuses them.
+    starts = [heads.get(each.start(), bare.rfind("\n", 0, each.start()) + 1) for each in marks]
+    for mark, start in zip(marks, starts, strict=True):
+        limit = next((each - 1 for each in starts if each > mark.end()), len(text))
+        breaks = (line.start() for line in _LINE_BREAK.finditer(bare, mark.end(), limit))
+        end = next((place for place in breaks if COMMAND.match(bare, place + 1)), limit)
+        name = mark["name"] and text[mark.start("name") : mark.end()].strip("«»")
+        yield _Candidate(start, end, mark["keyword"], name, has_proof(bare[mark.end() : end]))
