@@ -69,6 +69,20 @@ def test_one_proof_cannot_help_the_next(verifier):
     assert [each.valid for each in verifier.verify_many(pairs)] == [True, False, False] * 3
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "set_option maxRecDepth 2 in exact?",
+        "set_option maxRecDepth 2\ntheorem t : 1 = 2 := by exact?",
+    ],
+)
+def test_one_proof_cannot_hinder_the_next(verifier, answer):
+    known = LeanProblem("t", "theorem t (p : Nat → Prop) : (¬ ∃ x, p x) ↔ ∀ x, ¬ p x")
+    with Verifier(jobs=1) as fresh:
+        assert fresh.verify(FALSE, answer).status == "invalid"
+        assert fresh.verify(known, "exact?").valid
+
+
 def test_axioms_of_the_header_must_be_allowed(verifier):
     problem = LeanProblem("t", FALSE.formal_statement, "axiom c : False")
     assert "axiom `c`" in verifier.verify(problem, "c.elim").error
