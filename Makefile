@@ -13,7 +13,7 @@ run: setup
 
 test: tools
 	cargo test $(CARGO_FLAGS) --workspace --exclude peano-python
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 ## The Python tests that run no whole command.
 quick: .venv/.dev setup

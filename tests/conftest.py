@@ -139,3 +139,9 @@ def pytest_runtest_makereport(item):
     if report.skipped and os.environ.get("CI") and "GPU" not in str(report.longrepr):
         report.outcome = "failed"
     return report
+
+
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no core idles at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
