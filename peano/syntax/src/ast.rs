@@ -60,8 +60,48 @@ pub enum Item<'a> {
     Import { path: Name<'a>, extent: std::ops::Range<usize> },
     Theorem { name: Name<'a>, proof: GoalBlock<'a> },
     Verify { name: Name<'a>, steps: Vec<Step<'a>> },
+    Data(Vec<Data<'a>>),
+    Functions { is_assumed: bool, group: Vec<Definition<'a>> },
+    Integers,
     Annotate { rule: Name<'a>, annotation: Annotation<'a> },
     Using,
+}
+
+#[derive(Debug)]
+pub struct Data<'a> {
+    pub name: Name<'a>,
+    pub variants: Vec<Variant<'a>>,
+}
+
+/// A constructor. A field that has a name gets a selector.
+#[derive(Debug)]
+pub struct Variant<'a> {
+    pub name: Name<'a>,
+    pub fields: Vec<Binder<'a>>,
+}
+
+/// A function by cases.
+#[derive(Debug)]
+pub struct Definition<'a> {
+    pub name: Name<'a>,
+    pub ty: Expr<'a>,
+    pub branches: Vec<Branch<'a>>,
+    /// A proof of its induction principle.
+    pub termination: Option<Vec<Step<'a>>>,
+}
+
+#[derive(Debug)]
+pub struct Branch<'a> {
+    pub left: Expr<'a>,
+    pub right: Expr<'a>,
+    pub condition: Condition<'a>,
+}
+
+#[derive(Debug)]
+pub enum Condition<'a> {
+    /// Each term with the pattern that it must fit. There may be none.
+    If(Vec<(Expr<'a>, Expr<'a>)>),
+    Iff(Expr<'a>),
 }
 
 /// A goal and the steps that should close it.

@@ -1,6 +1,7 @@
 //! The Peano language: from text to kernel terms, and back.
 //!
-//! Nothing here is trusted. A mistake can refuse a good proof, but cannot make a theorem.
+//! A mistake here can refuse a good proof, but cannot make a theorem. The exception is
+//! `elaborate/program`, which states the rules of datatypes and functions as axioms.
 //!
 //! Each module imports only those before it: `text`, `ast`, `read`, `tactic`, `signature`,
 //! `theory`, `print`, `elaborate`, `check`, `export`.
@@ -32,7 +33,11 @@ pub use elaborate::{TracedBlock, TracedStep};
 pub use export::{Exported, Target, export};
 pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;
-pub use signature::{Declaration, Role, Signature, Trigger, Usage, Written};
+pub use signature::{
+    Arm, Body, CaseTree, Clause, Constructor, Constructs, Datatype, Declaration, Defined, Function,
+    Generated, Integers, Measure, Program, Role, Roles, Signature, Size, Termination, Test,
+    Trigger, Usage, Values, Written,
+};
 pub use tactic::{
     Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, distinct_arguments, hoist,
     replace_at, subterm_at, visit_arguments,

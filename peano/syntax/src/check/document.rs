@@ -89,6 +89,11 @@ impl Document {
                     }
                     (None, outcome)
                 }
+                Ok(Item::Data(group)) => (None, self.theory.declare_data(&group)),
+                Ok(Item::Functions { is_assumed, group }) => {
+                    (None, self.theory.define(&group, is_assumed))
+                }
+                Ok(Item::Integers) => (None, self.theory.declare_integers(start)),
                 Ok(Item::Theorem { name, proof }) => (Some(name), self.theory.prove(name, &proof)),
                 Ok(Item::Verify { name, steps }) => {
                     let fault = self.theory.elaborator().verify(&steps).err();

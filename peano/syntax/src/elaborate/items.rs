@@ -31,10 +31,13 @@ impl Theory {
             }
             self.require_new(name, Role::Defined)?;
             let written = Written { ty, value: Some(value), parameters: written.input_names() };
-            return self.add(name, Role::Defined, written, |env| env.define(ty, value));
+            return self.add(name, Role::Defined, written, |env| env.define(ty, value)).map(drop);
         }
         let (ty, parameters) = elaborator.quantified(written)?;
         if (name.text, ty) == ("prop", Env::TYPE) {
+            return Ok(());
+        }
+        if name.text == "=" && self.signature.restates_equality(&mut self.env, ty) {
             return Ok(());
         }
         self.require_new(name, Role::Assumed)?;
@@ -44,6 +47,7 @@ impl Theory {
         self.add(name, Role::Assumed, Written { ty, value: None, parameters }, |env| {
             env.declare(ty)
         })
+        .map(drop)
     }
 
     /// Search and scripts cite rules by name, so `assume` gets one.
@@ -89,9 +93,10 @@ impl Theory {
         self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
             env.admit(theorem)
         })
+        .map(drop)
     }
 
-    fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {
+    pub(super) fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {
         let signature = &self.signature;
         let reason = match signature.find(text) {
             _ if ["prop", "type", "lambda"].contains(&text) => "is a reserved word",
@@ -103,20 +108,22 @@ impl Theory {
         Err(Fault::new(at, format!("`{text}` {reason}")))
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         name: Name,
         role: Role,
         written: Written,
         make: impl FnOnce(&mut Env) -> Result<Term, Error>,
-    ) -> Result<(), Fault> {
+    ) -> Result<Term, Fault> {
         let Theory { env, signature, .. } = self;
         make(env)
-            .and_then(|constant| signature.add(env, name.text, constant, role, written))
+            .and_then(|constant| {
+                signature.add(env, name.text, constant, role, written).map(|()| constant)
+            })
             .map_err(|error| self.refusal(name.at, error))
     }
 
-    fn refusal(&self, at: usize, error: Error) -> Fault {
+    pub(super) fn refusal(&self, at: usize, error: Error) -> Fault {
         let mut printer = Printer::new(&self.env, &self.signature);
         Fault::new(at, kernel_message(&mut printer, error))
     }

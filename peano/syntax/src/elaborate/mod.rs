@@ -2,7 +2,7 @@
 //!
 //! The files add methods to one type, and each calls only those before it: `trace`, `implicit`,
 //! `elaborator`, `names`, `facts`, `terms`, `quantify`, `annotation`, `instance`, `rewrite`,
-//! `transport`, `script`, `items`.
+//! `transport`, `script`, `items`, `program`.
 
 mod annotation;
 mod elaborator;
@@ -11,6 +11,7 @@ mod implicit;
 mod instance;
 mod items;
 mod names;
+mod program;
 mod quantify;
 mod rewrite;
 mod script;

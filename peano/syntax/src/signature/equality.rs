@@ -19,6 +19,17 @@ impl Signature {
         self.equality_sort
     }
 
+    /// Declares `=` on every sort for a file that needs it and has not.
+    pub(crate) fn imply_equality(&mut self, env: &mut Env) -> Result<(), Error> {
+        self.is_equality_implied = true;
+        self.add_equality(env, None)
+    }
+
+    /// Whether `= : ty.` only says what was implied, as a file that is imported later may.
+    pub(crate) fn restates_equality(&self, env: &mut Env, ty: Term) -> bool {
+        self.is_equality_implied && self.equality.is_some_and(|e| env.check(e.eq, ty).is_ok())
+    }
+
     pub(crate) fn add_equality(&mut self, env: &mut Env, sort: Option<Term>) -> Result<(), Error> {
         let equality = env.declare_equality()?;
         let meaning = env.apps(equality.eq, sort.as_slice());

@@ -1,9 +1,15 @@
 //! The declarations in order, and the ways to look one up.
 
-use peano_kernel::{Env, Equality, Error, Sort, Term};
+use std::sync::{Arc, OnceLock};
+
+use peano_kernel::{Env, Equality, Error, Node, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clause::Clause;
 use super::declaration::{Declaration, Role, Usage, Written};
+use super::program::Program;
+use super::roles::Roles;
+use crate::tactic::Terms;
 use crate::text::composed;
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +23,10 @@ pub struct Signature {
     pub(super) equality: Option<Equality>,
     /// The sort that `=` was declared on, if not on all.
     pub(super) equality_sort: Option<Term>,
+    pub(super) is_equality_implied: bool,
+    program: Arc<Program>,
+    /// Read when first needed, and again after each new axiom.
+    roles: OnceLock<Arc<Roles>>,
     /// Names whose declaration or proof was refused.
     failed: FxHashSet<String>,
 }
@@ -45,6 +55,52 @@ impl Signature {
         self.equality.as_ref()
     }
 
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub(crate) fn program_mut(&mut self) -> &mut Program {
+        self.roles.take();
+        Arc::make_mut(&mut self.program)
+    }
+
+    /// They depend on the axioms alone, and on no theorem.
+    pub fn roles(&self, env: &Env) -> &Roles {
+        self.roles.get_or_init(|| {
+            let is_variable = |ty| self.is_type_of_values(env, ty);
+            let read = |equality| {
+                Roles::new(env, &self.declarations, &self.program, (equality, &is_variable))
+            };
+            Arc::new(self.equality.as_ref().map(read).unwrap_or_default())
+        })
+    }
+
+    /// `statement` is in normal form.
+    pub fn clause(&self, env: &Env, proof: Term, statement: Term) -> Clause {
+        Clause::new(env, proof, statement, |ty| self.is_type_of_values(env, ty))
+    }
+
+    /// Tells a sort, or a function into one, from a proposition. `ty` may have loose indices.
+    pub fn is_type_of_values(&self, env: &Env, ty: Term) -> bool {
+        let last = |mut ty| {
+            while let Node::Pi(_, body) = env.node(ty) {
+                ty = body;
+            }
+            ty
+        };
+        let head = env.head(last(ty));
+        match env.node(head) {
+            Node::Sort(_) => true,
+            Node::Local(_, ty) => last(ty) == Env::TYPE,
+            _ => self.declaration_of(head).is_some_and(|declared| last(declared.ty) == Env::TYPE),
+        }
+    }
+
+    /// The place of a constant among the declarations.
+    pub fn place_of(&self, constant: Term) -> Option<usize> {
+        self.by_constant.get(&constant).copied()
+    }
+
     /// Whether the declaration's name still refers to it: a theorem can take a built-in rule's.
     pub fn is_visible(&self, declaration: &Declaration) -> bool {
         self.get(&declaration.name).is_some_and(|found| found.constant == declaration.constant)
@@ -61,7 +117,21 @@ impl Signature {
         }
         let equality = self.equality.filter(|e| earlier.by_constant.contains_key(&e.eq));
         let equality_sort = equality.and(self.equality_sort);
+        earlier.program = self.program.clone();
+        earlier.program_mut().truncate(count);
         Signature { declarations, equality, equality_sort, ..earlier }
+    }
+
+    /// Takes back all but the first `count` declarations, none of which took another's name.
+    pub(crate) fn roll_back(&mut self, count: usize) {
+        for Declaration { name, constant, ty, .. } in self.declarations.drain(count..) {
+            self.by_name.remove(&*composed(&name));
+            self.by_constant.remove(&constant);
+            if self.by_type.get(&ty) == Some(&constant) {
+                self.by_type.remove(&ty);
+            }
+        }
+        self.program_mut().truncate(count);
     }
 
     pub(crate) fn constant_of_type(&self, ty: Term) -> Option<Term> {
@@ -98,6 +168,9 @@ impl Signature {
     ) -> Result<(), Error> {
         let ty = env.infer(constant)?;
         let is_proof = env.sort_of(ty)? == Sort::Prop;
+        if role == Role::Assumed {
+            self.roles.take();
+        }
         self.by_name.insert(composed(name).into(), self.declarations.len());
         self.by_constant.insert(constant, self.declarations.len());
         self.by_type.entry(ty).or_insert(constant);

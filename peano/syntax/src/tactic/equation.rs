@@ -17,6 +17,12 @@ impl Equation {
         (head == equality.eq).then_some(Equation { ty, left, right })
     }
 
+    /// Of two well-typed terms of one type.
+    pub fn between(env: &mut Env, left: Term, right: Term) -> Self {
+        // Only a limit can fail here, and then the kernel refuses what is built.
+        Equation { ty: env.infer(left).unwrap_or(Env::KIND), left, right }
+    }
+
     pub fn term(self, env: &mut Env, equality: &Equality) -> Term {
         env.apps(equality.eq, &[self.ty, self.left, self.right])
     }

@@ -1,4 +1,4 @@
-//! Taking terms apart.
+//! Taking terms apart, and putting them together.
 
 use peano_kernel::{Env, Node, Term};
 use rustc_hash::FxHashSet;
@@ -17,6 +17,16 @@ pub trait Terms {
     /// Adds the locals of `term` to `found` as they first occur, each after those of its type.
     fn collect_locals(&self, term: Term, found: &mut Vec<Term>);
     fn is_proposition(&mut self, term: Term) -> bool;
+    /// Whether `term` or a part of it passes `test`. The types of locals are no parts.
+    fn any_part(&self, term: Term, test: impl FnMut(Term) -> bool) -> bool;
+    /// `term` with the second of each pair for the first, all at once. None has loose indices.
+    fn substitute(&mut self, term: Term, pairs: &[(Term, Term)]) -> Term;
+    /// One local of each type, numbered from `first`.
+    fn locals_from(&mut self, first: u32, types: &[Term]) -> Vec<Term>;
+    /// `[inputs... -> result]`, where none has loose indices.
+    fn arrows(&mut self, inputs: &[Term], result: Term) -> Term;
+    fn foralls(&mut self, locals: &[Term], body: Term) -> Term;
+    fn lambdas(&mut self, locals: &[Term], body: Term) -> Term;
 }
 
 impl Terms for Env {
@@ -72,6 +82,47 @@ impl Terms for Env {
 
     fn is_proposition(&mut self, term: Term) -> bool {
         self.infer(term) == Ok(Env::PROP)
+    }
+
+    fn any_part(&self, term: Term, mut test: impl FnMut(Term) -> bool) -> bool {
+        let (mut waiting, mut seen) = (SmallVec::<[Term; 16]>::new(), FxHashSet::default());
+        waiting.push(term);
+        while let Some(part) = waiting.pop() {
+            if test(part) {
+                return true;
+            }
+            if let Node::App(left, right) | Node::Lam(left, right) | Node::Pi(left, right) =
+                self.node(part)
+                && (self.size(part) < WORTH_REMEMBERING || seen.insert(part))
+            {
+                waiting.extend([right, left]);
+            }
+        }
+        false
+    }
+
+    fn substitute(&mut self, term: Term, pairs: &[(Term, Term)]) -> Term {
+        let lowest = pairs.iter().map(|&(old, _)| self.locals(old)).min().unwrap_or(u32::MAX);
+        self.replace(term, &mut |env, part, _| match env.locals(part) < lowest {
+            true => Some(part),
+            false => pairs.iter().find(|&&(old, _)| old == part).map(|&(_, new)| new),
+        })
+    }
+
+    fn locals_from(&mut self, first: u32, types: &[Term]) -> Vec<Term> {
+        (first..).zip(types).map(|(number, &ty)| self.local(number, ty)).collect()
+    }
+
+    fn arrows(&mut self, inputs: &[Term], result: Term) -> Term {
+        inputs.iter().rev().fold(result, |rest, &input| self.pi(input, rest))
+    }
+
+    fn foralls(&mut self, locals: &[Term], body: Term) -> Term {
+        locals.iter().rev().fold(body, |rest, &local| self.forall(local, rest))
+    }
+
+    fn lambdas(&mut self, locals: &[Term], body: Term) -> Term {
+        locals.iter().rev().fold(body, |rest, &local| self.lambda(local, rest))
     }
 }
 

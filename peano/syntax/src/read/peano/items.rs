@@ -21,9 +21,10 @@ impl<'a> Parser<'a> {
         let start = self.next;
         let named = self.peek(1);
         let proof_name = self.sees_proof().then_some(Name { text: named.text, at: named.at });
+        let has_block = proof_name.is_some() || self.sees_program();
         self.unguarded_item().map_err(|fault| {
             self.next = start;
-            self.skip_item(proof_name.is_some());
+            self.skip_item(has_block);
             BrokenItem { fault, proof_name }
         })
     }
@@ -32,6 +33,9 @@ impl<'a> Parser<'a> {
         let start = self.peek(0).at;
         if self.sees_declaration() {
             return Ok(Item::Declare(self.declaration()?));
+        }
+        if self.sees_program() {
+            return self.program();
         }
         if THEOREM_WORDS.iter().any(|word| self.accept(word)) {
             let name = self.name()?;
@@ -49,6 +53,8 @@ impl<'a> Parser<'a> {
             self.next += 1;
             let path = Name { text: text.trim_matches('"'), at };
             Item::Import { path, extent: start..self.peek(0).at + 1 }
+        } else if self.accept("integers") {
+            Item::Integers
         } else if self.accept("using") {
             self.name_list()?;
             Item::Using
@@ -103,6 +109,7 @@ impl<'a> Parser<'a> {
             self.next += 1;
             depth += (text == "{") as i64 - (text == "}") as i64;
             let closed = depth <= 0 && text == if has_block { "}" } else { "." };
+            let closed = closed && !(has_block && self.sees_continuation());
             if closed || (self.sees_proof() && (self.sees(2, ":") || self.sees(2, "{"))) {
                 return;
             }

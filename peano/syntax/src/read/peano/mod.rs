@@ -1,6 +1,7 @@
 //! Peano's recursive-descent parser. Keywords are ordinary names, told apart by where they stand.
 //!
-//! Each part of the grammar calls only those before it: `terms`, `declarations`, `steps`, `items`.
+//! Each part of the grammar calls only those before it: `terms`, `declarations`, `steps`, `programs`,
+//! `items`.
 
 mod braces;
 mod declarations;
@@ -8,6 +9,7 @@ mod errors;
 mod items;
 mod lexer;
 mod parser;
+mod programs;
 mod steps;
 mod terms;
 

@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn arrow_part(&mut self) -> Parsed<Binder<'a>> {
+    pub(super) fn arrow_part(&mut self) -> Parsed<Binder<'a>> {
         if self.sees(2, ":") && self.accept("(") {
             let binder = self.typed_name()?;
             self.expect(")")?;
