@@ -43,5 +43,6 @@ pub use api::{
 pub use conjecture::Sampler;
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use moves::MoveSettings;
+pub use oracle::Method;
 pub use proof::{Lesson, Line, Proof, SolvedState, Summary};
 pub use theory::Calculus;

@@ -66,6 +66,16 @@ impl<'a> Analyser<'a> {
         Ok(self.engine.testers.counterexample(&self.mover.env, &claim))
     }
 
+    /// Looks for a counterexample until one is found, none can be, or `goes_on` says no.
+    pub fn hunt(
+        &mut self,
+        text: &str,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<String>, String> {
+        let (_, claim) = self.read(text)?;
+        Ok(self.engine.testers.hunt(&self.mover.env, &claim, goes_on))
+    }
+
     pub fn appraise(&mut self, text: &str) -> Result<Appraisal, String> {
         let ((statement, claim), calculus) = (self.read(text)?, self.mover.calculus.clone());
         let follows_at_once = Simplifier::joins(&calculus, &mut self.mover.env, &claim)

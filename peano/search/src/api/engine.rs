@@ -7,7 +7,7 @@ use peano_syntax::Theory;
 use crate::conjecture::{Grammar, Sampler, encode_conjecture};
 use crate::encode::{Encoded, Vocabulary, encode_lesson, encode_rules, trait_rows};
 use crate::moves::{MoveSettings, Mover};
-use crate::oracle::Testers;
+use crate::oracle::{Method, Testers};
 use crate::theory::Calculus;
 
 /// Immutable, cheap to clone, and shared by all searches.
@@ -37,6 +37,10 @@ impl Engine {
 
     pub fn has_tester(&self) -> bool {
         !self.testers.is_empty()
+    }
+
+    pub fn tester(&self) -> Option<Method> {
+        self.testers.method()
     }
 
     /// `count` conjectures of at most `limit` choices each, prompted with the difficulty `label`.

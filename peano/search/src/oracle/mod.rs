@@ -7,5 +7,5 @@ mod testers;
 
 pub use generalise::generalise;
 pub use simplify::Simplifier;
-pub use tester::{Effort, TestResult};
+pub use tester::{Effort, Method, TestResult};
 pub use testers::Testers;

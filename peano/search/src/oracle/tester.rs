@@ -13,7 +13,7 @@ pub enum TestResult {
     /// Its hypotheses never held together.
     Vacuous,
     Passed,
-    /// It is false in a model of the premises, so it does not follow from them.
+    /// A case went against it.
     Failed,
 }
 
@@ -31,14 +31,37 @@ pub enum Effort {
     Thorough,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    FiniteModels,
+    Evaluation,
+    /// Evaluation under premises that it cannot verify, so that it gives no counterexample.
+    Sifting,
+}
+
 /// Tries claims on cases. Its answers depend on nothing but the theory and their arguments.
-/// A claim that it refutes must fail in some model of the theory, so it is built only for a theory
-/// that is known to have one.
 pub trait Tester: Send + Sync {
+    fn method(&self) -> Method;
+
+    /// For sifting, where a mistake costs only a search. It may trust that the premises have a
+    /// model, and that a hypothesis holds if the instances that it tries do.
     fn test(&self, env: &Env, claim: &Claim, effort: Effort) -> TestResult;
 
-    /// The case on which a thorough test fails, as a person reads it.
+    /// A case that is known to fail in a model of all the premises, as a person reads it. It costs
+    /// as much as a thorough test.
     fn counterexample(&self, calculus: &Calculus, env: &Env, claim: &Claim) -> Option<String>;
+
+    /// Looks further for a counterexample. Every few milliseconds it asks whether it `goes_on`,
+    /// which decides only when it gives up.
+    fn hunt(
+        &self,
+        _calculus: &Calculus,
+        _env: &Env,
+        _claim: &Claim,
+        _goes_on: &mut dyn FnMut() -> bool,
+    ) -> Option<String> {
+        None
+    }
 
     /// A hash of the values of `term`, of type `ty`, under fixed assignments to `variables`.
     fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64>;

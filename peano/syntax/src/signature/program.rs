@@ -50,6 +50,8 @@ pub struct Function {
     /// One for each branch. For a test, its introduction and its elimination.
     pub rules: Vec<Term>,
     pub termination: Termination,
+    /// Two branches differ where they overlap. Its tree follows the earlier, and it is assumed.
+    pub has_conflict: bool,
     /// It takes one motive for each function of the group, and one case for each of their leaves.
     pub induction: Option<Term>,
     /// The arguments than which its result is never larger.

@@ -1,10 +1,10 @@
-//! The testers, asked together. Each is a module whose `build` gives it, if it suits the theory.
+//! The testers, in order of preference. Each is a module whose `build` gives it, if it suits the theory.
 
 use std::sync::{Arc, OnceLock};
 
 use peano_kernel::{Env, Term};
 
-use super::tester::{Effort, TestResult, Tester};
+use super::tester::{Effort, Method, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 macro_rules! testers {
@@ -16,12 +16,13 @@ macro_rules! testers {
 
 testers! {
     finite_models,
+    evaluation,
 }
 
-/// Those that suit a theory, whatever its lemmas. They are built when first needed.
+/// The first that suits a theory, whatever its lemmas. It is built when first needed.
 pub struct Testers {
     calculus: Arc<Calculus>,
-    built: OnceLock<Vec<Box<dyn Tester>>>,
+    built: OnceLock<Option<Box<dyn Tester>>>,
 }
 
 impl Testers {
@@ -30,19 +31,15 @@ impl Testers {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.each().next().is_none()
+        self.chosen().is_none()
     }
 
-    /// The most informative of their results.
+    pub fn method(&self) -> Option<Method> {
+        self.chosen().map(Tester::method)
+    }
+
     pub fn test(&self, env: &Env, claim: &Claim, effort: Effort) -> TestResult {
-        let mut best = TestResult::Unknown;
-        for tester in self.each() {
-            best = best.max(tester.test(env, claim, effort));
-            if best == TestResult::Failed {
-                break;
-            }
-        }
-        best
+        self.chosen().map_or(TestResult::Unknown, |tester| tester.test(env, claim, effort))
     }
 
     pub fn refute(&self, env: &Env, claim: &Claim) -> bool {
@@ -50,16 +47,26 @@ impl Testers {
     }
 
     pub fn counterexample(&self, env: &Env, claim: &Claim) -> Option<String> {
-        self.each().find_map(|tester| tester.counterexample(&self.calculus, env, claim))
+        self.chosen()?.counterexample(&self.calculus, env, claim)
+    }
+
+    pub fn hunt(
+        &self,
+        env: &Env,
+        claim: &Claim,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Option<String> {
+        self.chosen()?.hunt(&self.calculus, env, claim, goes_on)
     }
 
     pub fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
-        self.each().find_map(|tester| tester.fingerprint(env, variables, term, ty))
+        self.chosen()?.fingerprint(env, variables, term, ty)
     }
 
-    fn each(&self) -> impl Iterator<Item = &dyn Tester> {
-        let build = || BUILDERS.iter().filter_map(|build| build(&self.calculus)).collect();
-        self.built.get_or_init(build).iter().map(Box::as_ref)
+    fn chosen(&self) -> Option<&dyn Tester> {
+        self.built
+            .get_or_init(|| BUILDERS.iter().find_map(|build| build(&self.calculus)))
+            .as_deref()
     }
 }
 

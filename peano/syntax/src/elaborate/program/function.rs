@@ -125,8 +125,8 @@ impl Theory {
             parameters.push(self.env.local(parameters.len() as u32, domain));
             result = body;
         }
-        let body = match draft.branches.iter().find(|branch| branch.proposition.is_some()) {
-            Some(branch) => self.test_of(draft, branch, &parameters)?,
+        let (body, has_conflict) = match draft.branches.iter().find(|it| it.proposition.is_some()) {
+            Some(branch) => (self.test_of(draft, branch, &parameters)?, false),
             None => self.cases_of(draft, &parameters, doubt)?,
         };
         Ok(Function {
@@ -138,6 +138,7 @@ impl Theory {
             body,
             rules: Vec::new(),
             termination: Termination::Assumed,
+            has_conflict,
             induction: None,
             bounds: Vec::new(),
         })
@@ -168,10 +169,11 @@ impl Theory {
         draft: &Draft,
         parameters: &[Term],
         doubt: &mut Option<Fault>,
-    ) -> Result<Body, Fault> {
+    ) -> Result<(Body, bool), Fault> {
         let (program, at) = (self.signature.program(), draft.name.at);
         let Compiled { tree, conflict, missing } =
             compile(&mut self.env, program, (parameters, &draft.branches), at)?;
+        let has_conflict = conflict.is_some();
         if let Some((at, arguments)) = conflict {
             let call = self.quote_call(draft.constant, &arguments);
             let message = format!("this branch and an earlier one give different values to {call}");
@@ -184,7 +186,7 @@ impl Theory {
             );
             doubt.get_or_insert(Fault::new(at, message));
         }
-        Ok(Body::Cases(tree))
+        Ok((Body::Cases(tree), has_conflict))
     }
 
     /// Gives a reason if the group must remain assumed.

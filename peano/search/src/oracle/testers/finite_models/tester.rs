@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use peano_kernel::{Env, Term};
+use peano_syntax::{Datatype, Declaration, Role, Signature};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHasher;
@@ -12,7 +13,7 @@ use super::compile::Compiler;
 use super::describe::describe;
 use super::language::{Expr, Language, TRUTH};
 use super::model::FiniteModel;
-use crate::oracle::tester::{Effort, TestResult, Tester};
+use crate::oracle::tester::{Effort, Method, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// A model is not asked about a claim whose one instance would take more steps.
@@ -35,10 +36,32 @@ struct FiniteModels {
 type Case<'a> = (&'a FiniteModel, Vec<u32>);
 
 pub fn build(calculus: &Calculus) -> Option<Box<dyn Tester>> {
+    suits(calculus.signature()).then_some(())?;
     let mut env = calculus.workspace();
     let language = Language::new(calculus, &mut env);
     let found = collect_models(calculus, &env, &language);
     (!found.is_empty()).then(|| Box::new(FiniteModels { language, found }) as Box<dyn Tester>)
+}
+
+/// A theory with integers or a recursive datatype has no finite model, and one with datatypes and no
+/// axioms needs none.
+fn suits(signature: &Signature) -> bool {
+    let (program, datatypes) = (signature.program(), signature.program().datatypes());
+    let is_recursive = |datatype: &Datatype| {
+        let mut fields = datatype.constructors.iter().flat_map(|each| &each.fields);
+        datatype.group.len() > 1 || fields.any(|&field| field == datatype.sort)
+    };
+    let ranges = datatypes.iter().map(|datatype| &datatype.declarations);
+    let ranges = ranges.chain(program.functions().iter().map(|function| &function.declarations));
+    let is_axiom = |(place, declared): (usize, &Declaration)| {
+        declared.is_proof
+            && declared.role == Role::Assumed
+            && !ranges.clone().any(|range| range.contains(&place))
+    };
+    datatypes.is_empty()
+        || (program.integers().is_none()
+            && !datatypes.iter().any(is_recursive)
+            && signature.declarations().iter().enumerate().any(is_axiom))
 }
 
 impl FiniteModels {
@@ -90,6 +113,10 @@ impl FiniteModels {
 }
 
 impl Tester for FiniteModels {
+    fn method(&self) -> Method {
+        Method::FiniteModels
+    }
+
     fn test(&self, env: &Env, claim: &Claim, effort: Effort) -> TestResult {
         let cases = if effort == Effort::Quick { QUICK_CASES } else { THOROUGH_CASES };
         self.try_cases(env, claim, cases).unwrap_or(TestResult::Failed)

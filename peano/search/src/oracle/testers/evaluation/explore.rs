@@ -1,0 +1,121 @@
+//! Looking for a case that fails: among all small ones, or among random ones.
+
+use super::code::Choice;
+use super::heap::Cell;
+use super::machine::{Machine, Outcome};
+use super::model::Model;
+use super::narrowing::{Order, Plan, mix};
+use super::query::{FAILS, PASSES, Query};
+
+/// What a case costs besides its steps.
+const STEPS_TO_START: u64 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strategy {
+    /// All cases of each total size in turn.
+    BySize,
+    /// The same, in [`Order::Abstract`].
+    Abstractly,
+    /// All cases of each length or depth in turn, with items up to this size.
+    ByDepth(u16),
+    /// Variables grow up to this size. When a hypothesis fails, the latest values are chosen again.
+    Random(u16),
+}
+
+/// What the cases so far have shown, other than a failure.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub has_passed: bool,
+    pub could_not_tell: bool,
+    /// One failed, but with a choice that it was not free to make.
+    pub has_doubt: bool,
+    pub has_small_domains: bool,
+    /// No case is left, of any size.
+    pub is_exhausted: bool,
+}
+
+pub struct Explorer<'a> {
+    pub machine: Machine<'a>,
+    pub tally: Tally,
+    query: &'a Query,
+    strategy: Strategy,
+    /// Of one case.
+    steps: u64,
+    round: u32,
+    /// The cases of this round in which a hypothesis failed.
+    skipped: u32,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(model: &'a Model, query: &'a Query, strategy: Strategy, steps: u64) -> Self {
+        let plan = strategy.plan(0, steps);
+        let mut machine = Machine::new(model, plan);
+        machine.start(&query.routine, &query.types, plan);
+        Explorer { machine, tally: Tally::default(), query, strategy, steps, round: 0, skipped: 0 }
+    }
+
+    /// Goes on for about `allowance` steps. If a case fails with none but choices that `is_free`
+    /// accepts, it says so and leaves that case in the machine.
+    pub fn finds_failure(&mut self, mut allowance: u64, is_free: &dyn Fn(Choice) -> bool) -> bool {
+        while !self.tally.is_exhausted {
+            let verdict = match self.machine.run(&mut allowance) {
+                Outcome::Paused => break,
+                Outcome::CannotTell => None,
+                Outcome::Value(value) => match self.machine.heap.get(value) {
+                    Cell::Integer(verdict) => Some(verdict),
+                    _ => None,
+                },
+            };
+            let mut choices = self.machine.heap.choices.iter().map(|&(choice, _)| choice);
+            self.tally.has_small_domains |= choices.clone().any(|it| it == Choice::SmallDomains);
+            match verdict {
+                Some(FAILS) if choices.all(is_free) => return true,
+                Some(FAILS) => self.tally.has_doubt = true,
+                Some(PASSES) => self.tally.has_passed = true,
+                Some(_) => self.skipped += 1,
+                None => self.tally.could_not_tell = true,
+            }
+            allowance = allowance.saturating_sub(STEPS_TO_START);
+            let goes_on = match self.strategy {
+                Strategy::Random(size) => {
+                    verdict.is_some_and(|it| it < PASSES) && self.skipped <= 4 * u32::from(size)
+                }
+                _ => true,
+            };
+            if !(goes_on && self.machine.backtrack()) {
+                self.start_round();
+            }
+        }
+        false
+    }
+
+    fn start_round(&mut self) {
+        let is_systematic = !matches!(self.strategy, Strategy::Random(_));
+        self.tally.is_exhausted = is_systematic && !self.machine.narrower.is_cut;
+        (self.round, self.skipped) = (self.round.wrapping_add(1), 0);
+        let plan = self.strategy.plan(self.round, self.steps);
+        self.machine.start(&self.query.routine, &self.query.types, plan);
+    }
+}
+
+impl Strategy {
+    pub fn plan(self, round: u32, steps: u64) -> Plan {
+        let (size, item_size, fuel) = (u16::MAX, u16::MAX, u32::MAX);
+        let unbounded = Plan { order: Order::Smallest, fuel, size, item_size, seed: 0, steps };
+        // Where cases are few, sizes must grow quickly to get anywhere.
+        let bound = round.saturating_add(round.saturating_pow(2) / 32);
+        match self {
+            Strategy::BySize => Plan { fuel: bound, ..unbounded },
+            Strategy::Abstractly => Plan { order: Order::Abstract, fuel: bound, ..unbounded },
+            Strategy::ByDepth(item_size) => {
+                Plan { size: bound.min(size.into()) as u16, item_size, ..unbounded }
+            }
+            Strategy::Random(largest) => {
+                let seed = mix(round, largest.into());
+                let size = largest / 2 + (seed % (u32::from(largest) / 2 + 1)) as u16;
+                let item_size = 1 + ((seed >> 16) % u32::from(size)) as u16;
+                Plan { order: Order::Random, size, item_size, seed, ..unbounded }
+            }
+        }
+    }
+}
