@@ -35,6 +35,12 @@ class Engine:
     @staticmethod
     def from_file(path: Path, premises: Sequence[str] | None) -> Engine: ...
     @staticmethod
+    def read_problem(
+        path: Path, premises: Sequence[str] | None, whole: bool
+    ) -> tuple[Engine, list[tuple[str, str]], bool]:
+        """Also each goal's name and text, and whether the file has premises that it lacks."""
+
+    @staticmethod
     def from_source(name: str, source: str, premises: Sequence[str] | None) -> Engine: ...
     @property
     def source(self) -> str: ...
@@ -45,6 +51,10 @@ class Engine:
     @property
     def premises(self) -> list[str]: ...
     @property
+    def assumed(self) -> list[str]:
+        """The functions that are not shown to terminate, whose equations are hypotheses."""
+
+    @property
     def token_rows(self) -> int: ...
     @property
     def trait_rows(self) -> int: ...
@@ -53,8 +63,8 @@ class Engine:
     @staticmethod
     def check_file(
         path: Path,
-    ) -> tuple[list[tuple[str, str | None]], list[str], list[str], Engine | None]:
-        """As `check_file`; then the warnings, and the theory if there are no proofs or errors."""
+    ) -> tuple[list[tuple[str, str | None]], int, list[str], list[str], Engine | None]:
+        """Verdicts, how many are open goals, errors, warnings, and the theory if it is all."""
 
     def describe(self, settings: str) -> str:
         """Its sorts, functions and rules, and where search will leave moves out."""
@@ -184,6 +194,7 @@ def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:
 
 _Declarations: TypeAlias = list[tuple[str, str, str, bool, str, str | None]]
 
+def convert_file(path: Path, whole: bool) -> str: ...
 def export_file(path: Path, to_lean: bool) -> _Declarations: ...
 def export_text(text: str, to_lean: bool) -> _Declarations: ...
 def read_text(path: Path) -> str: ...

@@ -1,4 +1,4 @@
-"""Checks a Peano file. Exits 0 if all holds, and 1 if not.
+"""Checks a Peano file or an SMT-LIB script. Exits 0 if all holds, and 1 if not.
 
 Of a theory, which is a file without proofs, it says what it has understood, and warns if a brief
 search finds that the axioms contradict each other or leave a sort one element.
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     try:
-        verdicts, errors, warnings, engine = Engine.check_file(options.file.expanduser())
+        verdicts, goals, errors, warnings, engine = Engine.check_file(options.file.expanduser())
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -47,6 +47,8 @@ def run(options: argparse.Namespace) -> int:
         print(f"{name}: ok" if refusal is None else f"{name}: FAILED\n{refusal}")
     accepted = sum(refusal is None for _, refusal in verdicts)
     others = f"; {len(errors)} error(s) outside them" if errors else ""
+    if goals and options.name is None:
+        print(f"{goals} open goal(s), with an empty body: `lemmata prove` searches for proofs")
     print(f"{accepted} of {len(verdicts)} proofs hold{others}")
     return 0 if accepted == len(verdicts) and not errors else 1
 

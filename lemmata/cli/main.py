@@ -18,6 +18,7 @@ _COMMANDS = {
     "conjecture": "sample conjectures, one a line",
     "hindsight": "show what one search proves on the way",
     "check": "check a Peano file",
+    "convert": "print an SMT-LIB or TIP problem as Peano",
     "export": "print a Peano file as Lean 4 or Coq",
     "report": "write a page that shows what runs have learned",
     "repl": "prove a theorem of a Lean, Coq or Peano file by hand",

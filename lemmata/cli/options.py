@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING
 from lemmata._peano import InputError
 from lemmata.agent.registry import import_modules
 from lemmata.logic.theory import Theory
-from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
+from lemmata.prover.settings import (
+    DEFAULT_NODES,
+    MAX_NODES,
+    MAX_SEED,
+    PROBLEM_SECONDS,
+    SearchSettings,
+)
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -53,7 +59,7 @@ def import_named(options: argparse.Namespace) -> None:
 
 def add_agent_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--theory", metavar="T", help="a shipped theory or a .p file (default: the agent's)")
+    add("--theory", metavar="T", help="a shipped theory or a problem file (default: the agent's)")
     add("--agent", metavar="FILE.pt", help="a checkpoint, or a run directory for its newest")
     add_import_option(parser)
     add("--seed", type=whole_number(0, MAX_SEED), default=0, help="default: %(default)s")
@@ -63,21 +69,28 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--nodes",
         type=whole_number(1, MAX_NODES),
-        default=DEFAULT_NODES,
         metavar="N",
-        help="expansions for one statement (default: %(default)s)",
+        help=f"expansions for one statement (default: {DEFAULT_NODES})",
     )
     parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for one statement")
 
 
-def search_settings(options: argparse.Namespace) -> SearchSettings:
-    return SearchSettings(expansions=options.nodes, timeout=options.timeout, seed=options.seed)
+def search_settings(options: argparse.Namespace, is_problem: bool = False) -> SearchSettings:
+    nodes, timeout = (MAX_NODES, PROBLEM_SECONDS) if is_problem else (DEFAULT_NODES, None)
+    return SearchSettings(
+        expansions=options.nodes or nodes, timeout=options.timeout or timeout, seed=options.seed
+    )
+
+
+def warn_of(theory: Theory) -> None:
+    for warning in theory.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
 
 
 def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | None]:
     theory = None if options.theory is None else Theory.load(options.theory)
-    for warning in theory.warnings if theory else []:
-        print(f"warning: {warning}", file=sys.stderr)
+    if theory is not None:
+        warn_of(theory)
     import_named(options)
     if options.agent is None:
         if theory is None:

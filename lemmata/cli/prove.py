@@ -1,6 +1,10 @@
 """Searches for proofs, with no training. Exits 0 when it ran, whatever it proved.
 
+A problem file, in SMT-LIB, TIP or Peano, needs no --theory. Each of its goals gets ten seconds, and
+any number of expansions.
+
 examples:
+  lemmata prove reverse.smt2
   lemmata prove --theory nat-mul "[('a : nat) -> (= (+ z 'a) 'a)]"
   lemmata prove --theory groups statements.txt --agent outputs/RUN --output proofs.p
 """
@@ -9,7 +13,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import sys
 import textwrap
 from collections.abc import Generator, Sequence
@@ -22,20 +25,17 @@ from lemmata._peano import InputError
 from lemmata.cli.options import (
     add_agent_options,
     add_search_options,
-    load_theory_and_agent,
     require_writable,
     search_settings,
 )
-from lemmata.cluster.delivery import Delivery
-from lemmata.cluster.local import LocalTransport, default_workers
-from lemmata.cluster.task import Weights, make_tasks
+from lemmata.cli.targets import load_targets
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import cited, library_file, offers, usable_in
 from lemmata.logic.scripts import Theorem, script_text
-from lemmata.logic.statement_files import BadLine, NamedStatement, read_lines
-from lemmata.logic.theory import Theory
-from lemmata.prover.results import SearchResult
-from lemmata.prover.search import refutations
+from lemmata.logic.statement_files import BadLine
+from lemmata.logic.theory import NamedStatement, Theory
+from lemmata.prover.results import SearchResult, qualified
+from lemmata.prover.search import refutations, search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE, SearchSettings
 
 if TYPE_CHECKING:
@@ -56,8 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    theory, agent = load_theory_and_agent(options)
-    lines = _lines(options.target, theory)
+    theory, agent, lines, is_problem = load_targets(options)
     statements = [line for line in lines if isinstance(line, NamedStatement)]
     bad_lines = [line for line in lines if isinstance(line, BadLine)]
     if bad_lines and not options.keep_going:
@@ -68,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
         print((_json_line if options.json else _text)(NamedStatement(line.name, line.text), failed))
     if options.output is not None:
         require_writable(options.output, [options.target, options.theory, options.agent])
-    settings = search_settings(options).without_harvest()
+    settings = search_settings(options, is_problem).without_harvest()
     if agent is not None and (seen := agent.count_trained_on([each.text for each in statements])):
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
@@ -79,10 +78,14 @@ def run(options: argparse.Namespace) -> int:
     rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent
 
     theorems, used = [], set[str]()
+    if is_problem:
+        searched = (search(rules, [text], settings, policy)[0] for text in open_texts)
+    else:
+        searched = _search(rules, open_texts, settings, policy, options.imports)
     try:
-        with closing(_search(rules, open_texts, settings, policy, options.imports)) as searched:
+        with closing(searched):
             for statement, refutation in zip(statements, refuted, strict=True):
-                result = refutation or next(searched)
+                result = qualified(refutation or next(searched), theory)
                 if found := result.found:
                     theorems.append(Theorem(statement.name, found.statement, found.script))
                     used.update(found.rules)
@@ -95,21 +98,6 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _lines(target: str, theory: Theory) -> list[NamedStatement | BadLine]:
-    # Unlike its pathlib twin, this is false for a text too long to be a path.
-    if os.path.exists(target):  # noqa: PTH110
-        return read_lines(Path(target), theory)
-    try:
-        theory.canonical(target)
-    except InputError:
-        if target.strip() and not any(bracket in target for bracket in "(["):
-            raise InputError(
-                f"`{target}` is neither a file nor a statement of the theory"
-            ) from None
-        raise
-    return [NamedStatement("statement", target.strip().removesuffix(".").strip())]
-
-
 def _search(
     theory: Theory,
     texts: Sequence[str],
@@ -117,6 +105,11 @@ def _search(
     agent: Agent | None,
     imports: Sequence[str],
 ) -> Generator[SearchResult]:
+    # A problem file needs none of these, and importing them takes longer than an easy proof.
+    from lemmata.cluster.delivery import Delivery
+    from lemmata.cluster.local import LocalTransport, default_workers
+    from lemmata.cluster.task import Weights, make_tasks
+
     weights, gpus = Weights.of(agent), 0 if agent is None else agent.gpus()
     settings.lanes, size = (GPU_LANES, GPU_TASK_SIZE) if gpus else (1, DEFAULT_TASK_SIZE)
     tasks = make_tasks(theory, texts, settings, weights, size)
@@ -139,11 +132,18 @@ def _json_line(statement: NamedStatement, result: SearchResult) -> str:
         "proof": result.proof,
         "counterexample": result.counterexample,
         "error": result.error,
+        "assumed": result.assumed,
     }
     return json.dumps(row)
 
 
 def _text(statement: NamedStatement, result: SearchResult) -> str:
+    names = ", ".join(result.assumed)
+    note = f"\n    /* assumed, since termination is not shown: {names} */" if names else ""
+    return _verdict(statement, result) + note
+
+
+def _verdict(statement: NamedStatement, result: SearchResult) -> str:
     if result.counterexample:
         return f"{statement.name}: refuted\n{textwrap.indent(result.counterexample, 4 * ' ')}"
     reason = f" ({result.stop.replace('_', ' ')})" if result.status == "unknown" else ""

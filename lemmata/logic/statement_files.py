@@ -6,16 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lemmata._peano import InputError, read_text
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import NamedStatement, Theory
 
 _COMMENT = re.compile(r"/\*.*?\*/")
 _APPLICATION = re.compile(r"\(\s*([^\s()]+)[\s(]")
 _IMPLICATION = re.compile(r"\[.*(->|→)")
-
-
-class NamedStatement(NamedTuple):
-    name: str
-    text: str
 
 
 class BadLine(NamedTuple):

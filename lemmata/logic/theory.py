@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import NamedTuple, Self, TypedDict
 
 import msgspec
 
@@ -17,6 +17,11 @@ SHIPPED = Path(__file__).resolve().parent.parent / "theories"
 
 # A lemma that search may use: its place among all lemmas, its name and its statement.
 NumberedLemma = tuple[int, str, str]
+
+
+class NamedStatement(NamedTuple):
+    name: str
+    text: str
 
 
 class TheoryRecord(TypedDict):
@@ -50,10 +55,24 @@ class Theory:
         self.engine = engine
         self.statement_sets = tuple(statement_sets)
         self.lemmas: list[NumberedLemma] = []
+        # Those of its problem file. They are no part of its source.
+        self.goals: tuple[NamedStatement, ...] = ()
+        # Its file has more premises than could be stated, so a counterexample says nothing.
+        self.omits_premises = False
 
     @classmethod
-    def load(cls, theory: str | os.PathLike[str], premises: Sequence[str] | None = None) -> Self:
-        """Loads a shipped theory by name, or a `.p` file. By default all its rules are premises."""
+    def load(
+        cls,
+        theory: str | os.PathLike[str],
+        premises: Sequence[str] | None = None,
+        *,
+        whole: bool = True,
+    ) -> Self:
+        """Loads a shipped theory by name, or a `.p` or `.smt2` file.
+
+        By default all its rules are premises. Unless `whole`, a script's functions that cannot
+        bear on its goals are left out.
+        """
         if isinstance(premises, str):
             raise InputError(f"premises must be a list of names, not the text {premises!r}")
         names = shipped_theories()
@@ -64,12 +83,15 @@ class Theory:
         if isinstance(theory, str) and not path.suffix and not path.is_file():
             raise InputError(
                 f"unknown theory `{theory}`{suggestion(theory, names) or '.'} "
-                f"Give the path of a .p file, or one of: {', '.join(names)}"
+                f"Give the path of a .p or .smt2 file, or one of: {', '.join(names)}"
             )
-        engine = Engine.from_file(path, premises)
+        engine, goals, omits_premises = Engine.read_problem(path, premises, whole)
         if not engine.assumptions():
             raise InputError(f"{path} declares nothing, so it is no theory")
-        return cls(path.stem, engine)
+        loaded = cls(path.stem, engine)
+        loaded.goals = tuple(NamedStatement(*goal) for goal in goals)
+        loaded.omits_premises = omits_premises
+        return loaded
 
     @classmethod
     def from_record(cls, record: TheoryRecord) -> Self:
@@ -82,6 +104,7 @@ class Theory:
             return self
         extended = Theory(self.name, _extended(self.engine, tuple(lemmas)), self.statement_sets)
         extended.lemmas = [*self.lemmas, *lemmas]
+        extended.goals, extended.omits_premises = self.goals, self.omits_premises
         return extended
 
     def record(self) -> TheoryRecord:
@@ -95,6 +118,11 @@ class Theory:
     @property
     def premises(self) -> list[str]:
         return self.engine.premises
+
+    @property
+    def assumed(self) -> list[str]:
+        """The functions that are not shown to terminate. Verdicts rest on their equations."""
+        return self.engine.assumed
 
     @property
     def warnings(self) -> list[str]:

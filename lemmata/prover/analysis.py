@@ -1,7 +1,6 @@
 """What can be told of statements without a search."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, TypeVar
 
 import msgspec
@@ -39,6 +38,9 @@ def in_chunks(
     chunks = [items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK)]
     if threads == 1 or len(chunks) < 2:
         return [result for chunk in chunks for result in work(chunk)]
+    # Importing it takes as long as an easy proof.
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(threads) as pool:
         return [result for results in pool.map(work, chunks) for result in results]
 

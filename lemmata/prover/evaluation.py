@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from lemmata.logic.statement_files import NamedStatement
+from lemmata.logic.theory import NamedStatement
 from lemmata.prover.results import SearchResult
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from lemmata.logic.scripts import Lines, Script
+from lemmata.logic.theory import Theory
 
 Stop = Literal["proved", "refuted", "exhausted", "out_of_expansions", "out_of_time", "error"]
 Status = Literal["proved", "refuted", "unknown", "timeout", "error"]
@@ -72,6 +73,8 @@ class SearchResult:
     lessons: list[Lesson] = field(default_factory=list, repr=False)
     # Conjectures that might have helped a failed search.
     subgoals: list[str] = field(default_factory=list, repr=False)
+    # The functions that are not shown to terminate. The verdict is relative to their equations.
+    assumed: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> Status:
@@ -81,6 +84,13 @@ class SearchResult:
     def proof(self) -> Script | None:
         """The script's lines, with a nested list for each block."""
         return None if self.found is None else self.found.script
+
+
+def qualified(result: SearchResult, theory: Theory) -> SearchResult:
+    """`result` as a verdict on the file that `theory` came from."""
+    if result.stop == "refuted" and theory.omits_premises:
+        result = dataclasses.replace(result, stop="exhausted", counterexample=None)
+    return dataclasses.replace(result, assumed=theory.assumed)
 
 
 def count_steps(proof: Proof) -> int:

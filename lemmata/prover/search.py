@@ -15,7 +15,7 @@ from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.logprobs import with_logprobs
-from lemmata.prover.results import SearchResult, proofs_of, with_proofs
+from lemmata.prover.results import SearchResult, proofs_of, qualified, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def prove(
         agent.require_theory(theory)
         rules = theory.with_lemmas(offers(usable_in(theory, agent.lemmas) if library else []))
     refuted = refutations(theory, [statement])[0] if refute else None
-    return refuted or search(rules, [statement], settings, agent)[0]
+    return qualified(refuted or search(rules, [statement], settings, agent)[0], theory)
 
 
 def refutations(theory: Theory, statements: Sequence[str]) -> list[SearchResult | None]:

@@ -9,6 +9,8 @@ from typing import Annotated
 from msgspec import Meta
 
 DEFAULT_NODES = 1000
+# For each goal of a problem file, which has no limit on nodes unless one is given.
+PROBLEM_SECONDS = 10.0
 MAX_NODES = 2**31
 MAX_SEED = 2**63 - 1
 # Statements searched in lockstep. A network's outputs vary with its batch, so this is fixed too.

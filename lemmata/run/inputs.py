@@ -7,8 +7,8 @@ from typing import Self
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.logic.statement_files import NamedStatement, read_statements
-from lemmata.logic.theory import Theory, TheoryRecord
+from lemmata.logic.statement_files import read_statements
+from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord
 from lemmata.run.config.schema import Config
 from lemmata.run.storage.directory import STATE
 

@@ -36,7 +36,7 @@ def test_a_theory_travels_with_its_imports(tmp_path):
         ("nat : type.\nz : nut.", r"own.p:2:5: `nut` is not declared; did you mean `nat`"),
         ("nat : type\nz : nat.", r"own.p:2:1: expected `\.`, found `z`"),
         ("t : type.\nz : t.\nbad : (z z).", r"own.p:3:10: `z` has type `t`, so it takes no"),
-        ("p : prop.\ntheorem t : p { }", r"own.p:2:9: the goal `p` is still open"),
+        ("p : prop.\ntheorem t : [p -> p -> p] { halt. }", r"own.p:2:9: the goal .* still open"),
         ("p : [‘a -> prop].", r"U\+2018.*straight quote"),  # noqa: RUF001
         ("p : " + "(" * 50_000, "nested deeper than the limit"),
         ("", "declares nothing"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lemmata.logic.lemmas import Lemma
-from lemmata.logic.statement_files import NamedStatement
+from lemmata.logic.theory import NamedStatement
 from lemmata.prover.evaluation import Score
 from lemmata.prover.results import Proof
 

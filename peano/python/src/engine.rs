@@ -1,21 +1,23 @@
 use std::path::PathBuf;
 
 use peano_search::{Description, ProofText, Statement};
-use peano_syntax::{Document, Origin, Printer, Role, check_proof, notation, parse_statement};
+use peano_syntax::{
+    Document, Origin, Printer, Role, Theory, check_proof, notation, parse_statement,
+};
 use pyo3::prelude::*;
 
 use crate::arrays::Encoded;
 use crate::boundary::{engine_error, enter, from_json, input_error, to_json};
-use crate::files::{Verdicts, read_document, texts, verdicts, whole_theory};
+use crate::files::{Verdicts, problem_file, read_document, texts, verdicts, whole_theory};
 
-type Checked = (Verdicts, Vec<String>, Vec<String>, Option<Engine>);
+type Checked = (Verdicts, usize, Vec<String>, Vec<String>, Option<Engine>);
+type Problem = (Engine, Vec<(String, String)>, bool);
 
 #[pyclass(frozen, module = "lemmata._peano")]
 pub struct Engine(pub peano_search::Engine);
 
 impl Engine {
-    fn new(document: Document, premises: Option<Vec<String>>) -> PyResult<Self> {
-        let theory = whole_theory(document)?;
+    fn new(theory: Theory, premises: Option<Vec<String>>) -> PyResult<Self> {
         peano_search::Engine::new(theory, premises.as_deref()).map(Engine).map_err(input_error)
     }
 }
@@ -24,7 +26,22 @@ impl Engine {
 impl Engine {
     #[staticmethod]
     fn from_file(py: Python<'_>, path: PathBuf, premises: Option<Vec<String>>) -> PyResult<Self> {
-        enter(py, || Self::new(Document::from_file(&path).map_err(input_error)?, premises))
+        Self::read_problem(py, path, premises, true).map(|(engine, ..)| engine)
+    }
+
+    #[staticmethod]
+    fn read_problem(
+        py: Python<'_>,
+        path: PathBuf,
+        premises: Option<Vec<String>>,
+        whole: bool,
+    ) -> PyResult<Problem> {
+        enter(py, || {
+            let theory = whole_theory(problem_file(&path, whole)?)?;
+            let goals = theory.goals.iter().map(|goal| (goal.name.clone(), goal.text.clone()));
+            let (goals, omits_premises) = (goals.collect(), theory.omits_premises);
+            Ok((Self::new(theory, premises)?, goals, omits_premises))
+        })
     }
 
     #[staticmethod]
@@ -34,7 +51,7 @@ impl Engine {
         source: &str,
         premises: Option<Vec<String>>,
     ) -> PyResult<Self> {
-        enter(py, || Self::new(Document::from_text(name, source), premises))
+        enter(py, || Self::new(whole_theory(Document::from_text(name, source))?, premises))
     }
 
     fn with_lemmas(&self, py: Python<'_>, lemmas: Vec<(u32, String, String)>) -> PyResult<Self> {
@@ -54,6 +71,11 @@ impl Engine {
     #[getter]
     fn premises(&self) -> Vec<String> {
         self.0.calculus.premises().to_vec()
+    }
+
+    #[getter]
+    fn assumed(&self) -> Vec<&str> {
+        self.0.calculus.signature().assumed_functions().collect()
     }
 
     #[getter]
@@ -77,10 +99,11 @@ impl Engine {
             let document = read_document(&path)?;
             let (verdicts, errors) = (verdicts(&document), texts(&document.errors));
             let mut warnings = texts(&document.theory.warnings);
+            let open = document.verdicts.iter().filter(|verdict| verdict.is_open).count();
             let is_theory = verdicts.is_empty() && errors.is_empty();
             let engine = is_theory.then(|| peano_search::Engine::new(document.theory, None));
             let engine = engine.and_then(|engine| engine.map_err(|why| warnings.push(why)).ok());
-            Ok((verdicts, errors, warnings, engine.map(Engine)))
+            Ok((verdicts, open, errors, warnings, engine.map(Engine)))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use peano_syntax::{Diagnostic, Document, Exported, Role, Target, Theory};
+use peano_syntax::{Diagnostic, Document, Exported, Extent, Role, Target, Theory};
 use pyo3::prelude::*;
 
 use crate::boundary::{enter, input_error};
@@ -10,16 +10,22 @@ use crate::boundary::{enter, input_error};
 pub type Verdicts = Vec<(String, Option<String>)>;
 type Declarations = Vec<(String, String, &'static str, bool, String, Option<String>)>;
 
+/// The theory and its goals. A theorem that fails is an error, unless it is an open goal.
 pub fn whole_theory(document: Document) -> PyResult<Theory> {
-    document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))
+    document.into_problem().map_err(|errors| input_error(texts(&errors).join("\n")))
 }
 
 pub fn texts(errors: &[Diagnostic]) -> Vec<String> {
     errors.iter().map(Diagnostic::to_string).collect()
 }
 
+pub fn problem_file(path: &Path, whole: bool) -> PyResult<Document> {
+    let extent = if whole { Extent::Whole } else { Extent::Needed };
+    Document::from_problem_file(path, extent).map_err(input_error)
+}
+
 pub fn read_document(path: &Path) -> PyResult<Document> {
-    let document = Document::from_file(path).map_err(input_error)?;
+    let document = problem_file(path, true)?;
     let has_no_items = document.verdicts.is_empty() && document.errors.is_empty();
     if has_no_items && document.theory.signature.declarations().is_empty() {
         return Err(input_error(format!("{} is empty: it declares nothing", path.display())));
@@ -38,8 +44,17 @@ pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<Stri
 }
 
 #[pyfunction]
+pub fn convert_file(py: Python<'_>, path: PathBuf, whole: bool) -> PyResult<String> {
+    enter(py, || {
+        let document = problem_file(&path, whole)?;
+        let source = document.theory.source.clone();
+        whole_theory(document).map(|_| source)
+    })
+}
+
+#[pyfunction]
 pub fn export_file(py: Python<'_>, path: PathBuf, to_lean: bool) -> PyResult<Declarations> {
-    enter(py, || export(Document::from_file(&path).map_err(input_error)?, to_lean))
+    enter(py, || export(problem_file(&path, false)?, to_lean))
 }
 
 #[pyfunction]
@@ -57,7 +72,8 @@ fn export(document: Document, to_lean: bool) -> PyResult<Declarations> {
         };
         (original, name, role, is_proof, ty, value)
     };
-    Ok(peano_syntax::export(whole_theory(document)?, target).into_iter().map(as_tuple).collect())
+    let theory = document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))?;
+    Ok(peano_syntax::export(theory, target).into_iter().map(as_tuple).collect())
 }
 
 #[pyfunction]

@@ -1,7 +1,8 @@
 //! The Peano language: from text to kernel terms, and back.
 //!
-//! A mistake here can refuse a good proof, but cannot make a theorem. The exception is
-//! `elaborate/program`, which states the rules of datatypes and functions as axioms.
+//! A mistake here can refuse a good proof, but cannot make a theorem. The exceptions are
+//! `elaborate/program`, which states the rules of datatypes and functions as axioms, and
+//! `read/smtlib`, which says what a script means.
 //!
 //! Each module imports only those before it: `text`, `ast`, `read`, `tactic`, `signature`,
 //! `theory`, `print`, `elaborate`, `check`, `export`.
@@ -33,6 +34,7 @@ pub use elaborate::{TracedBlock, TracedStep};
 pub use export::{Exported, Target, export};
 pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;
+pub use read::smtlib::Extent;
 pub use signature::{
     Arm, Body, CaseTree, Clause, Constructor, Constructs, Datatype, Declaration, Defined, Function,
     Generated, Integers, Measure, Program, Role, Roles, Signature, Size, Termination, Test,
@@ -43,4 +45,4 @@ pub use tactic::{
     replace_at, subterm_at, visit_arguments,
 };
 pub use text::{Diagnostic, Origin, read_text};
-pub use theory::Theory;
+pub use theory::{Goal, Theory};

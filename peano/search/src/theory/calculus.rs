@@ -51,7 +51,7 @@ pub struct Calculus {
 impl Calculus {
     /// Without `premises`, search may use all the theory's rules and those of equality.
     pub fn new(theory: Theory, premises: Option<&[String]>) -> Result<Self, String> {
-        let Theory { mut env, signature, source, warnings } = theory;
+        let Theory { mut env, signature, source, warnings, .. } = theory;
         let mut chosen: Vec<&Declaration> = Vec::new();
         for declaration in signature.declarations() {
             let named = premises.map(|names| names.contains(&declaration.name));

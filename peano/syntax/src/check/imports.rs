@@ -8,6 +8,17 @@ use crate::text::read_text;
 
 const MAX_IMPORT_DEPTH: usize = 200;
 
+/// The text of a file that is part of the engine.
+pub fn standard_file(name: &str) -> Option<&'static str> {
+    match name {
+        "std/bool.p" => Some(include_str!("../../std/bool.p")),
+        "std/list.p" => Some(include_str!("../../std/list.p")),
+        "std/logic.p" => Some(include_str!("../../std/logic.p")),
+        "std/nat.p" => Some(include_str!("../../std/nat.p")),
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 pub struct Imports {
     loaded: FxHashSet<PathBuf>,
@@ -21,9 +32,26 @@ impl Imports {
         Imports { loading: vec![identity(path)], ..Imports::default() }
     }
 
+    pub fn inside_text() -> Self {
+        Imports { loading: vec![PathBuf::new()], ..Imports::default() }
+    }
+
     /// The file's text, unless it was read before. Once that is checked, call [`Self::leave`].
     pub fn enter(&mut self, path: &Path) -> Result<Option<String>, String> {
-        let identity = identity(path);
+        self.enter_as(identity(path), path, || read_text(path))
+    }
+
+    /// A file on disk is known by its absolute path, so none is taken for a standard one.
+    pub fn enter_standard(&mut self, name: &str, text: &str) -> Result<Option<String>, String> {
+        self.enter_as(name.into(), Path::new(name), || Ok(text.to_owned()))
+    }
+
+    fn enter_as(
+        &mut self,
+        identity: PathBuf,
+        path: &Path,
+        read: impl FnOnce() -> Result<String, String>,
+    ) -> Result<Option<String>, String> {
         if self.loading.contains(&identity) {
             return Err(format!("imports form a cycle through {}", path.display()));
         }
@@ -33,7 +61,7 @@ impl Imports {
         if self.loaded.contains(&identity) {
             return Ok(None);
         }
-        let text = read_text(path)?;
+        let text = read()?;
         self.loaded.insert(identity.clone());
         self.loading.push(identity);
         Ok(Some(text))

@@ -8,6 +8,7 @@ mod imports;
 mod open_goal;
 mod outline;
 mod proof;
+mod script;
 mod sequent;
 mod statement;
 mod suggestions;

@@ -3,7 +3,7 @@
 use peano_kernel::{Env, Error, Node, Term};
 
 use super::elaborator::Elaborator;
-use crate::ast::{Declare, GoalBlock, Name};
+use crate::ast::{Declare, Expr, GoalBlock, Name};
 use crate::print::{Printer, kernel_message};
 use crate::signature::{Role, Written};
 use crate::text::Fault;
@@ -94,6 +94,12 @@ impl Theory {
             env.admit(theorem)
         })
         .map(drop)
+    }
+
+    /// The statement of a theorem that is yet to be proved.
+    pub(crate) fn pose(&mut self, name: Name, goal: &Expr) -> Result<Term, Fault> {
+        self.require_new(name, Role::Proved)?;
+        self.elaborator().proposition(goal)
     }
 
     pub(super) fn require_new(&self, Name { text, at }: Name, role: Role) -> Result<(), Fault> {

@@ -59,6 +59,12 @@ impl Signature {
         &self.program
     }
 
+    /// The names of the functions whose equations are hypotheses.
+    pub fn assumed_functions(&self) -> impl Iterator<Item = &str> {
+        let declared = self.program.assumed().filter_map(|own| self.declaration_of(own.constant));
+        declared.map(|declaration| declaration.name.as_str())
+    }
+
     pub(crate) fn program_mut(&mut self) -> &mut Program {
         self.roles.take();
         Arc::make_mut(&mut self.program)
@@ -144,6 +150,10 @@ impl Signature {
             usage.forward.extend(more.forward);
             usage.backward.extend(more.backward);
         }
+    }
+
+    pub(crate) fn forget_failures(&mut self) {
+        self.failed.clear();
     }
 
     pub(crate) fn has_failed(&self, name: &str) -> bool {

@@ -1,0 +1,75 @@
+"""What a command is asked to prove: a statement, a statement file or a problem file's goals."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lemmata._peano import InputError
+from lemmata.cli.options import load_theory_and_agent, warn_of
+from lemmata.logic.statement_files import BadLine, read_lines
+from lemmata.logic.theory import NamedStatement, Theory
+
+if TYPE_CHECKING:
+    from lemmata.agent.agent import Agent
+
+
+class Targets(NamedTuple):
+    theory: Theory
+    agent: Agent | None
+    lines: list[NamedStatement | BadLine]
+    # Whether they are the goals of a problem file, which is also the theory.
+    is_problem: bool = False
+
+
+def load_targets(options: argparse.Namespace) -> Targets:
+    """Beside a theory, a file is a statement file unless it reads only as a problem file."""
+    target: str = options.target
+    suffix = os.path.splitext(target)[1].lower()  # noqa: PTH122
+    if options.theory is None and options.agent is None and suffix in (".smt2", ".p"):
+        return _problem(Theory.load(Path(target), whole=False), None, target)
+    theory, agent = load_theory_and_agent(options)
+    lines = _lines(target, theory)
+    may_be_problem = suffix == ".smt2" or (suffix == ".p" and options.theory is None)
+    if not may_be_problem or not any(isinstance(line, BadLine) for line in lines):
+        return Targets(theory, agent, lines)
+    try:
+        # An agent that learned from this file knows all its functions.
+        own = Theory.load(Path(target), whole=agent is not None)
+    except InputError:
+        if suffix == ".p" or any(isinstance(line, NamedStatement) for line in lines):
+            return Targets(theory, agent, lines)
+        raise
+    if options.theory is not None:
+        print(f"note: {target} has a theory of its own, so --theory is unused", file=sys.stderr)
+    return _problem(own, agent, target)
+
+
+def _problem(theory: Theory, agent: Agent | None, path: str) -> Targets:
+    warn_of(theory)
+    if not theory.goals:
+        raise InputError(
+            f"{path} has no goal. A script states one with `prove` or a negated assertion, and a "
+            "Peano file as a theorem with an empty body. For a statement file, give --theory"
+        )
+    if agent is not None:
+        agent.require_theory(theory)
+    return Targets(theory, agent, list(theory.goals), is_problem=True)
+
+
+def _lines(target: str, theory: Theory) -> list[NamedStatement | BadLine]:
+    # Unlike its pathlib twin, this is false for a text too long to be a path.
+    if os.path.exists(target):  # noqa: PTH110
+        return read_lines(Path(target), theory)
+    try:
+        theory.canonical(target)
+    except InputError:
+        if target.strip() and not any(bracket in target for bracket in "(["):
+            raise InputError(
+                f"`{target}` is neither a file nor a statement of the theory"
+            ) from None
+        raise
+    return [NamedStatement("statement", target.strip().removesuffix(".").strip())]
