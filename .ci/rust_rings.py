@@ -27,7 +27,7 @@ def paths_in(code: str) -> Iterator[list[str]]:
 
 
 def imports(root: Path) -> dict[Module, set[Module]]:
-    files = {module_of(path, root): path for path in root.rglob("*.rs")}
+    files = {module_of(path, root): path for path in root.rglob("*.rs") if path.stem != "tests"}
     graph = {parent: {each for each in files if each and each[:-1] == parent} for parent in files}
     for module, path in files.items():
         code = re.sub(r"//.*", "", path.read_text()).partition("#[cfg(test)]\nmod tests")[0]
