@@ -38,6 +38,8 @@ class Agent:
         self.lemmas: list[Lemma] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
+        # Whether it learned with big steps on offer. If not, its searches have none.
+        self.big_steps = True
         self.network = None if network is None else network.to("cuda" if count_gpus() else "cpu")
 
     @classmethod
@@ -69,6 +71,7 @@ class Agent:
             agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
             agent.lemmas = msgspec.convert(stored["library"], list[Lemma])
             agent.trained_on = set(stored["trained_on"])
+            agent.big_steps = bool(stored.get("big_steps"))
             if agent.network is not None:
                 agent.network.load_weights(stored["weights"])
         except UnknownNetwork:
@@ -85,6 +88,7 @@ class Agent:
                 "labels": self.labels,
                 "library": msgspec.to_builtins(self.lemmas),
                 "trained_on": sorted(self.trained_on),
+                "big_steps": self.big_steps,
                 "shape": None if self.network is None else _stored_shape(self.network.shape),
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
             }

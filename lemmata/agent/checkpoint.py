@@ -4,7 +4,7 @@ import io
 import json
 import warnings
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 import torch
 
@@ -20,6 +20,7 @@ class Checkpoint(TypedDict):
     labels: list[str]
     library: list[dict[str, Any]]
     trained_on: list[str]
+    big_steps: NotRequired[bool]
     shape: dict[str, Any] | None  # None for the uniform agent
     weights: dict[str, torch.Tensor]
 

@@ -19,6 +19,7 @@ agent:
   max_mcts_nodes: 1000
   search:
     hint_share: 0
+    big_steps: false
   policy:
     n_layer: 8
     n_head: 6

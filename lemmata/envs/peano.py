@@ -17,7 +17,7 @@ from lemmata.logic.theory import Theory
 from lemmata.prover.settings import Tuning
 
 # The moves on offer are those of a search with the default settings.
-_MOVES = Tuning().to_json()
+_MOVES = Tuning(big_steps=False).to_json()
 
 # These leave out what a script must spell out, and stand for the one move that fits.
 _SHORT_STEP = re.compile(r"(?:intro|apply\s+[^\s.]+)\s*\.")

@@ -10,7 +10,7 @@ from lemmata._peano import InputError, collate
 from lemmata.envs.env import ProofEnv
 from lemmata.envs.peano import theory_of
 from lemmata.envs.records import Goal
-from lemmata.prover.settings import SearchSettings
+from lemmata.prover.settings import Tuning
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -28,7 +28,7 @@ def rank_moves(agent: Agent, env: ProofEnv) -> list[tuple[str, float]]:
         logits = np.zeros(len(moves))
         if judge is not None and len(moves) > 1:
             lesson = (_sequent(env.state.goals[0]), None)
-            (encoded,) = theory.engine.encode_lessons([lesson], SearchSettings().to_json())
+            (encoded,) = theory.engine.encode_lessons([lesson], Tuning(big_steps=False).to_json())
             if encoded is None or encoded.move_count != len(moves):
                 raise InputError("the agent needs a name of its own for every hypothesis")
             logits = judge(collate([encoded])).logits

@@ -22,6 +22,7 @@ class Learner:
         agent.labels = Buckets.parse(config.difficulty_buckets).labels()
         self.library = Library(agent.theory, agent.lemmas, config.library, config.agent.search)
         self.trainer = None
+        agent.big_steps = config.agent.search.big_steps
         if agent.network is not None and config.learns():
             everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
             self.trainer = Trainer(

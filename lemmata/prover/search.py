@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import time
 from collections import deque
@@ -79,6 +80,8 @@ def search(
 ) -> list[SearchResult]:
     """Searches for all the statements together. After `seconds_left` the rest are out of time."""
     deadline = time.monotonic() + seconds_left
+    if agent is not None and not agent.big_steps:
+        settings = dataclasses.replace(settings, big_steps=False)
     judge = None if agent is None else agent.judge(theory, settings.precision)
     size = math.ceil(len(statements) / settings.lanes) or 1
     lanes = [

@@ -35,6 +35,7 @@ class Tuning:
     discount: Share = 0.95
     max_moves: PositiveCount = 256
     forward_equations: bool = False
+    big_steps: bool = True
     max_hindsight: Count = 4
     max_lessons: Count = 8
     max_subgoals: Count = 3

@@ -32,7 +32,7 @@ def test_its_checkpoints_load_with_their_library(released):
 
 
 def test_its_weights_and_replay_data_still_mean_the_same(released):
-    agent, settings = Agent.load(released / "0.pt"), SearchSettings()
+    agent, settings = Agent.load(released / "0.pt"), SearchSettings(big_steps=False)
     results = msgspec.json.decode(
         (released / "results_0.json").read_bytes(), type=list[SearchResult]
     )

@@ -20,6 +20,8 @@ from lemmata.run.storage.directory import CONFIG_FILE, OVERRIDES_FILE, holds_a_r
 
 # What choosing an option of each group says about a resumed run.
 _KEY_OF_GROUP = {"theory": "theory.name", "agent": "agent.policy.type"}
+# What a run did whose stored config lacks the key, where the default is now another.
+_BEFORE_THE_KEY = {"agent.search.big_steps": False}
 
 
 @dataclass
@@ -125,7 +127,7 @@ def _continued(run_dir: Path, given: dict[str, Any], mistakes: list[str]) -> dic
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise InputError(f"{run_dir / CONFIG_FILE} is missing or damaged") from error
     mistakes += [f"{run_dir / CONFIG_FILE}: {each}" for each in stored.mistakes]
-    values = copy.deepcopy(_defaults()) | stored.valid
+    values = copy.deepcopy(_defaults()) | _BEFORE_THE_KEY | stored.valid
     for key, new in given.items():
         old = values[key]
         if key == "theory.premises" and new is not None and set(new) == set(old or []):

@@ -82,7 +82,7 @@ impl State {
 
     /// Its inputs are still in the goal.
     pub fn posed(engine: Engine, statement: &str) -> Self {
-        let mut mover = Mover::new(engine.calculus.clone(), settings().moves);
+        let mut mover = engine.mover(settings().moves);
         let goal = engine.calculus.statement(&mut mover.env, statement).unwrap();
         let goal = mover.env.normalise(goal).unwrap();
         State { engine, mover, context: Context::default(), goal }
@@ -129,7 +129,7 @@ impl State {
         let expected = match taken.effect() {
             Effect::Introduce => env.type_of_local(taken.rule),
             Effect::Replace => env.pi(taken.results[0], self.goal),
-            Effect::Split => self.goal,
+            Effect::Split | Effect::Reduce => self.goal,
             Effect::AddFact => taken.results[0],
             Effect::AddObject => env.infer(taken.results[0]).unwrap(),
         };

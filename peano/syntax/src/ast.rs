@@ -12,12 +12,16 @@ pub struct Expr<'a> {
     pub form: Form<'a>,
 }
 
-impl Expr<'_> {
+impl<'a> Expr<'a> {
     /// The names written for the inputs of an arrow.
     pub fn input_names(&self) -> Vec<Option<String>> {
+        self.inputs().into_iter().map(|name| name.map(str::to_owned)).collect()
+    }
+
+    pub fn inputs(&self) -> Vec<Option<&'a str>> {
         let (mut names, mut rest) = (Vec::new(), self);
         while let Form::Arrow(inputs, result) = &rest.form {
-            names.extend(inputs.iter().map(|input| input.name.map(|name| name.text.to_owned())));
+            names.extend(inputs.iter().map(|input| input.name.map(|name| name.text)));
             rest = result;
         }
         names
@@ -119,16 +123,54 @@ pub struct Step<'a> {
 
 #[derive(Debug)]
 pub enum Action<'a> {
-    Intro { name: Name<'a>, ty: Expr<'a> },
-    Show { name: Option<Name<'a>>, fact: Expr<'a>, rule: Name<'a> },
-    Construct { name: Name<'a>, ty: Expr<'a>, value: Expr<'a>, rule: Name<'a> },
-    Apply { rule: Name<'a>, blocks: Vec<GoalBlock<'a>> },
-    Have { name: Option<Name<'a>>, block: GoalBlock<'a> },
-    Suffices { goal: Expr<'a>, rule: Name<'a> },
+    Intro {
+        name: Name<'a>,
+        ty: Expr<'a>,
+    },
+    Show {
+        name: Option<Name<'a>>,
+        fact: Expr<'a>,
+        rule: Name<'a>,
+    },
+    Construct {
+        name: Name<'a>,
+        ty: Expr<'a>,
+        value: Expr<'a>,
+        rule: Name<'a>,
+    },
+    Apply {
+        rule: Name<'a>,
+        blocks: Vec<GoalBlock<'a>>,
+    },
+    Have {
+        name: Option<Name<'a>>,
+        block: GoalBlock<'a>,
+    },
+    Suffices {
+        goal: Expr<'a>,
+        rule: Name<'a>,
+    },
+    /// A step that stands for many. It leaves the goal after `to`, or those of its blocks.
+    Reduce {
+        method: Method<'a>,
+        goal: Option<Expr<'a>>,
+        rules: Vec<Name<'a>>,
+        blocks: Vec<GoalBlock<'a>>,
+    },
     CurrentGoal(Expr<'a>),
     Declare(Declare<'a>),
     Halt,
     Using,
+}
+
+#[derive(Debug)]
+pub enum Method<'a> {
+    Simplify,
+    Induct(Vec<Expr<'a>>),
+    Split(Expr<'a>),
+    /// The hypothesis with this number, counted from 1.
+    Use(usize),
+    Generalise,
 }
 
 impl<'a> Action<'a> {

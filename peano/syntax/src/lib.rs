@@ -5,7 +5,7 @@
 //! `read/smtlib`, which says what a script means.
 //!
 //! Each module imports only those before it: `text`, `ast`, `read`, `tactic`, `signature`,
-//! `theory`, `print`, `elaborate`, `check`, `export`.
+//! `reason`, `theory`, `print`, `elaborate`, `check`, `export`.
 //!
 //! ```
 //! use peano_syntax::Document;
@@ -21,6 +21,7 @@ mod elaborate;
 mod export;
 mod print;
 mod read;
+mod reason;
 mod signature;
 mod tactic;
 mod text;
@@ -35,14 +36,18 @@ pub use export::{Exported, Target, export};
 pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;
 pub use read::smtlib::Extent;
+pub use reason::{
+    Fact, Fertilisation, Lemmas, Mode, Obstacle, Reasoner, Reduction, Refusal, Side, Subgoal,
+    Tactic, assumption, subjects_of,
+};
 pub use signature::{
     Arm, Body, CaseTree, Clause, Constructor, Constructs, Datatype, Declaration, Defined, Function,
     Generated, Integers, Measure, Program, Role, Roles, Signature, Size, Termination, Test,
     Trigger, Usage, Values, Written,
 };
 pub use tactic::{
-    Bindings, Equation, Input, Path, Pattern, Rewrite, Telescope, Terms, distinct_arguments, hoist,
-    replace_at, subterm_at, visit_arguments,
+    Bindings, Equation, Input, Path, PathOrder, Pattern, Rewrite, Telescope, Terms,
+    distinct_arguments, hoist, replace_at, subterm_at, visit_arguments,
 };
 pub use text::{Diagnostic, Origin, read_text};
 pub use theory::{Goal, Theory};

@@ -44,7 +44,7 @@ pub struct Analyser<'a> {
 
 impl<'a> Analyser<'a> {
     pub fn new(engine: &'a Engine, settings: MoveSettings) -> Self {
-        Analyser { engine, mover: Mover::new(engine.calculus.clone(), settings) }
+        Analyser { engine, mover: engine.mover(settings) }
     }
 
     pub fn triage(&mut self, text: &str) -> Result<Triage, String> {

@@ -21,7 +21,7 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn new(engine: &Engine, statement: &str, settings: MoveSettings) -> Result<Self, String> {
-        let mut mover = Mover::new(engine.calculus.clone(), settings);
+        let mut mover = engine.mover(settings);
         let Mover { calculus, env, .. } = &mut mover;
         let (statement, agenda) = Agenda::pose(env, calculus.signature(), statement)
             .map_err(|error| error.to_string())?;

@@ -35,6 +35,10 @@ impl Engine {
         Ok(Engine { calculus: Arc::new(self.calculus.with_lemmas(lemmas)?), ..self.clone() })
     }
 
+    pub(crate) fn mover(&self, settings: MoveSettings) -> Mover {
+        Mover::new(self.calculus.clone(), self.testers.clone(), settings)
+    }
+
     pub fn has_tester(&self) -> bool {
         !self.testers.is_empty()
     }
@@ -72,7 +76,7 @@ impl Engine {
         lessons: &[(String, Option<String>)],
         settings: MoveSettings,
     ) -> Result<Vec<Option<Encoded>>, String> {
-        let mut mover = Mover::new(self.calculus.clone(), settings);
+        let mut mover = self.mover(settings);
         let encode = |(state, action): &(String, Option<String>)| {
             encode_lesson(&self.vocabulary, &mut mover, state, action.as_deref())
         };

@@ -10,7 +10,6 @@ use super::engine::Engine;
 use super::report::Report;
 use super::settings::Settings;
 use crate::encode::{Batch, Encoded, encode_state};
-use crate::moves::Mover;
 use crate::tree::{Graph, Search};
 
 /// Enough for recursion over the deepest term that the kernel allows. Untouched pages cost nothing.
@@ -186,7 +185,7 @@ impl Slot {
 
     fn start(engine: &Engine, text: &str, settings: &Settings) -> Slot {
         let started = Instant::now();
-        let mut mover = Mover::new(engine.calculus.clone(), settings.moves);
+        let mut mover = engine.mover(settings.moves);
         let statement = match engine.calculus.statement(&mut mover.env, text) {
             Ok(statement) => statement,
             Err(error) => return Slot::Done(Box::new(Report::failure(error.to_string()))),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::engine::Engine;
 use crate::encode::{Encoded, encode_choice};
-use crate::moves::{MoveSettings, Mover};
+use crate::moves::MoveSettings;
 use crate::proof::{Lesson, Summary, lessons, replay, searched};
 
 /// A statement in canonical form, and a script.
@@ -65,7 +65,7 @@ impl Engine {
         proofs: &[ProofText],
         settings: MoveSettings,
     ) -> Result<Choices, String> {
-        let (calculus, mut mover) = (&self.calculus, Mover::new(self.calculus.clone(), settings));
+        let (calculus, mut mover) = (&self.calculus, self.mover(settings));
         let (mut choices, mut numbers, mut own) = (Vec::new(), FxHashMap::default(), Vec::new());
         for (statement, script) in proofs {
             let moves = replay(calculus, &mut mover.env, statement, script)?;

@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn a_lesson_names_its_target_by_its_results() {
         let engine = engine(NAT);
-        let mut mover = Mover::new(engine.calculus.clone(), settings().moves);
+        let mut mover = engine.mover(settings().moves);
         let mut target = |state, action| {
             encode_lesson(&engine.vocabulary, &mut mover, state, action)
                 .map(|it| it.map(|it| it.target))

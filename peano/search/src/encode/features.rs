@@ -60,6 +60,9 @@ pub fn encode_state(
     goal: Term,
     offers: &[Offer],
 ) -> Encoded {
+    // A big step acts on the goal with its inputs introduced, so that is what it points into.
+    let opened = mover.opened.as_ref().map(|(context, conclusion)| (context, *conclusion));
+    let (whole, (context, goal)) = (goal, opened.unwrap_or((context, goal)));
     let tokeniser = Tokeniser::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
     let mut encoded = Encoded::default();
     for offer in offers {
@@ -72,7 +75,7 @@ pub fn encode_state(
             }
         });
         encoded.point(&tokeniser, &offer.step);
-        encoded.describe(&tokeniser, &mover.scratch, goal, offer);
+        encoded.describe(&tokeniser, &mover.scratch, whole, offer);
     }
     Encoded { tokens: tokeniser.tokens, ..encoded }
 }

@@ -1,15 +1,18 @@
 //! The work on one state: what the finders of moves look at, and what they offer.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use peano_kernel::{Env, Term};
+use peano_syntax::{Obstacle, Subgoal};
 use serde::Deserialize;
 
 use super::budget::Budget;
 use super::kind::{Focus, Kind, Move};
 use super::recipe::{MAX_ORDINALS, Recipe};
-use crate::theory::{Calculus, Context, Lazy, Provenance, Rule, Scratch};
+use crate::oracle::{TestRecord, TestResult};
+use crate::theory::{Calculus, Claim, Context, Lazy, Provenance, Rule, Scratch};
 
 /// A state's moves are not looked for beyond this many.
 pub const MAX_OFFERS: usize = 8192;
@@ -21,13 +24,26 @@ pub struct MoveSettings {
     pub max_moves: usize,
     /// Show forwards even those equations that can rewrite the goal.
     pub forward_equations: bool,
+    /// Offer simplifying, induction, splitting, using a hypothesis and generalising, if the theory
+    /// has the roles for them.
+    pub big_steps: bool,
+}
+
+/// The states that a finder looks at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// The context is empty, and the settings and the theory allow big steps.
+    WholeGoal,
+    /// The goal takes an input.
+    Input,
+    /// The goal takes none.
+    Atom,
 }
 
 /// How one file's moves are found.
 pub struct Finder {
     pub kinds: &'static [&'static Kind],
-    /// It looks only at goals that take an input, or else only at the others.
-    pub wants_input: bool,
+    pub scope: Scope,
     /// Offers all its moves.
     pub find: fn(&mut Expansion),
     /// Offers again at least the move with this recipe. Finding fewer than all is only faster.
@@ -40,6 +56,8 @@ pub struct Offer {
     pub recipe: Recipe,
     pub provenance: Provenance,
     pub replacement: Option<Replacement>,
+    /// Its hand-written prior, relative to the state's other moves. Small steps all have 1.
+    pub weight: f32,
 }
 
 /// What a move puts in place of the subterm in its focus.
@@ -69,6 +87,14 @@ pub struct Offers {
     pub capped: bool,
 }
 
+/// A goal as all finders of big steps look at it.
+pub struct Analysis {
+    pub goal: Subgoal,
+    pub obstacles: Vec<Obstacle>,
+    /// Some hypothesis has variables or conditions of its own, as that of an induction does.
+    pub has_rules: bool,
+}
+
 pub struct Expansion<'a> {
     pub calculus: &'a Calculus,
     pub env: &'a mut Env,
@@ -87,6 +113,13 @@ pub struct Expansion<'a> {
     /// Of the next move.
     pub recipe: Recipe,
     pub found: Offers,
+    pub tests: &'a mut TestRecord,
+    pub has_big_steps: bool,
+    /// The goal is about datatypes and is made of equations, so that big steps are all it needs.
+    pub is_program: bool,
+    /// No further finder need look.
+    pub is_settled: bool,
+    pub analysis: Option<Rc<Analysis>>,
 }
 
 impl<'a> Expansion<'a> {
@@ -132,6 +165,16 @@ impl<'a> Expansion<'a> {
         self.offer_lazily(step.map_results(Lazy::Interned), provenance, None);
     }
 
+    pub fn offer_weighted(&mut self, step: Move, provenance: Provenance, weight: f32) {
+        let before = self.found.list.len();
+        self.offer(step, provenance);
+        self.found.list[before..].iter_mut().for_each(|offer| offer.weight = weight);
+    }
+
+    pub fn test(&mut self, claim: &Claim) -> TestResult {
+        self.tests.test(self.env, claim)
+    }
+
     pub fn offer_lazily(
         &mut self,
         step: Move<Lazy>,
@@ -143,7 +186,13 @@ impl<'a> Expansion<'a> {
         // A move that closes the goal is taken at once, so it needs no recipe.
         let is_needed = || step.closes && !self.found.list.last().is_some_and(|it| it.step.closes);
         if (has_room || is_needed()) && self.spend(0) {
-            self.found.list.push(Offer { step, recipe: self.recipe, provenance, replacement });
+            self.found.list.push(Offer {
+                step,
+                recipe: self.recipe,
+                provenance,
+                replacement,
+                weight: 1.0,
+            });
         } else {
             self.found.capped = true;
         }

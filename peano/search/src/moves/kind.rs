@@ -1,6 +1,9 @@
 //! What a move is. The search, its proofs and the encoding know no more of it than this file says.
 
+use std::sync::Arc;
+
 use peano_kernel::{Env, Term};
+use peano_syntax::Tactic;
 use smallvec::SmallVec;
 
 use crate::theory::{Calculus, Entry, assumption};
@@ -17,6 +20,8 @@ pub struct Kind {
     pub is_safe: fn(&Calculus, &Move) -> bool,
     /// Its proof term for a goal, as its effect describes it.
     pub justify: fn(&Calculus, &mut Env, Term, &Move) -> Option<Term>,
+    /// What its line has in place of its rule, if that takes more than a name.
+    pub words: fn(&Calculus, &mut Env, Term, &Move) -> Option<String>,
     /// Its line of script, without the period.
     pub line: fn(&Wording) -> String,
 }
@@ -31,6 +36,8 @@ pub enum Effect {
     /// Its results are subgoals, each with a block of its own. Its term proves the goal from
     /// their assumptions.
     Split,
+    /// As [`Effect::Split`], but it is a tactic on the whole goal, and one result needs no block.
+    Reduce,
     /// Its result becomes a known fact, which its term proves.
     AddFact,
     /// Its result, which is also its term, becomes a term at hand.
@@ -38,6 +45,11 @@ pub enum Effect {
 }
 
 impl Effect {
+    /// The move's term proves the goal from the assumptions of its results.
+    pub fn has_subgoals(self) -> bool {
+        matches!(self, Effect::Split | Effect::Reduce)
+    }
+
     /// The move's result joins the context, and the goal stays.
     pub fn is_forward(self) -> bool {
         matches!(self, Effect::AddFact | Effect::AddObject)
@@ -69,16 +81,20 @@ pub struct Move<Result = Term> {
     pub is_reversed: bool,
     /// Nothing is left to prove after it.
     pub closes: bool,
+    /// That of a big step.
+    pub tactic: Option<Arc<Tactic>>,
 }
 
 /// A move of a finished proof.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Step {
     pub kind: &'static Kind,
     pub rule: Term,
     /// It may use the assumptions of known facts.
     pub term: Term,
     pub addition: Option<Entry>,
+    /// What the line of a big step has in place of a rule.
+    pub words: Option<Arc<str>>,
 }
 
 /// The parts of a move as text, from which its kind writes the line.
@@ -101,7 +117,7 @@ impl<Result> Move<Result> {
         results: SmallVec<[Result; 2]>,
     ) -> Self {
         let (focus, is_reversed, closes) = (Focus::Whole, false, false);
-        Move { kind, rule, arguments, results, focus, is_reversed, closes }
+        Move { kind, rule, arguments, results, focus, is_reversed, closes, tactic: None }
     }
 
     pub fn is(&self, kind: &Kind) -> bool {
@@ -113,9 +129,9 @@ impl<Result> Move<Result> {
     }
 
     pub fn map_results<New>(self, change: impl FnMut(Result) -> New) -> Move<New> {
-        let Move { kind, rule, arguments, results, focus, is_reversed, closes } = self;
+        let Move { kind, rule, arguments, results, focus, is_reversed, closes, tactic } = self;
         let results = results.into_iter().map(change).collect();
-        Move { kind, rule, arguments, results, focus, is_reversed, closes }
+        Move { kind, rule, arguments, results, focus, is_reversed, closes, tactic }
     }
 }
 
@@ -124,7 +140,7 @@ impl Move {
     pub fn addition(&self, env: &mut Env) -> Option<Entry> {
         match self.effect() {
             Effect::Introduce => Some(Entry::of(env, self.rule)),
-            Effect::Replace | Effect::Split => None,
+            Effect::Replace | Effect::Split | Effect::Reduce => None,
             Effect::AddFact => {
                 let claim = self.results[0];
                 Some(Entry::Fact { claim, proof: assumption(env, claim) })
@@ -136,7 +152,8 @@ impl Move {
     /// `None` if its proof passes the kernel's limits.
     pub fn justified(&self, calculus: &Calculus, env: &mut Env, goal: Term) -> Option<Step> {
         let term = (self.kind.justify)(calculus, env, goal, self)?;
-        Some(Step { kind: self.kind, rule: self.rule, term, addition: self.addition(env) })
+        let words = (self.kind.words)(calculus, env, goal, self).map(Arc::from);
+        Some(Step { kind: self.kind, rule: self.rule, term, addition: self.addition(env), words })
     }
 }
 

@@ -6,7 +6,9 @@ mod instances;
 mod kind;
 mod kinds;
 mod mover;
+mod prior;
 mod recipe;
+mod reduction;
 
 pub use expansion::{MoveSettings, Offer};
 pub use instances::open_parameters_are_cut;
@@ -16,4 +18,5 @@ pub use kinds::intro::intro_step;
 pub use kinds::rewrite::{REWRITE, rewrite_of};
 pub use kinds::{kind_of_verb, label_count};
 pub use mover::Mover;
+pub use prior::value;
 pub use recipe::Recipe;

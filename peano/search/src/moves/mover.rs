@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::budget::Budget;
-use super::expansion::{Expansion, MoveSettings, Offer, Offers};
+use super::expansion::{Expansion, MoveSettings, Offer, Offers, Scope};
 use super::kind::Move;
 use super::kinds::FINDERS;
 use super::recipe::Recipe;
+use crate::oracle::{TestRecord, Testers};
 use crate::theory::{Calculus, Context, Lazy, MAX_RULES, Provenance, Rule, Scratch, introduce_all};
 
 /// No move makes a term more than this much larger than the state's largest.
@@ -18,35 +19,56 @@ const MAX_GROWTH: u32 = 1000;
 /// A large goal keeps as many moves as copies of it fit into this many nodes, or else the fewest.
 const MAX_RESULTS_SIZE: usize = 1 << 20;
 const FEWEST_MOVES: usize = 16;
+/// A larger goal gets no big steps, each of which would copy it for every case.
+const MAX_WHOLE_SIZE: u32 = 1 << 14;
 
 /// Finds the moves of states, in one environment.
 pub struct Mover {
     pub calculus: Arc<Calculus>,
     pub env: Env,
     pub scratch: Scratch,
+    /// The last goal with its inputs introduced, if it had big steps.
+    pub opened: Option<(Context, Term)>,
     settings: MoveSettings,
+    tests: TestRecord,
     hypotheses: FxHashMap<Term, Arc<Rule>>,
     seen: FxHashSet<(bool, SmallVec<[Lazy; 2]>)>,
 }
 
 impl Mover {
-    pub fn new(calculus: Arc<Calculus>, settings: MoveSettings) -> Self {
+    pub fn new(calculus: Arc<Calculus>, testers: Arc<Testers>, settings: MoveSettings) -> Self {
         let (env, scratch) = (calculus.workspace(), Scratch::default());
         let (hypotheses, seen) = Default::default();
-        Mover { calculus, env, scratch, settings, hypotheses, seen }
+        Mover {
+            calculus,
+            env,
+            scratch,
+            opened: None,
+            settings,
+            tests: TestRecord::new(testers),
+            hypotheses,
+            seen,
+        }
     }
 
     pub fn moves(&mut self, context: &Context, goal: Term) -> Offers {
         let has_input = matches!(self.env.node(goal), Node::Pi(..));
         let mut moves = self.expand(context, goal, |state| {
-            for (finder, each) in
-                (0..).zip(FINDERS).filter(|(_, each)| each.wants_input == has_input)
-            {
+            for (finder, each) in (0..).zip(FINDERS) {
+                let looks = match each.scope {
+                    Scope::WholeGoal => state.has_big_steps,
+                    scope => !state.is_program && (scope == Scope::Input) == has_input,
+                };
+                if !looks || state.is_settled {
+                    continue;
+                }
                 state.recipe = Recipe { finder, ..Recipe::default() };
                 state.budget = Budget::default();
                 (each.find)(state);
             }
         });
+        self.opened =
+            self.takes_big_steps(context, goal).then(|| introduce_all(&mut self.env, goal));
         let settings = self.settings_for(goal);
         let Mover { env, scratch, seen, .. } = self;
         let size = |offer: &Offer| {
@@ -94,6 +116,11 @@ impl Mover {
             || self.moves(&context, goal).list.iter().any(|offer| offer.step.closes)
     }
 
+    pub fn takes_big_steps(&self, context: &Context, goal: Term) -> bool {
+        let is_whole = context.entries.is_empty() && self.env.size(goal) <= MAX_WHOLE_SIZE;
+        self.settings.big_steps && self.calculus.has_big_steps && is_whole
+    }
+
     fn settings_for(&self, goal: Term) -> MoveSettings {
         let room = FEWEST_MOVES.max(MAX_RESULTS_SIZE / self.env.size(goal) as usize);
         MoveSettings { max_moves: self.settings.max_moves.min(room), ..self.settings }
@@ -106,7 +133,8 @@ impl Mover {
         look: impl FnOnce(&mut Expansion),
     ) -> Offers {
         let settings = self.settings_for(goal);
-        let Mover { calculus, env, scratch, hypotheses, .. } = self;
+        let has_big_steps = self.takes_big_steps(context, goal);
+        let Mover { calculus, env, scratch, hypotheses, tests, .. } = self;
         let mut as_rule = |(claim, proof)| {
             let make = || Arc::new(calculus.rule(env, (proof, claim), Provenance::Hypothesis));
             hypotheses.entry(proof).or_insert_with(make).clone()
@@ -117,6 +145,11 @@ impl Mover {
         let mut state = Expansion {
             largest: largest(env, context, goal),
             budget: Budget::default(),
+            is_program: has_big_steps && calculus.is_program(env, goal),
+            has_big_steps,
+            is_settled: false,
+            analysis: None,
+            tests,
             calculus,
             env,
             scratch,

@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Equation, Terms, distinct_arguments};
 
+use super::test_record::TestRecord;
 use super::tester::{Effort, TestResult};
 use super::testers::Testers;
 use crate::theory::{Calculus, Claim};
@@ -11,6 +12,8 @@ use crate::theory::{Calculus, Claim};
 const MAX_OCCURRENCES: u32 = 8;
 /// The nodes of all candidates together. One that holds has met every case, and counts for more.
 const MAX_WORK: usize = 1 << 20;
+/// The same for one state of a search.
+const MAX_STATE_WORK: usize = 1 << 15;
 const WEIGHT_IF_HOLDS: usize = 32;
 
 /// `None` if the claim itself is refuted. One that no tester can interpret stays as it is. New
@@ -27,31 +30,108 @@ pub fn generalise(
         TestResult::Unknown => return Some(claim),
         TestResult::Passed | TestResult::Vacuous => {}
     }
-    let mut generaliser =
-        Generaliser { calculus, testers, variable_sorts, env, claim, work_left: MAX_WORK };
-    while generaliser.drop_hypothesis()
-        || generaliser.drop_shared_context()
-        || generaliser.replace_subterm()
-        || generaliser.split_variable()
-    {}
+    let mut generaliser = Generaliser {
+        calculus,
+        holds: &mut |env, claim| testers.test(env, claim, Effort::Quick).holds(),
+        is_variable_sort: &|_, ty| variable_sorts.contains(&ty),
+        env,
+        claim,
+        work_left: MAX_WORK,
+    };
+    while generaliser.step() {}
     let Generaliser { env, claim, .. } = generaliser;
     let is_refuted = testers.test(env, &claim, Effort::Thorough) == TestResult::Failed;
     (!is_refuted).then(|| claim.oriented(env, calculus.equality()))
 }
 
+/// More general claims than a goal of search, the most general first. The last few steps towards
+/// that may have gone too far, or another way may be easier to prove, so those come too.
+pub fn generalisations(
+    calculus: &Calculus,
+    tests: &mut TestRecord,
+    env: &mut Env,
+    claim: Claim,
+) -> Vec<Claim> {
+    let result = tests.test(env, &claim);
+    if !result.holds() {
+        // The hypothesis of an induction is never needed for its step to be true.
+        let mut plain = claim.clone();
+        plain.hypotheses.retain(|&hypothesis| !matches!(env.node(hypothesis), Node::Pi(..)));
+        return (result == TestResult::Unknown && plain != claim)
+            .then_some(plain)
+            .into_iter()
+            .collect();
+    }
+    let signature = calculus.signature();
+    let mut generaliser = Generaliser {
+        calculus,
+        holds: &mut |env, claim| tests.test(env, claim).holds(),
+        is_variable_sort: &|env, ty| {
+            signature.is_type_of_values(env, ty) && matches!(env.node(ty), Node::Const(_))
+        },
+        env,
+        claim: claim.clone(),
+        work_left: MAX_STATE_WORK,
+    };
+    if result == TestResult::Vacuous {
+        generaliser.drop_conclusion();
+    }
+    while generaliser.drop_hypothesis() {}
+    let (plain, mut found) = (generaliser.claim.clone(), Vec::new());
+    while generaliser.step() {
+        found.insert(0, generaliser.claim.clone());
+    }
+    found.drain(1.min(found.len())..found.len().saturating_sub(1).max(1.min(found.len())));
+    for start in [&plain, &claim] {
+        for subterm in repeated_subterms(generaliser.env, start) {
+            generaliser.claim = start.clone();
+            if generaliser.replace(subterm, |_| true) {
+                while generaliser.drop_hypothesis() && start == &plain {}
+                found.push(generaliser.claim.clone());
+            }
+        }
+    }
+    found.insert(1.min(found.len()), plain);
+    let mut distinct = vec![claim.close(env)];
+    found.retain(|each| {
+        let statement = each.close(env);
+        !distinct.contains(&statement) && {
+            distinct.push(statement);
+            true
+        }
+    });
+    found
+}
+
+/// Those that are no variables and occur twice, the outermost first.
+fn repeated_subterms(env: &Env, claim: &Claim) -> Vec<Term> {
+    let mut subterms = distinct_arguments(env, [claim.goal], usize::MAX);
+    subterms.retain(|&term| {
+        let count = || claim.parts().map(|part| occurrences(env, part, term)).sum::<u32>();
+        matches!(env.node(term), Node::App(..)) && env.locals(term) > 0 && count() > 1
+    });
+    subterms
+}
+
 struct Generaliser<'a> {
     calculus: &'a Calculus,
-    testers: &'a Testers,
-    variable_sorts: &'a [Term],
+    holds: &'a mut dyn FnMut(&mut Env, &Claim) -> bool,
+    is_variable_sort: &'a dyn Fn(&Env, Term) -> bool,
     env: &'a mut Env,
     claim: Claim,
     work_left: usize,
 }
 
 impl Generaliser<'_> {
+    fn step(&mut self) -> bool {
+        self.drop_hypothesis()
+            || self.drop_shared_context()
+            || self.replace_subterm()
+            || self.split_variable()
+    }
+
     fn adopt(&mut self, candidate: Claim) -> bool {
-        let holds =
-            self.work_left > 0 && self.testers.test(self.env, &candidate, Effort::Quick).holds();
+        let holds = self.work_left > 0 && (self.holds)(self.env, &candidate);
         let work = candidate.size(self.env) * if holds { WEIGHT_IF_HOLDS } else { 1 };
         self.work_left = self.work_left.saturating_sub(work);
         if holds {
@@ -60,10 +140,27 @@ impl Generaliser<'_> {
         holds
     }
 
+    /// Those with binders go first, since each is mostly the hypothesis of an induction.
     fn drop_hypothesis(&mut self) -> bool {
-        (0..self.claim.hypotheses.len())
-            .rev()
-            .any(|place| self.work_left > 0 && self.adopt(self.claim.without(place)))
+        let mut places: Vec<usize> = (0..self.claim.hypotheses.len()).rev().collect();
+        places.sort_by_key(|&place| {
+            !matches!(self.env.node(self.claim.hypotheses[place]), Node::Pi(..))
+        });
+        places.into_iter().any(|place| self.work_left > 0 && self.adopt(self.claim.without(place)))
+    }
+
+    /// Hypotheses that never hold together deny the last of them that is a test.
+    fn drop_conclusion(&mut self) -> bool {
+        let Some(equality) = self.calculus.equality() else { return false };
+        (0..self.claim.hypotheses.len()).rev().any(|place| {
+            let Some(sides) = Equation::of(self.env, equality, self.claim.hypotheses[place]) else {
+                return false;
+            };
+            self.calculus.signature().roles(self.env).opposite(sides.right).is_some_and(|right| {
+                let goal = Equation { right, ..sides }.term(self.env, equality);
+                self.adopt(Claim { goal, ..self.claim.without(place) })
+            })
+        })
     }
 
     /// From `(f a b) = (f a c)` to `b = c`.
@@ -104,8 +201,8 @@ impl Generaliser<'_> {
         if self.work_left == 0 {
             return false;
         }
-        let is_variable_sort = |ty: &Term| self.variable_sorts.contains(ty);
-        let Some(ty) = self.env.infer(subterm).ok().filter(is_variable_sort) else { return false };
+        let ty = self.env.infer(subterm).ok();
+        let Some(ty) = ty.filter(|&ty| (self.is_variable_sort)(self.env, ty)) else { return false };
         let number = self.claim.parts().map(|part| self.env.locals(part)).fold(1, u32::max);
         let (variable, mut seen) = (self.env.local(number, ty), 0..);
         let mut next = || if seen.next().is_some_and(&is_chosen) { variable } else { subterm };

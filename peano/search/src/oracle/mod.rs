@@ -2,10 +2,12 @@
 
 mod generalise;
 mod simplify;
+mod test_record;
 mod tester;
 mod testers;
 
-pub use generalise::generalise;
+pub use generalise::{generalisations, generalise};
 pub use simplify::Simplifier;
+pub use test_record::TestRecord;
 pub use tester::{Effort, Method, TestResult};
 pub use testers::Testers;

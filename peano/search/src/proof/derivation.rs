@@ -6,7 +6,7 @@ use peano_syntax::{Terms, visit_arguments};
 use crate::moves::{Effect, Step, intro_step};
 use crate::theory::{Entry, assumption};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Reason {
     /// The goal closes by itself, with this proof.
     Known(Term),
@@ -15,20 +15,20 @@ pub enum Reason {
 
 impl Reason {
     /// That of a step that does work.
-    pub fn rule(self) -> Option<Term> {
+    pub fn rule(&self) -> Option<Term> {
         match self {
             Reason::Step(step) if step.kind.effect != Effect::Introduce => Some(step.rule),
             _ => None,
         }
     }
 
-    fn term(self) -> Term {
+    fn term(&self) -> Term {
         let (Reason::Known(term) | Reason::Step(Step { term, .. })) = self;
-        term
+        *term
     }
 
     /// What it brings into its children's context.
-    fn adds(self) -> Option<Term> {
+    fn adds(&self) -> Option<Term> {
         let Reason::Step(step) = self else { return None };
         step.addition.map(Entry::term)
     }
@@ -61,7 +61,7 @@ impl Derivation {
         env.collect_locals(goal, &mut needs);
         let mut used = Vec::new();
         env.collect_locals(reason.term(), &mut used);
-        if matches!(reason, Reason::Step(step) if step.kind.effect == Effect::Split) {
+        if matches!(&reason, Reason::Step(step) if step.kind.effect.has_subgoals()) {
             used.retain(|&local| children.iter().all(|child| assumption(env, child.goal) != local));
         }
         for &local in used.iter().chain(children.iter().flat_map(|child| &child.needs)) {
@@ -100,8 +100,8 @@ impl Derivation {
         })
     }
 
-    pub fn any_reason(&self, test: &mut impl FnMut(Reason) -> bool) -> bool {
-        test(self.reason) || self.children.iter().any(|child| child.any_reason(test))
+    pub fn any_reason(&self, test: &mut impl FnMut(&Reason) -> bool) -> bool {
+        test(&self.reason) || self.children.iter().any(|child| child.any_reason(test))
     }
 
     /// The same proof, of its goal quantified over just what it needs: the variables in order of
@@ -140,7 +140,7 @@ impl Derivation {
         match (kind.effect, addition) {
             (Effect::Introduce, _) => env.lambda(term, proofs[0]),
             (Effect::Replace, _) => env.app(term, proofs[0]),
-            (Effect::Split, _) => (self.children.iter().zip(proofs))
+            (Effect::Split | Effect::Reduce, _) => (self.children.iter().zip(proofs))
                 .fold(term, |user, (child, proof)| discharge(env, user, child.goal, proof)),
             (_, Some(Entry::Fact { claim, .. })) => discharge(env, proofs[0], claim, term),
             _ => proofs[0],

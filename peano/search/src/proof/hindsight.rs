@@ -164,7 +164,7 @@ fn rewrite_chain(graph: &Graph, env: &mut Env, node: NodeId) -> Option<Derivatio
     for (rule, rewrite) in chain {
         let path = to_start.iter().chain(&rewrite.path[shared.len()..]).copied().collect();
         let (next, transport) = Rewrite { path, ..rewrite }.carry_out(env, equality, goal).ok()?;
-        let step = Step { kind: &REWRITE, rule, term: transport, addition: None };
+        let step = Step { kind: &REWRITE, rule, term: transport, addition: None, words: None };
         steps.push((std::mem::replace(&mut goal, next), step));
         if Equation::reflexivity(env, Some(equality), goal).is_some() {
             break;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::names::Names;
 use super::replay::CheckedMove;
+use crate::moves::Effect;
 use crate::theory::Calculus;
 
 /// The move to take in a state, if one is known, and how promising the state is.
@@ -37,10 +38,13 @@ pub fn lessons(
     let mut names = Names::new(calculus);
     let lesson = |CheckedMove { context, goal, kind, rule, results, work, .. }: &CheckedMove| {
         names.set(env, &context.entries);
+        // A big step may cite no rule.
+        let rule = rule
+            .map(|rule| names.show(env, rule))
+            .or((kind.effect == Effect::Reduce).then(|| "_".to_owned()));
         let action = rule.map_or(kind.verb.to_owned(), |rule| {
             let results: Vec<String> = results.iter().map(|&each| names.show(env, each)).collect();
-            let action =
-                format!("{} {} => {}", kind.verb, names.show(env, rule), results.join(", "));
+            let action = format!("{} {rule} => {}", kind.verb, results.join(", "));
             action.trim_end().to_owned()
         });
         let value = discount.powi(*work as i32);

@@ -14,6 +14,8 @@ pub struct CheckedMove {
     pub goal: Term,
     pub kind: &'static Kind,
     pub rule: Option<Term>,
+    /// The rules that a big step names.
+    cited: Vec<Term>,
     /// As those of a move that search offers.
     pub results: Vec<Term>,
     /// How many steps use a rule, from this one to the end of its block.
@@ -37,8 +39,8 @@ pub struct Summary {
 impl Summary {
     pub fn of(calculus: &Calculus, moves: &[CheckedMove]) -> Self {
         let mut rules: Vec<String> = Vec::new();
-        for rule in moves.iter().filter_map(|each| calculus.signature().declaration_of(each.rule?))
-        {
+        let named = moves.iter().flat_map(|each| each.rule.iter().chain(&each.cited));
+        for rule in named.filter_map(|&rule| calculus.signature().declaration_of(rule)) {
             if !rules.contains(&rule.name) {
                 rules.push(rule.name.clone());
             }
@@ -89,7 +91,10 @@ impl Reader<'_> {
             let rule = step.rule.map(|rule| self.alias(rule));
             let added = self.added(&context, kind.effect, step)?;
             let results = match (kind.effect, added) {
-                (Effect::Split, _) => step.blocks.iter().map(|inner| inner.goal).collect(),
+                (Effect::Reduce, _) if step.added.is_none() => vec![step.goal],
+                (Effect::Split | Effect::Reduce, _) => {
+                    step.blocks.iter().map(|inner| inner.goal).collect()
+                }
                 (Effect::AddFact, Some(Entry::Fact { claim, .. })) => vec![claim],
                 (Effect::AddObject, Some(entry)) => vec![entry.term()],
                 _ => vec![step.goal],
@@ -101,6 +106,7 @@ impl Reader<'_> {
                 goal,
                 kind,
                 rule,
+                cited: step.cited.clone(),
                 results,
                 work,
                 depth,
@@ -114,7 +120,10 @@ impl Reader<'_> {
         }
         let (mut work, mut end) = (0, self.moves.len());
         for start in own.into_iter().rev() {
-            work += self.moves[start..end].iter().filter(|each| each.rule.is_some()).count() as u32;
+            work += self.moves[start..end]
+                .iter()
+                .filter(|each| each.kind.effect != Effect::Introduce)
+                .count() as u32;
             (self.moves[start].work, end) = (work, start);
         }
         self.aliases.truncate(outer);
@@ -130,7 +139,7 @@ impl Reader<'_> {
     ) -> Result<Option<Entry>, String> {
         let Some((value, ty)) = step.added else { return Ok(None) };
         let entry = match effect {
-            Effect::Replace | Effect::Split => return Ok(None),
+            Effect::Replace | Effect::Split | Effect::Reduce => return Ok(None),
             Effect::Introduce => Entry::of(self.env, value),
             Effect::AddFact => {
                 Entry::Fact { claim: ty, proof: self.env.local(context.entries.len() as u32, ty) }

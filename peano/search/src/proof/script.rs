@@ -42,9 +42,9 @@ pub fn script(calculus: &Calculus, env: &mut Env, derivation: &Derivation) -> Ve
 
 fn block(mut names: Names, env: &mut Env, mut at: &Derivation) -> Vec<Line> {
     let mut lines = Vec::new();
-    while let Reason::Step(step) = at.reason {
+    while let Reason::Step(step) = &at.reason {
         lines.push(Line::Text(format!("{}.", line(&mut names, env, at, step))));
-        if step.kind.effect == Effect::Split {
+        if has_blocks(at, step) {
             for child in &at.children {
                 lines.push(Line::Text(format!("goal {} {{", names.show(env, child.goal))));
                 lines.push(Line::Block(block(names.clone(), env, child)));
@@ -57,15 +57,20 @@ fn block(mut names: Names, env: &mut Env, mut at: &Derivation) -> Vec<Line> {
     lines
 }
 
+fn has_blocks(at: &Derivation, step: &Step) -> bool {
+    step.kind.effect == Effect::Split
+        || (step.kind.effect == Effect::Reduce && at.children.len() != 1)
+}
+
 /// The step without its period. What it adds joins the names.
-fn line(names: &mut Names, env: &mut Env, at: &Derivation, step: Step) -> String {
+fn line(names: &mut Names, env: &mut Env, at: &Derivation, step: &Step) -> String {
     let result = match step.addition {
-        _ if step.kind.effect == Effect::Introduce => None,
+        _ if step.kind.effect == Effect::Introduce || has_blocks(at, step) => None,
         Some(Entry::Fact { claim: added, .. } | Entry::Object(added)) => Some(added),
         _ => at.children.first().map(|child| child.goal),
     };
     let result = result.map(|result| names.show(env, result)).unwrap_or_default();
-    let rule = names.show(env, step.rule);
+    let rule = step.words.as_deref().map_or_else(|| names.show(env, step.rule), str::to_owned);
     let addition = step.addition.map_or("", |entry| names.add(env, entry));
     let is_cited = step
         .addition

@@ -2,10 +2,10 @@
 
 use peano_kernel::{Env, Equality, Node, Term};
 use peano_syntax::{
-    Declaration, Diagnostic, Origin, Printer, Role, Signature, Telescope, Theory, Usage,
-    parse_statement,
+    Declaration, Diagnostic, Equation, Fact, Lemmas, Origin, Printer, Role, Signature, Telescope,
+    Terms, Theory, Usage, parse_statement, subjects_of,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Index;
 use super::precedence::Precedence;
@@ -40,6 +40,11 @@ pub struct Calculus {
     pub(crate) constants: Vec<Term>,
     /// The others, each with its type.
     pub(crate) rare_constants: Vec<(Term, Term)>,
+    /// The premises that have no role, then the lemmas on offer, as the simplifier takes them.
+    pub(crate) lemmas: Lemmas,
+    /// Some sort has constructors, and all that big steps use without naming it is a premise.
+    pub(crate) has_big_steps: bool,
+    provenances: FxHashMap<Term, Provenance>,
     /// `rewrite` is a premise.
     pub(crate) rewrites: bool,
     /// Some type depends on a value, so that a rewrite can be ill typed.
@@ -105,7 +110,20 @@ impl Calculus {
         require_few(&rules)?;
         let sizes = rules.iter().filter(|rule| !rule.is_induction);
         let sizes = sizes.map(|rule| env.size(rule.telescope.after(0).term));
+        let provenances: FxHashMap<_, _> =
+            rules.iter().map(|rule| (rule.term, rule.provenance)).collect();
+        let roles = signature.roles(&env);
+        let has_big_steps = rewrites
+            && roles.has_sorts()
+            && roles.rules().iter().all(|rule| provenances.contains_key(rule));
         Ok(Calculus {
+            lemmas: if has_big_steps {
+                lemmas_among(&env, &signature, &chosen)
+            } else {
+                Lemmas::default()
+            },
+            has_big_steps,
+            provenances,
             axiom_size: sizes.fold(USUAL_AXIOM_SIZE, u32::max).min(MAX_AXIOM_SIZE),
             index: Index::new(&env, &rules, rewrites),
             env,
@@ -127,7 +145,7 @@ impl Calculus {
     /// name and its statement. They are assumed, so the caller must have checked their proofs.
     pub fn with_lemmas(&self, lemmas: &[(u32, String, String)]) -> Result<Self, String> {
         let mut extended = self.clone();
-        let Calculus { env, signature, rules, .. } = &mut extended;
+        let Calculus { env, signature, rules, lemmas: laws, .. } = &mut extended;
         for (place, name, text) in lemmas {
             let refusal = || format!("the lemma {name} cannot be declared");
             let statement = self.statement(env, text).map_err(|error| error.to_string())?;
@@ -135,6 +153,9 @@ impl Calculus {
             let constant = constant.ok_or_else(refusal)?;
             signature.add_unwritten(env, name, constant, Role::Proved).map_err(|_| refusal())?;
             let claim = (constant, env.infer(constant).map_err(|_| refusal())?);
+            if self.has_big_steps {
+                laws.add(env, signature, Fact { claim: claim.1, proof: constant });
+            }
             let provenance = Provenance::Lemma(self.premise_rules().count() as u32 + place);
             rules.push(self.rule(env, claim, provenance));
         }
@@ -146,6 +167,38 @@ impl Calculus {
     /// A proof and its statement as a rule that has no annotations.
     pub(crate) fn rule(&self, env: &mut Env, claim: (Term, Term), provenance: Provenance) -> Rule {
         Rule::new(env, self.equality(), &self.precedence, claim, provenance, &Usage::default())
+    }
+
+    /// That of a premise.
+    pub(crate) fn provenance_of(&self, rule: Term) -> Option<Provenance> {
+        self.provenances.get(&rule).copied()
+    }
+
+    /// Whether some constructor of `sort` takes a value that may hold the sort again.
+    pub(crate) fn is_recursive(&self, sort: Term) -> bool {
+        let roles = self.signature.roles(&self.env);
+        let constructors =
+            roles.sort(sort).into_iter().flat_map(|generated| &generated.constructors);
+        let mut fields =
+            constructors.filter_map(|&each| roles.constructor(each)).flat_map(|each| &each.fields);
+        self.signature.program().datatype(sort).is_some_and(|datatype| datatype.group.len() > 1)
+            || fields.any(|&field| self.env.any_part(field, |part| part == sort))
+    }
+
+    /// Whether the theory has datatypes, and `goal` only equations.
+    pub(crate) fn is_program(&self, env: &Env, goal: Term) -> bool {
+        match env.node(goal) {
+            Node::Pi(input, rest) => {
+                (self.signature.is_type_of_values(env, input) || self.is_program(env, input))
+                    && self.is_program(env, rest)
+            }
+            _ => {
+                let is_equation = self
+                    .equality()
+                    .is_some_and(|equality| Equation::of(env, equality, goal).is_some());
+                is_equation && !self.signature.program().datatypes().is_empty()
+            }
+        }
     }
 
     pub(crate) fn premise_rules(&self) -> impl Iterator<Item = &Rule> {
@@ -219,6 +272,26 @@ fn split_off_rare(
         }
     }
     (common, rare)
+}
+
+/// The premises that say something which the roles do not.
+fn lemmas_among(env: &Env, signature: &Signature, premises: &[&Declaration]) -> Lemmas {
+    let implied: FxHashSet<Term> = signature.roles(env).rules().iter().copied().collect();
+    let is_arithmetic = |constant| {
+        let laws = signature.program().integers().map(|integers| &integers.declarations);
+        laws.zip(signature.place_of(constant)).is_some_and(|(laws, place)| laws.contains(&place))
+    };
+    let is_lemma = |declared: &&&Declaration| {
+        declared.is_proof
+            && declared.role != Role::BuiltIn
+            && !(implied.contains(&declared.constant) || is_arithmetic(declared.constant))
+            && subjects_of(env, signature, declared.constant).is_none()
+    };
+    let facts = premises
+        .iter()
+        .filter(is_lemma)
+        .map(|declared| Fact { claim: declared.ty, proof: declared.constant });
+    Lemmas::new(env, signature, facts)
 }
 
 fn require_few(rules: &[Rule]) -> Result<(), String> {

@@ -11,6 +11,7 @@ mod state;
 
 pub use calculus::{COMMON_CONSTANTS, Calculus, MAX_RULES};
 pub use claim::{Claim, introduce_all};
+pub use peano_syntax::assumption;
 pub use rule::{Direction, Provenance, Rule, is_induction};
 pub use scratch::{Joint, Lazy, Scratch};
-pub use state::{Context, Entry, assumption};
+pub use state::{Context, Entry};

@@ -1,9 +1,11 @@
-//! The lexicographic path order (Kamin and Lévy, 1980), which says which side of an equation is the
+//! The path order of single rewrites, which says which side of an equation is the
 //! simpler. Lowest are the constants, then the functions, then the variables of a state.
 
 use std::cmp::Ordering;
 
 use peano_kernel::{Env, Node, Term};
+use peano_syntax::PathOrder;
+use smallvec::SmallVec;
 
 use super::precedence::Precedence;
 use super::scratch::{Lazy, Scratch};
@@ -20,42 +22,37 @@ impl Precedence {
         left: Lazy,
         right: Lazy,
     ) -> Option<Ordering> {
+        let view = View { precedence: self, env, scratch };
         match () {
             _ if left == right => Some(Ordering::Equal),
             _ if scratch.size(env, left).max(scratch.size(env, right)) > MAX_SIZE => None,
-            _ if self.exceeds(env, scratch, left, right) => Some(Ordering::Greater),
-            _ => self.exceeds(env, scratch, right, left).then_some(Ordering::Less),
+            _ if view.exceeds(left, right) => Some(Ordering::Greater),
+            _ => view.exceeds(right, left).then_some(Ordering::Less),
         }
     }
 
     pub fn compare_terms(&self, env: &Env, left: Term, right: Term) -> Option<Ordering> {
         self.compare(env, &Scratch::default(), Lazy::Interned(left), Lazy::Interned(right))
     }
+}
 
-    fn exceeds(&self, env: &Env, scratch: &Scratch, left: Lazy, right: Lazy) -> bool {
-        let ((f, ours), (g, theirs)) = (scratch.spine(env, left), scratch.spine(env, right));
-        let exceeds = |left, right| self.exceeds(env, scratch, left, right);
-        let a_part_does =
-            |parts: &[Lazy]| parts.iter().any(|&part| part == right || exceeds(part, right));
-        let exceeds_all = |parts: &[Lazy]| parts.iter().all(|&part| exceeds(left, part));
-        if f == g {
-            return match ours.iter().zip(&theirs).position(|(a, b)| a != b) {
-                Some(first) if exceeds(ours[first], theirs[first]) => {
-                    exceeds_all(&theirs[first + 1..])
-                }
-                Some(first) => a_part_does(&ours[first + 1..]),
-                None => false,
-            };
-        }
-        match (self.rank_of_head(env, f, ours.len()), self.rank_of_head(env, g, theirs.len())) {
-            (Some(high), Some(low)) if high > low => exceeds_all(&theirs),
-            _ => a_part_does(&ours),
-        }
+struct View<'a> {
+    precedence: &'a Precedence,
+    env: &'a Env,
+    scratch: &'a Scratch,
+}
+
+impl PathOrder for View<'_> {
+    type Term = Lazy;
+    type Rank = (u8, u32);
+
+    fn spine(&self, term: Lazy) -> (Lazy, SmallVec<[Lazy; 4]>) {
+        self.scratch.spine(self.env, term)
     }
 
-    fn rank_of_head(&self, env: &Env, head: Lazy, arguments: usize) -> Option<(u8, u32)> {
-        match env.node(head.interned()?) {
-            Node::Const(number) => Some(((arguments > 0) as u8, self.rank(number))),
+    fn rank(&self, head: Lazy, arguments: usize) -> Option<(u8, u32)> {
+        match self.env.node(head.interned()?) {
+            Node::Const(number) => Some(((arguments > 0) as u8, self.precedence.rank(number))),
             Node::Local(number, _) => Some((2, number)),
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! Proof states. All their terms are in normal form.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Equation, Terms};
+use peano_syntax::{Equation, Terms, assumption};
 
 use super::calculus::Calculus;
 
@@ -38,12 +38,6 @@ impl Entry {
         let (Entry::Variable(term) | Entry::Fact { proof: term, .. } | Entry::Object(term)) = self;
         term
     }
-}
-
-/// The local that stands for a proof of `claim`. It is the same however and whenever the claim
-/// became known, so states that differ only in the order of their facts can share a proof.
-pub fn assumption(env: &mut Env, claim: Term) -> Term {
-    env.local(0, claim)
 }
 
 #[derive(Clone, Debug, Default)]

@@ -17,6 +17,8 @@ pub const ROOT: NodeId = 0;
 /// A graph may make this many terms, and so many more for each expansion. Usual ones make a few.
 const FREE_TERMS: usize = 1 << 20;
 const TERMS_PER_EXPANSION: usize = 256;
+/// A big step makes thousands. These take about a gigabyte.
+const BIG_STEP_TERMS: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -126,6 +128,8 @@ impl Graph {
     /// Whether it takes far more memory than its expansions should.
     pub fn is_full(&self) -> bool {
         let allowed = FREE_TERMS + TERMS_PER_EXPANSION * self.expansions as usize;
+        let allowed =
+            if self.takes_big_steps(ROOT) { allowed.max(BIG_STEP_TERMS) } else { allowed };
         self.mover.env.count_terms() - self.first_term > allowed
     }
 
@@ -135,6 +139,10 @@ impl Graph {
         let goal = self.nodes.iter().map(|node| env.size(node.goal) as usize).max();
         let context = self.contexts.iter().map(|context| context.size(env)).max();
         (goal.unwrap_or(0), context.unwrap_or(0))
+    }
+
+    pub fn takes_big_steps(&self, node: NodeId) -> bool {
+        self.mover.takes_big_steps(self.context(node), self.nodes[node].goal)
     }
 
     pub fn context(&self, node: NodeId) -> &Context {
@@ -168,8 +176,9 @@ impl Graph {
             self.link(id, step, 1.0);
             return Vec::new();
         }
-        let prior = 1.0 / moves.list.len() as f32;
-        node.untried = moves.list.iter().map(|offer| Untried::new(offer.recipe, prior)).collect();
+        let total: f32 = moves.list.iter().map(|offer| offer.weight).sum();
+        let untried = |offer: &Offer| Untried::new(offer.recipe, offer.weight / total);
+        node.untried = moves.list.iter().map(untried).collect();
         node.status = match moves.list.len() {
             0 if moves.capped => Status::Stuck,
             0 => Status::Dead,

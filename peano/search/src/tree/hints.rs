@@ -22,6 +22,12 @@ pub fn evenly(offers: &[Offer]) -> Hints {
     (0..offers.len()).map(|place| (place, 1.0 / offers.len() as f32)).collect()
 }
 
+/// For big steps, which have a hand-written prior.
+pub fn by_weight(offers: &[Offer]) -> Hints {
+    let total: f32 = offers.iter().map(|offer| offer.weight).sum();
+    offers.iter().map(|offer| offer.weight / total).enumerate().collect()
+}
+
 /// The rewrites that always simplify, then those that do here or use a hypothesis.
 pub fn simplifying(Mover { calculus, env, scratch, .. }: &Mover, offers: &[Offer]) -> Hints {
     let rank = |(place, offer): (usize, &Offer)| {

@@ -15,9 +15,9 @@ use serde::Deserialize;
 
 use super::graph::{Edge, Graph, Node, NodeId, ROOT, Status};
 use super::hints::{self, Hints};
-use crate::moves::{Effect, Offer};
+use crate::moves::{Effect, Offer, value};
 
-/// The value of every state under the uniform policy.
+/// The value of a state that takes small steps, without a network.
 const UNIFORM_VALUE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -102,7 +102,11 @@ impl Search {
     pub fn advance_uniformly(&mut self, until: Instant) {
         while self.leaves.is_empty() && !self.is_over() && self.descend(until, None) {}
         if let Some(leaf) = self.leaves.pop() {
-            self.open(leaf, UNIFORM_VALUE);
+            let Graph { mover, nodes, .. } = &self.graph;
+            let is_judged = self.graph.takes_big_steps(leaf.node);
+            let value =
+                if is_judged { value(&mover.env, nodes[leaf.node].goal) } else { UNIFORM_VALUE };
+            self.open(leaf, value);
         }
     }
 
@@ -185,6 +189,7 @@ impl Search {
     fn hints(&self, id: NodeId, offers: &[Offer]) -> Hints {
         match offers[0].step.effect() {
             _ if self.settings.hint_share == 0.0 => Hints::new(),
+            Effect::Reduce => hints::by_weight(offers),
             Effect::Introduce if id == ROOT => hints::evenly(offers),
             _ => hints::simplifying(&self.graph.mover, offers),
         }

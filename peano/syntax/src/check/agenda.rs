@@ -143,6 +143,22 @@ fn perform<'a>(
             elaborator.apply(*rule, blocks, goal.target)?;
             Ok(pending)
         }
+        Action::Reduce { blocks, .. }
+            if blocks.first().is_some_and(|_| blocks.iter().all(|each| each.steps.is_empty())) =>
+        {
+            let mut pending =
+                vec![write(text[step.at..blocks[0].goal.at].trim_end().trim_end_matches("goal"))];
+            let mut stated = Vec::new();
+            for block in blocks {
+                stated.push(elaborator.normal_type(&block.goal)?);
+                pending.extend(open_block(
+                    format!("goal {} {{", head(block)),
+                    stated[stated.len() - 1],
+                ));
+            }
+            elaborator.check_reduction(step, &stated, goal.target)?;
+            Ok(pending)
+        }
         Action::Have { name, block } if block.steps.is_empty() => {
             let target = elaborator.normal_type(&block.goal)?;
             elaborator.bind(name.map(|name| name.text), target, block.goal.at)?;

@@ -17,7 +17,9 @@ pub fn check_proof(
     statement: Term,
     script: &str,
 ) -> Result<Theorem, Diagnostic> {
-    elaborate(env, signature, script, |elaborator, steps| elaborator.theorem(statement, steps, 0))
+    elaborate(env, signature, script, |elaborator, steps| {
+        elaborator.theorem((statement, Vec::new()), steps, 0)
+    })
 }
 
 /// The same check, giving what each step met and left.
@@ -29,7 +31,7 @@ pub fn trace_proof(
 ) -> Result<TracedBlock, Diagnostic> {
     elaborate(env, signature, script, |elaborator, steps| {
         elaborator.traced = Some(Vec::new());
-        elaborator.theorem(statement, steps, 0)?;
+        elaborator.theorem((statement, Vec::new()), steps, 0)?;
         Ok(elaborator.traced.take().and_then(|mut blocks| blocks.pop()).expect("it has one block"))
     })
 }

@@ -83,11 +83,15 @@ impl<'a> Elaborator<'a> {
     }
 
     fn printer(&self) -> Printer<'_> {
+        Printer::new(self.env, self.signature).with_locals(self.named_locals())
+    }
+
+    pub(super) fn named_locals(&self) -> impl Iterator<Item = (Term, String)> {
         // Reversed, so that a variable keeps its own name when a later step gives it another.
         let named = self.context.iter().rev();
         let named = named.filter_map(|entry| Some((entry.value, entry.name?.to_owned())));
         let implicit = self.implicit.iter().flat_map(|implicit| &implicit.parameters);
         let implicit = implicit.map(|(name, local)| (*local, name.text.to_owned()));
-        Printer::new(self.env, self.signature).with_locals(named.chain(implicit))
+        named.chain(implicit)
     }
 }

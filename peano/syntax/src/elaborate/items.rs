@@ -88,7 +88,11 @@ impl Theory {
         self.require_new(name, Role::Proved)?;
         let mut elaborator = self.elaborator();
         let (statement, parameters) = elaborator.quantified(goal)?;
-        let theorem = elaborator.theorem(statement, steps, name.at)?;
+        let theorem = elaborator.theorem(
+            (statement, parameters.iter().map(Option::as_deref).collect()),
+            steps,
+            name.at,
+        )?;
         let value = Some(theorem.proof());
         self.add(name, Role::Proved, Written { ty: statement, value, parameters }, |env| {
             env.admit(theorem)

@@ -2,7 +2,7 @@
 //!
 //! The files add methods to one type, and each calls only those before it: `trace`, `implicit`,
 //! `elaborator`, `names`, `facts`, `terms`, `quantify`, `annotation`, `instance`, `rewrite`,
-//! `transport`, `script`, `items`, `program`.
+//! `transport`, `reduce`, `script`, `items`, `program`.
 
 mod annotation;
 mod elaborator;
@@ -13,6 +13,7 @@ mod items;
 mod names;
 mod program;
 mod quantify;
+mod reduce;
 mod rewrite;
 mod script;
 mod terms;

@@ -5,21 +5,24 @@ use peano_kernel::{Node, Term, Theorem};
 use super::elaborator::Elaborator;
 use super::facts::Fact;
 use super::instance::MAX_ATTEMPTS;
+use super::reduce::Written;
 use super::trace::{TracedBlock, TracedStep};
 use crate::ast::{Action, Declare, Expr, GoalBlock, Name, Step};
 use crate::tactic::{Terms, hoist};
 use crate::text::Fault;
 
 /// What is left to prove, and how its proof becomes one of the block's first goal.
-pub struct ProofState {
+pub struct ProofState<'a> {
     /// In normal form.
     pub current: Term,
+    /// Those of its inputs, as it was last written.
+    names: Vec<Option<&'a str>>,
     changes: Vec<Change>,
 }
 
-impl ProofState {
+impl ProofState<'_> {
     pub fn new(current: Term) -> Self {
-        ProofState { current, changes: Vec::new() }
+        ProofState { current, names: Vec::new(), changes: Vec::new() }
     }
 }
 
@@ -33,12 +36,12 @@ impl<'a> Elaborator<'a> {
     /// `at` is where an unfinished proof is reported.
     pub(crate) fn theorem(
         &mut self,
-        statement: Term,
+        (statement, names): (Term, Vec<Option<&'a str>>),
         steps: &[Step<'a>],
         at: usize,
     ) -> Result<Theorem, Fault> {
         let goal = self.normal(statement, at)?;
-        let proof = self.prove(goal, steps, at)?;
+        let proof = self.prove((goal, names), steps, at)?;
         self.kernel(at, |env| env.theorem(statement, proof))
     }
 
@@ -47,11 +50,16 @@ impl<'a> Elaborator<'a> {
         self.run(steps, &mut None).map(drop)
     }
 
-    fn prove(&mut self, goal: Term, steps: &[Step<'a>], at: usize) -> Result<Term, Fault> {
+    fn prove(
+        &mut self,
+        (goal, names): (Term, Vec<Option<&'a str>>),
+        steps: &[Step<'a>],
+        at: usize,
+    ) -> Result<Term, Fault> {
         self.inner(|elaborator| {
-            let mut open = Some(ProofState::new(goal));
+            let mut open = Some(ProofState { names, ..ProofState::new(goal) });
             let steps = elaborator.run(steps, &mut open)?;
-            let ProofState { current, changes } = open.expect("steps keep the goal");
+            let ProofState { current, changes, .. } = open.expect("steps keep the goal");
             let Some(proof) = elaborator.known(current) else {
                 let message = format!("the goal {} is still open", elaborator.quote(current));
                 return Err(Fault::new(at, message));
@@ -71,14 +79,14 @@ impl<'a> Elaborator<'a> {
 
     fn goal_block(&mut self, GoalBlock { goal, steps }: &GoalBlock<'a>) -> Result<Fact, Fault> {
         let claimed = self.normal_type(goal)?;
-        Ok((claimed, self.prove(claimed, steps, goal.at)?))
+        Ok((claimed, self.prove((claimed, goal.inputs()), steps, goal.at)?))
     }
 
     /// Gives the steps' trace, if one is wanted.
     fn run(
         &mut self,
         steps: &[Step<'a>],
-        goal: &mut Option<ProofState>,
+        goal: &mut Option<ProofState<'a>>,
     ) -> Result<Vec<TracedStep>, Fault> {
         let mut traced = Vec::new();
         for (index, step) in steps.iter().enumerate() {
@@ -93,19 +101,27 @@ impl<'a> Elaborator<'a> {
         Ok(traced)
     }
 
-    fn traced_step(&mut self, step: &Step<'a>, goal: &mut ProofState) -> Result<TracedStep, Fault> {
+    fn traced_step(
+        &mut self,
+        step: &Step<'a>,
+        goal: &mut ProofState<'a>,
+    ) -> Result<TracedStep, Fault> {
         let rule = step.action.rule().map(|name| self.resolve(name)).transpose()?;
+        let cited = match &step.action {
+            Action::Reduce { rules, .. } => rules.iter().map(|&name| self.resolve(name)).collect(),
+            _ => Ok(Vec::new()),
+        }?;
         let (known, outer) = (self.context.len(), self.traced.replace(Vec::new()));
         self.step(step, Some(goal))?;
         let blocks = std::mem::replace(&mut self.traced, outer).unwrap_or_default();
         let added = self.context.get(known).map(|entry| (entry.value, entry.ty));
-        Ok(TracedStep { at: step.at, rule, added, blocks, goal: goal.current })
+        Ok(TracedStep { at: step.at, rule, cited, added, blocks, goal: goal.current })
     }
 
     pub(crate) fn step(
         &mut self,
         &Step { at, ref action }: &Step<'a>,
-        goal: Option<&mut ProofState>,
+        goal: Option<&mut ProofState<'a>>,
     ) -> Result<(), Fault> {
         match (action, goal) {
             (Action::Halt | Action::Using, _) => Ok(()),
@@ -129,8 +145,17 @@ impl<'a> Elaborator<'a> {
                 self.record(None, proof, at)
             }
             (Action::Suffices { goal: new, rule }, Some(goal)) => self.suffices(new, *rule, goal),
+            (Action::Reduce { method, goal: next, rules, blocks }, Some(goal)) => self.reduce(
+                Written { at, method, rules, stated: None },
+                next.as_ref(),
+                blocks,
+                goal,
+            ),
             (Action::CurrentGoal(written), Some(goal)) => match self.normal_type(written)? {
-                stated if stated == goal.current => Ok(()),
+                stated if stated == goal.current => {
+                    goal.names = written.inputs();
+                    Ok(())
+                }
                 stated => Err(self.mismatch(written.at, "the goal", goal.current, stated)),
             },
         }
@@ -148,7 +173,43 @@ impl<'a> Elaborator<'a> {
         let local = self.bind(Some(name.text), domain, ty.at)?;
         goal.current = self.env.instantiate(body, local);
         goal.changes.push(Change::Introduced(local));
+        goal.names.drain(..goal.names.len().min(1));
         Ok(())
+    }
+
+    fn reduce(
+        &mut self,
+        step: Written<'_, 'a>,
+        next: Option<&Expr<'a>>,
+        blocks: &[GoalBlock<'a>],
+        goal: &mut ProofState<'a>,
+    ) -> Result<(), Fault> {
+        let written = next.into_iter().chain(blocks.iter().map(|block| &block.goal));
+        let stated = written.map(|each| self.normal_type(each)).collect::<Result<Vec<_>, _>>()?;
+        let step = Written { stated: (!stated.is_empty()).then_some(&stated), ..step };
+        let reduction = self.reduction(&step, goal.current, &goal.names)?;
+        let mut proof = self.as_function(&reduction);
+        match (&reduction.goals[..], blocks) {
+            (&[left], []) => {
+                (goal.current, goal.names) = (left, next.map(Expr::inputs).unwrap_or_default());
+                goal.changes.push(Change::Rewritten(proof));
+                return Ok(());
+            }
+            (&[first, second, ..], []) => {
+                let (count, first, second) =
+                    (reduction.goals.len(), self.quote(first), self.quote(second));
+                let message = format!(
+                    "this leaves {count} goals, and each needs a block: first {first}, then {second}"
+                );
+                return Err(Fault::new(step.at, message));
+            }
+            _ => {}
+        }
+        for block in blocks {
+            let (_, proved) = self.goal_block(block)?;
+            proof = self.env.app(proof, proved);
+        }
+        self.record(None, proof, step.at)
     }
 
     fn show(&mut self, written: &Expr<'a>, name: Name) -> Result<Term, Fault> {
@@ -225,7 +286,7 @@ impl<'a> Elaborator<'a> {
         &mut self,
         written: &Expr<'a>,
         name: Name,
-        goal: &mut ProofState,
+        goal: &mut ProofState<'a>,
     ) -> Result<(), Fault> {
         let (new, rule) = (self.normal_type(written)?, self.resolve(name)?);
         let mut attempts = MAX_ATTEMPTS;
@@ -237,6 +298,7 @@ impl<'a> Elaborator<'a> {
             return Err(refusal(written.at, attempts, reason));
         };
         goal.current = new;
+        goal.names = written.inputs();
         goal.changes.push(Change::Rewritten(transport));
         Ok(())
     }

@@ -12,6 +12,8 @@ pub struct TracedStep {
     /// Its offset in the script.
     pub at: usize,
     pub rule: Option<Term>,
+    /// The further rules that it cites.
+    pub cited: Vec<Term>,
     /// What it adds to the context, as a term and its type.
     pub added: Option<(Term, Term)>,
     pub blocks: Vec<TracedBlock>,

@@ -48,6 +48,23 @@ impl<'a> Printer<'a> {
         text
     }
 
+    /// The names that [`Self::show`] gives the inputs of an arrow, of which some have none.
+    pub fn input_names(&mut self, mut arrow: Term) -> Vec<Option<String>> {
+        let outer = self.binders.len();
+        while let Node::Pi(domain, body) = self.env.node(arrow) {
+            self.binders.push(if self.env.has_bound(body, 0) {
+                self.free_letter(domain)
+            } else {
+                String::new()
+            });
+            arrow = body;
+        }
+        self.binders
+            .drain(outer..)
+            .map(|name| (!name.is_empty()).then(|| format!("'{name}")))
+            .collect()
+    }
+
     /// `term` for a message: in backquotes, and cut short if it is long.
     pub fn quote(&mut self, term: Term) -> String {
         let mut text = String::new();

@@ -133,6 +133,14 @@ impl Roles {
         self.clash(one, other).or(self.clash(other, one)).is_some()
     }
 
+    /// The other value, if `value` is one of just two, as a Boolean is.
+    pub fn opposite(&self, value: Term) -> Option<Term> {
+        let sort = self.sort(self.constructor(value)?.sort).filter(|sort| sort.is_free)?;
+        let &[first, second] = &sort.constructors[..] else { return None };
+        let is_plain = |constant| self.constructors[&constant].fields.is_empty();
+        (is_plain(first) && is_plain(second)).then_some(if value == first { second } else { first })
+    }
+
     pub fn absurdity(&self, proposition: Term) -> Option<&Clause> {
         self.absurdities.get(&proposition)
     }

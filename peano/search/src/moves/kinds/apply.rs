@@ -4,14 +4,14 @@ use peano_kernel::{Node, Term};
 use peano_syntax::Bindings;
 use smallvec::SmallVec;
 
-use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::expansion::{Expansion, Finder, Scope};
 use crate::moves::instances::{fill_work, range, refine, satisfy, satisfy_all};
 use crate::moves::kind::{Effect, Kind, Move, by_instance};
 use crate::theory::{Rule, assumption};
 
 pub static FINDER: Finder = Finder {
     kinds: &[&APPLY],
-    wants_input: false,
+    scope: Scope::Atom,
     find: |state| {
         state.rule_numbers(&state.calculus.index.backward).for_each(|rule| apply(state, rule))
     },
@@ -24,6 +24,7 @@ pub static APPLY: Kind = Kind {
     label: 1,
     is_safe: |calculus, taken| calculus.equality().is_some_and(|each| each.symm == taken.rule),
     justify: by_instance,
+    words: |_, _, _, _| None,
     line: |words| format!("apply {}", words.rule),
 };
 

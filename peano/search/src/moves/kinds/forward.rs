@@ -4,14 +4,14 @@ use peano_kernel::Term;
 use peano_syntax::{Bindings, Terms, Trigger};
 use smallvec::{SmallVec, smallvec};
 
-use crate::moves::expansion::{Expansion, Finder, MoveSettings};
+use crate::moves::expansion::{Expansion, Finder, MoveSettings, Scope};
 use crate::moves::instances::{at_hand, fill_work, matching_any, range, refine, satisfy};
 use crate::moves::kind::{Effect, Kind, Move, by_instance};
 use crate::theory::{Calculus, Provenance, Rule};
 
 pub static FINDER: Finder = Finder {
     kinds: &[&SHOW, &CONSTRUCT],
-    wants_input: false,
+    scope: Scope::Atom,
     find: |state| {
         state.rule_numbers(&state.calculus.index.forward).for_each(|rule| derive(state, rule))
     },
@@ -24,6 +24,7 @@ pub static SHOW: Kind = Kind {
     label: 4,
     is_safe: |_, _| true,
     justify: by_instance,
+    words: |_, _, _, _| None,
     line: |words| {
         let fact = if words.is_cited { words.addition } else { words.result };
         format!("show {fact} by {}", words.rule)
@@ -36,6 +37,7 @@ static CONSTRUCT: Kind = Kind {
     label: 5,
     is_safe: |_, _| true,
     justify: |_, _, _, taken| Some(taken.results[0]),
+    words: |_, _, _, _| None,
     line: |words| format!("construct {} by {}", words.addition, words.rule),
 };
 
@@ -129,7 +131,6 @@ pub fn show(
 mod tests {
     use super::*;
     use crate::fixture::{LOGIC, NAT, ORDERS, State, WEATHER, settings};
-    use crate::moves::mover::Mover;
 
     #[test]
     fn what_follows_from_the_facts_is_shown_unless_known() {
@@ -153,7 +154,7 @@ mod tests {
         assert!(state.lines(&SHOW).is_empty());
         let mut settings = settings().moves;
         settings.forward_equations = true;
-        let mover = Mover::new(state.engine.calculus.clone(), settings);
+        let mover = state.engine.mover(settings);
         let env = std::mem::replace(&mut state.mover, mover).env;
         state.mover.env = env;
         assert_eq!(state.lines(&SHOW), ["show (= (+ z z) z) by +_z"]);

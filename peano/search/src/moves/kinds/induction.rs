@@ -5,7 +5,7 @@ use peano_syntax::{Terms, hoist};
 
 use super::apply::{APPLY, applications};
 use crate::moves::budget::FINDER_WORK;
-use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::expansion::{Expansion, Finder, Scope};
 use crate::moves::kind::{Focus, Kind, Move};
 use crate::theory::{Calculus, Entry, Rule};
 
@@ -23,7 +23,7 @@ const USUAL_WORK: usize = FINDER_WORK / 8;
 const MAX_INPUTS: u32 = 256;
 
 pub static FINDER: Finder =
-    Finder { kinds: &[&INDUCTION], wants_input: true, find, find_again: |state, _| find(state) };
+    Finder { kinds: &[&INDUCTION], scope: Scope::Input, find, find_again: |state, _| find(state) };
 
 static INDUCTION: Kind = Kind { is_safe: |_, _| true, justify, ..APPLY };
 
@@ -31,7 +31,7 @@ fn find(state: &mut Expansion) {
     let numbers = state.rule_numbers(&state.calculus.index.inductions);
     let rules: Vec<&Rule> =
         numbers.map(|number| state.rule(number)).filter(|rule| rule.is_induction).collect();
-    if rules.is_empty() {
+    if rules.is_empty() || state.has_big_steps {
         return;
     }
     let entries = &state.context.entries;

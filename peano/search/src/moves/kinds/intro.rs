@@ -3,12 +3,12 @@
 use peano_kernel::{Env, Term};
 use smallvec::{SmallVec, smallvec};
 
-use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::expansion::{Expansion, Finder, Scope};
 use crate::moves::kind::{Effect, Kind, Move, Step, by_instance};
 use crate::theory::{Entry, Provenance};
 
 pub static FINDER: Finder =
-    Finder { kinds: &[&INTRO], wants_input: true, find, find_again: |state, _| find(state) };
+    Finder { kinds: &[&INTRO], scope: Scope::Input, find, find_again: |state, _| find(state) };
 
 static INTRO: Kind = Kind {
     verb: "intro",
@@ -16,6 +16,7 @@ static INTRO: Kind = Kind {
     label: 0,
     is_safe: |_, _| true,
     justify: by_instance,
+    words: |_, _, _, _| None,
     line: |words| format!("intro {}", words.addition),
 };
 
@@ -29,7 +30,13 @@ fn find(state: &mut Expansion) {
 
 /// The step that introduces `local`, for proofs that are put together after a search.
 pub fn intro_step(env: &mut Env, local: Term) -> Step {
-    Step { kind: &INTRO, rule: local, term: local, addition: Some(Entry::of(env, local)) }
+    Step {
+        kind: &INTRO,
+        rule: local,
+        term: local,
+        addition: Some(Entry::of(env, local)),
+        words: None,
+    }
 }
 
 #[cfg(test)]

@@ -14,6 +14,11 @@ macro_rules! moves {
 
 // A state's moves come in this order.
 moves! {
+    simplify,
+    fertilise,
+    split,
+    induct,
+    generalise,
     intro,
     induction,
     apply,

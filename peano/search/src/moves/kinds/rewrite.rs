@@ -7,13 +7,13 @@ use peano_syntax::{
 use smallvec::smallvec;
 
 use crate::moves::budget::{Budget, FINDER_WORK};
-use crate::moves::expansion::{Expansion, Finder, MAX_OFFERS, Replacement};
+use crate::moves::expansion::{Expansion, Finder, MAX_OFFERS, Replacement, Scope};
 use crate::moves::instances::{at_hand, fill_work, matching_any, range, satisfy_all, width};
 use crate::moves::kind::{Effect, Focus, Kind, Move};
 use crate::moves::recipe::{MAX_ORDINALS, MAX_SITES, Recipe};
 use crate::theory::{Calculus, Direction, Lazy, Rule};
 
-pub static FINDER: Finder = Finder { kinds: &[&REWRITE], wants_input: false, find, find_again };
+pub static FINDER: Finder = Finder { kinds: &[&REWRITE], scope: Scope::Atom, find, find_again };
 
 pub static REWRITE: Kind = Kind {
     verb: "suffices",
@@ -21,6 +21,7 @@ pub static REWRITE: Kind = Kind {
     label: 2,
     is_safe: |_, _| true,
     justify,
+    words: |_, _, _, _| None,
     line: |words| format!("suffices {} by {}", words.result, words.rule),
 };
 

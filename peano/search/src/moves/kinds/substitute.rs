@@ -6,11 +6,11 @@ use smallvec::smallvec;
 
 use super::forward::{SHOW, show};
 use crate::moves::budget::FINDER_WORK;
-use crate::moves::expansion::{Expansion, Finder};
+use crate::moves::expansion::{Expansion, Finder, Scope};
 use crate::theory::Provenance;
 
 pub static FINDER: Finder =
-    Finder { kinds: &[&SHOW], wants_input: false, find, find_again: |state, _| find(state) };
+    Finder { kinds: &[&SHOW], scope: Scope::Atom, find, find_again: |state, _| find(state) };
 
 /// The motive, its instance and the result each rebuild the way down to an occurrence.
 const NODES_PER_LEVEL: usize = 4;

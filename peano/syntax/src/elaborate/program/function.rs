@@ -242,7 +242,7 @@ impl Theory {
             let name = Name { text: &text, at };
             function.induction = Some(match (&function.termination, draft.termination) {
                 (Termination::Proved, Some(steps)) => {
-                    let theorem = self.elaborator().theorem(ty, steps, at)?;
+                    let theorem = self.elaborator().theorem((ty, Vec::new()), steps, at)?;
                     let written =
                         Written { ty, value: Some(theorem.proof()), parameters: Vec::new() };
                     self.add(name, Role::Proved, written, |env| env.admit(theorem))?

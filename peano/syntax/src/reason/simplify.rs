@@ -1,0 +1,131 @@
+//! Simplifying a whole goal: its hypotheses with each other, then its conclusion with them.
+
+use std::sync::Arc;
+
+use peano_kernel::{Node, Term};
+
+use super::law::Law;
+use super::reasoner::{Outcome, Reasoner};
+use super::subgoal::Fact;
+use crate::signature::Values;
+
+/// How many facts the forward rules may add to one goal.
+const MAX_DERIVED: usize = 16;
+
+impl Reasoner<'_> {
+    /// A proof of `statement` under `variables` and `facts`, from the goals that remain.
+    pub(super) fn simplify(
+        &mut self,
+        variables: &[Term],
+        facts: &[Fact],
+        statement: Term,
+    ) -> Outcome<Term> {
+        let goal = self.open(statement);
+        let (variables, facts) =
+            ([variables, &goal.variables].concat(), [facts, &goal.hypotheses].concat());
+        self.in_scope.clone_from(&variables);
+        self.assume_only(&facts);
+        let proof = match self.saturate()? {
+            Some(absurd) => self.contradiction(absurd, goal.conclusion),
+            None => self.conclude(&variables, goal.conclusion)?,
+        };
+        Ok(self.abstracted(&goal.inputs, proof))
+    }
+
+    fn conclude(&mut self, variables: &[Term], conclusion: Term) -> Outcome<Term> {
+        let mut open = Vec::new();
+        let mut proof = self.reduce(conclusion, &mut open)?;
+        let kept = self.assumed.iter().filter(|law| law.defines(self.env).is_none());
+        let facts: Vec<Fact> = kept.map(|law| law.fact).collect();
+        for claim in open {
+            let rest = match self.env.node(claim) {
+                Node::Pi(..) => self.simplify(variables, &facts, claim)?,
+                _ => match self.denied_test(variables, &facts, claim)? {
+                    Some(proof) => proof,
+                    None => self.leave(variables, &facts, claim),
+                },
+            };
+            proof = self.discharged(proof, Fact { claim, proof: rest });
+        }
+        Ok(proof)
+    }
+
+    /// To show that a test says no, its proposition is assumed.
+    fn denied_test(
+        &mut self,
+        variables: &[Term],
+        facts: &[Fact],
+        claim: Term,
+    ) -> Outcome<Option<Term>> {
+        let Some(sides) = self.sides(claim) else { return Ok(None) };
+        let denied = self.test_of(sides.left).filter(|(test, _)| test.no == sides.right);
+        let (Some((test, _)), Some(proposition)) = (denied, self.proposition_of(sides.left)) else {
+            return Ok(None);
+        };
+        let absurd = self.equation(test.yes, test.no);
+        let absurd = self.claim(absurd);
+        let negation = self.env.pi(proposition, absurd);
+        let refutation = self.simplify(variables, facts, negation)?;
+        let proved = self.by_contradiction((sides.left, test.no), |own, yes| {
+            let holds = own.meaning(sides.left, yes.proof)?;
+            Some(Fact { claim: absurd, proof: own.applied(refutation, &[holds.proof]) })
+        });
+        Ok(Some(proved.proof))
+    }
+
+    /// Simplifies each hypothesis with the others until none changes. Gives an absurd one, if any.
+    fn saturate(&mut self) -> Outcome<Option<Fact>> {
+        let (mut place, mut settled, mut derived) = (0, 0, Vec::new());
+        loop {
+            if settled >= self.assumed.len() {
+                let Some(fact) = self.derived_forwards(&derived)? else { return Ok(None) };
+                derived.push(fact.claim);
+                (place, settled) = (self.assumed.len(), 0);
+                self.assumed.push(self.law(fact));
+            }
+            place %= self.assumed.len();
+            let old = self.assumed.remove(place);
+            self.forget_normal_forms();
+            let new = self.simplified(old.fact)?;
+            self.forget_normal_forms();
+            if let Some(&absurd) = new.iter().find(|fact| self.is_absurd(fact.claim)) {
+                return Ok(Some(absurd));
+            }
+            let laws: Vec<Arc<Law>> = match new[..] {
+                [only] if only.claim == old.fact.claim => {
+                    settled += 1;
+                    vec![old]
+                }
+                _ => {
+                    settled = if new.is_empty() { settled } else { 0 };
+                    new.iter().map(|&fact| self.law(fact)).collect()
+                }
+            };
+            let count = laws.len();
+            self.assumed.splice(place..place, laws);
+            place += count;
+        }
+    }
+
+    /// A new fact that a forward rule concludes from the hypotheses.
+    fn derived_forwards(&mut self, derived: &[Term]) -> Outcome<Option<Fact>> {
+        let own: Vec<Arc<Law>> =
+            self.assumed.iter().filter(|law| law.is_forward).cloned().collect();
+        for law in own.iter().chain(&self.lemmas.forward).filter(|_| derived.len() < MAX_DERIVED) {
+            let first = law.clause.input(law.clause.premises[0]);
+            for place in 0..self.assumed.len() {
+                let mut values: Values = law.clause.no_values();
+                if first.fits(self.env, self.assumed[place].fact.claim, &mut values)
+                    && self.satisfy(law, &mut values)?
+                    && let Some(claim) = law.clause.conclusion.filled(self.env, &values)
+                    && !derived.contains(&claim)
+                    && self.establish(claim)?.is_none()
+                {
+                    self.note_use(law);
+                    return Ok(Some(Fact { claim, proof: self.instance(&law.clause, &values) }));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
