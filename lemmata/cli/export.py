@@ -1,5 +1,6 @@
-"""Prints a Peano file as Lean 4 or Coq. Exits 1, printing nothing, if the file does not check.
+"""Prints a Peano or SMT-LIB file as Lean 4 or Coq.
 
+Exits 1, printing nothing, if the file does not check. An open goal becomes `sorry` or `Admitted`.
 Of a run directory it prints the library.
 
 example:
@@ -10,13 +11,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from lemmata._peano import InputError, export_file
-from lemmata.logic.export import Declaration, coq_file, lean_file
+from lemmata._peano import InputError
+from lemmata.logic.export import exported_file
 from lemmata.run.storage.directory import require_run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a Peano file, or a run directory")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a .p or .smt2 file, or a run directory"
+    )
     parser.add_argument("--to", choices=["lean", "coq"], required=True)
 
 
@@ -25,12 +28,12 @@ def run(options: argparse.Namespace) -> int:
     if path.is_dir():
         path = _library_of(path)
     try:
-        declarations = [Declaration(*each) for each in export_file(path, to_lean)]
+        text = exported_file(path, to_lean)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     # Both provers read UTF-8, whatever the terminal's encoding.
-    sys.stdout.buffer.write((lean_file if to_lean else coq_file)(declarations).encode())
+    sys.stdout.buffer.write(text.encode())
     return 0
 
 

@@ -1,7 +1,14 @@
-"""Peano files as Lean 4 or Coq files, which use no library and no automation."""
+"""Peano files as Lean 4 or Coq files.
+
+Those written here use no library and no automation. The engine writes those that define datatypes
+or functions.
+"""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from lemmata._peano import export_file
 
 LEAN_OPENING = """\
 set_option autoImplicit false
@@ -24,9 +31,18 @@ class Declaration(NamedTuple):
     value: str | None
 
 
+def exported_file(path: Path, to_lean: bool) -> str:
+    exported = export_file(path, to_lean)
+    if isinstance(exported, str):
+        return exported
+    return (lean_file if to_lean else coq_file)([Declaration(*each) for each in exported])
+
+
 def lean_declaration(declaration: Declaration) -> str:
-    original, name, _, is_proof, type_, value = declaration
+    original, name, role, is_proof, type_, value = declaration
     note = "" if name == original else f"-- {original}\n"
+    if role == "open":
+        return f"{note}theorem {name} : {type_} :=\n  sorry\n"
     if value is None:
         return f"{note}axiom {name} : {type_}\n"
     return f"{note}{'theorem' if is_proof else 'def'} {name} : {type_} :=\n  {value}\n"
@@ -47,6 +63,8 @@ def _coq_declaration(declaration: Declaration) -> str:
     original, name, role, is_proof, type_, value = declaration
     # Names hold no brackets or double quotes, so one between blanks cannot end the comment.
     note = "" if name == original else f"(* {original} *)\n"
+    if role == "open":
+        return f"{note}Theorem {name} : {type_}.\nProof. Admitted.\n"
     if value is None:
         return f"{note}{'Axiom' if is_proof else 'Parameter'} {name} : {type_}.\n"
     if role == "defined":

@@ -10,6 +10,12 @@ use crate::boundary::{enter, input_error};
 pub type Verdicts = Vec<(String, Option<String>)>;
 type Declarations = Vec<(String, String, &'static str, bool, String, Option<String>)>;
 
+#[derive(IntoPyObject)]
+pub enum Export {
+    Declarations(Declarations),
+    File(String),
+}
+
 /// The theory and its goals. A theorem that fails is an error, unless it is an open goal.
 pub fn whole_theory(document: Document) -> PyResult<Theory> {
     document.into_problem().map_err(|errors| input_error(texts(&errors).join("\n")))
@@ -53,27 +59,40 @@ pub fn convert_file(py: Python<'_>, path: PathBuf, whole: bool) -> PyResult<Stri
 }
 
 #[pyfunction]
-pub fn export_file(py: Python<'_>, path: PathBuf, to_lean: bool) -> PyResult<Declarations> {
-    enter(py, || export(problem_file(&path, false)?, to_lean))
+pub fn export_file(py: Python<'_>, path: PathBuf, to_lean: bool) -> PyResult<Export> {
+    enter(py, || {
+        let theory = whole_theory(problem_file(&path, false)?)?;
+        let program = theory.signature.program();
+        Ok(match program.datatypes().is_empty() && program.functions().is_empty() {
+            true => Export::Declarations(export(theory, to_lean)),
+            false => Export::File(peano_syntax::export_program(theory, target(to_lean))),
+        })
+    })
 }
 
 #[pyfunction]
 pub fn export_text(py: Python<'_>, text: &str, to_lean: bool) -> PyResult<Declarations> {
-    enter(py, || export(Document::from_text("text", text), to_lean))
+    enter(py, || {
+        let theory = Document::from_text("text", text).into_theory();
+        Ok(export(theory.map_err(|errors| input_error(texts(&errors).join("\n")))?, to_lean))
+    })
 }
 
-fn export(document: Document, to_lean: bool) -> PyResult<Declarations> {
-    let target = if to_lean { Target::Lean } else { Target::Coq };
+fn target(to_lean: bool) -> Target {
+    if to_lean { Target::Lean } else { Target::Coq }
+}
+
+fn export(theory: Theory, to_lean: bool) -> Declarations {
     let as_tuple = |Exported { original, name, role, is_proof, ty, value }| {
         let role = match role {
             Role::Assumed | Role::BuiltIn => "assumed",
             Role::Defined => "defined",
+            Role::Proved if value.is_none() => "open",
             Role::Proved => "proved",
         };
         (original, name, role, is_proof, ty, value)
     };
-    let theory = document.into_theory().map_err(|errors| input_error(texts(&errors).join("\n")))?;
-    Ok(peano_syntax::export(theory, target).into_iter().map(as_tuple).collect())
+    peano_syntax::export(theory, target(to_lean)).into_iter().map(as_tuple).collect()
 }
 
 #[pyfunction]

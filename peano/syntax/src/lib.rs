@@ -32,7 +32,7 @@ pub use check::{
     parse_statement, trace_proof,
 };
 pub use elaborate::{TracedBlock, TracedStep};
-pub use export::{Exported, Target, export};
+pub use export::{Exported, Target, export, export_program};
 pub use print::{Printer, kernel_message, notation};
 pub use read::peano::syntax_errors;
 pub use read::smtlib::Extent;

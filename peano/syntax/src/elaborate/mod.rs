@@ -21,5 +21,6 @@ mod trace;
 mod transport;
 
 pub use elaborator::{Elaborator, Entry};
+pub use program::{Leaf, leaves};
 pub use script::ProofState;
 pub use trace::{TracedBlock, TracedStep};

@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::target::Target;
 use super::terms::Translator;
-use crate::signature::Role;
+use crate::signature::{Declaration, Role, Signature};
 use crate::theory::Theory;
 
 /// One declaration in the target's syntax.
@@ -14,27 +14,20 @@ pub struct Exported {
     /// Its type is a proposition.
     pub is_proof: bool,
     pub ty: String,
-    /// The value of a definition, or the proof of a theorem.
+    /// The value of a definition, or the proof of a theorem. An open goal is a theorem without one.
     pub value: Option<String>,
 }
 
-/// All but equality and its rules, which become the target's own.
-pub fn export(Theory { mut env, signature, .. }: Theory, target: Target) -> Vec<Exported> {
-    let equality = signature.equality().copied();
-    let declarations: Vec<_> = (signature.declarations().iter())
-        .filter(|d| d.role != Role::BuiltIn && equality.is_none_or(|e| e.eq != d.constant))
-        .collect();
+/// Everything that has no value is an assumption here, datatypes and their rules included.
+pub fn export(Theory { mut env, signature, goals, .. }: Theory, target: Target) -> Vec<Exported> {
+    let declarations = translated(&signature);
+    let open: Vec<_> = goals.iter().filter(|goal| goal.is_open).collect();
+    let wanted = declarations.iter().map(|d| &*d.name).chain(open.iter().map(|goal| &*goal.name));
     let mut globals = Names::new(target);
-    let names = globals.assign(&declarations.iter().map(|d| &*d.name).collect::<Vec<_>>());
-    let mut translator = Translator {
-        env: &mut env,
-        target,
-        equality,
-        globals: &globals,
-        names: declarations.iter().map(|d| d.constant).zip(names.iter().cloned()).collect(),
-        binders: Vec::new(),
-        text: String::new(),
-    };
+    let mut names = globals.assign(&wanted.collect::<Vec<_>>());
+    let goal_names = names.split_off(declarations.len());
+    let named = declarations.iter().map(|d| d.constant).zip(names.iter().cloned());
+    let mut translator = Translator::new(&mut env, &signature, &globals, named.collect());
     let exported = declarations.into_iter().zip(names).map(|(declaration, name)| Exported {
         original: declaration.name.clone(),
         name,
@@ -43,5 +36,20 @@ pub fn export(Theory { mut env, signature, .. }: Theory, target: Target) -> Vec<
         ty: translator.show(declaration.written.ty),
         value: declaration.written.value.map(|value| translator.show(value)),
     });
-    exported.collect()
+    let mut exported: Vec<_> = exported.collect();
+    exported.extend(open.into_iter().zip(goal_names).map(|(goal, name)| Exported {
+        original: goal.name.clone(),
+        name,
+        role: Role::Proved,
+        is_proof: true,
+        ty: translator.show(goal.statement),
+        value: None,
+    }));
+    exported
+}
+
+/// All but equality and its rules, which become the target's own.
+pub fn translated(signature: &Signature) -> Vec<&Declaration> {
+    let is_equality = |d: &Declaration| signature.equality().is_some_and(|e| e.eq == d.constant);
+    signature.declarations().iter().filter(|d| d.role != Role::BuiltIn && !is_equality(d)).collect()
 }

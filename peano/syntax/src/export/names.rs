@@ -6,6 +6,7 @@ use super::target::Target;
 
 #[derive(Clone)]
 pub struct Names {
+    pub target: Target,
     taken: FxHashSet<String>,
 }
 
@@ -16,7 +17,7 @@ impl Names {
             Target::Lean => include_str!("lean_reserved.txt"),
             Target::Coq => include_str!("coq_reserved.txt"),
         };
-        Names { taken: reserved.split_whitespace().map(String::from).collect() }
+        Names { target, taken: reserved.split_whitespace().map(String::from).collect() }
     }
 
     pub fn is_taken(&self, name: &str) -> bool {

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
 use super::target::Target;
+use crate::signature::Signature;
 use crate::tactic::Terms;
 
 /// A proof of this size that is used twice gets a name. Otherwise a script that uses each of its
@@ -23,19 +24,50 @@ enum Precedence {
 pub struct Translator<'a> {
     pub env: &'a mut Env,
     pub target: Target,
-    pub equality: Option<Equality>,
-    pub globals: &'a Names,
+    equality: Option<Equality>,
+    globals: &'a Names,
     /// Of constants, and of the locals and shared proofs in scope.
     pub names: FxHashMap<Term, String>,
     /// The locals and shared proofs in scope, innermost last.
     pub binders: Vec<Term>,
-    pub text: String,
+    text: String,
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
+    pub fn new(
+        env: &'a mut Env,
+        signature: &Signature,
+        globals: &'a Names,
+        names: FxHashMap<Term, String>,
+    ) -> Self {
+        let (target, equality) = (globals.target, signature.equality().copied());
+        Translator {
+            env,
+            target,
+            equality,
+            globals,
+            names,
+            binders: Vec::new(),
+            text: String::new(),
+        }
+    }
+
     pub fn show(&mut self, term: Term) -> String {
         self.write_sharing(term);
         std::mem::take(&mut self.text)
+    }
+
+    /// In brackets, unless it is a name.
+    pub fn show_argument(&mut self, term: Term) -> String {
+        self.write(term, Precedence::Atom);
+        std::mem::take(&mut self.text)
+    }
+
+    /// Gives `local` a name, until its scope is left. Locals are named in the order of their numbers.
+    pub fn name_local(&mut self, local: Term) -> String {
+        let name = self.fresh_name(self.env.type_of_local(local));
+        self.bind(local, name.clone());
+        name
     }
 
     fn write(&mut self, term: Term, place: Precedence) {
@@ -207,7 +239,7 @@ impl Translator<'_> {
         self.names.insert(term, name);
     }
 
-    fn leave(&mut self, outer: usize) {
+    pub fn leave(&mut self, outer: usize) {
         for term in self.binders.drain(outer..) {
             self.names.remove(&term);
         }

@@ -15,3 +15,5 @@ mod function_rules;
 mod integers;
 mod size;
 mod termination;
+
+pub use calls::{Leaf, leaves};
