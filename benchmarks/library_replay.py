@@ -39,14 +39,15 @@ def drawn_files(prover: str, seed: int) -> list[Path]:
 
 
 def compile_cold(prover: str, text: str, file: Path | None = None) -> bool:
-    """A Coq dump is compiled as the library's `file` is, since it may use that module's name."""
-    name, options = "Cold.lean" if prover == "lean" else "Cold.v", []
+    """A dump is compiled as the library's `file` is, since it may use that module's name."""
+    path, options = file or Path("Cold.lean" if prover == "lean" else "Cold.v"), []
     if prover == "coq" and file is not None:
-        name, options = file.name, ["-Q", ".", ".".join(["Coq", *file.parent.parts])]
+        path, options = Path(file.name), ["-Q", ".", ".".join(["Coq", *file.parent.parts])]
         options += ["-noinit"] * (file.parts[0] == "Init")
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_text(text, encoding="utf-8")
-        command = [compiler(prover), *options, name]
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+        command = [compiler(prover), *options, str(path)]
         return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
 
 
