@@ -19,7 +19,7 @@ COMMAND = re.compile(
     r"[ ]*(?:#(?:check|print|eval|reduce|exit|guard|synth|lint|simp|norm_num|find|help|time|count_)"
     r"|@\[|(?:open|set_option)[ ](?!.*\bin\b)|(?:end|section|namespace|mutual|import|variable"
     r"|universe|attribute|axiom|theorem|lemma|def|abbrev|instance|example|structure|class|inductive"
-    r"|private|protected|noncomputable)(?![\w.'])(?![ ]*:=))"
+    r"|private|protected|noncomputable)(?![\w.'!?])(?![ ]*:=))"
 )
 # What stands for a part that is left out.
 GAP = re.compile(r"\b(?:sorry|admit)\b|(?<!\S)(?:\.\.\.|…)(?!\S)")

@@ -13,9 +13,12 @@ from lemmata.rl.posed import posed_span
 
 _SPLIT_SPELLINGS = {"validation": "valid", "val": "valid", "dev": "valid"}
 _IMPORT = re.compile(r"^import .*\n?", re.MULTILINE)
-# These belong to the theorem that follows them.
 _MODIFIER_LINE = re.compile(
-    r"\s*(?:@\[[^]]*\]|(?:open|set_option)\s.*\sin|private|protected|noncomputable)?\s*"
+    r"\s*(?:@\[[^]]*\]\s*)?"
+    r"(?:(?:private|protected|public|noncomputable|nonrec|local|scoped)\b\s*)*"
+)
+_COMMAND_BEFORE_IN = re.compile(
+    r"(?!in\b)\S|\s*(?:open|set_option|attribute|variable|include|omit|seal|unseal)\b"
 )
 _UNFINISHED = re.compile(r"(?::=\s*(?:by\b\s*)?(?:sorry\s*)?)?$")
 _INSTRUCTION = "Prove this theorem in Lean 4. Give the whole proof in one ```lean code block."
@@ -85,15 +88,24 @@ class LeanProblem:
         header, text = (each.replace("\r\n", "\n") for each in (self.header, self.formal_statement))
         bare = without_comments(text, or_literals=True)
         start, end = posed_span(text, self.name)
-        text, lines = text[:end], bare[:start].split("\n")
-        while lines and _MODIFIER_LINE.fullmatch(lines[-1]):
-            lines.pop()
+        text, lines = text[:end], _without_modifiers(bare[:start].split("\n"))
         if not lines:
             return header, text
         cut = len("\n".join(lines))
         whole = f"{header}\n{text[:cut]}\n"
         imports = dict.fromkeys(line.strip() for line in _IMPORT.findall(whole))
         return "\n".join([*imports, _IMPORT.sub("", whole).strip()]), text[cut:].lstrip("\n")
+
+
+def _without_modifiers(lines: list[str]) -> list[str]:
+    """Modifiers, and commands that end in `in`, belong to the theorem that follows them."""
+    is_within_command = False
+    for place, line in reversed(list(enumerate(lines))):
+        if is_within_command or line.split()[-1:] == ["in"]:
+            is_within_command = not _COMMAND_BEFORE_IN.match(line)
+        elif not _MODIFIER_LINE.fullmatch(line):
+            return lines[: place + 1]
+    return []
 
 
 def split_name(split: object) -> str:

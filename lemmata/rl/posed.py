@@ -10,11 +10,15 @@ from lemmata.rl.declarations import COMMAND, declarations, has_proof
 
 # Wherever it stands, so that no layout hides a declaration. `instance` is an attribute too.
 _KEYWORD = re.compile(
-    r"(?<![\w.'`])(?<!deriving )(?P<keyword>theorem|lemma|def|abbrev|example|instance(?![^[:]*\]))"
+    r"(?<![\w.'`])(?<!deriving )"
+    r"(?P<keyword>theorem|lemma|def|abbrev|example|instance(?![^[:]*\])|axiom|opaque)"
     r"(?![\w.'!?])(?:\s+(?P<name>[^\s(\[{:⦃]+(?<!\.)))?"
 )
 _LINE_BREAK = re.compile("\n")
 _THEOREMS = ("theorem", "lemma")
+_CLAIMS = (*_THEOREMS, "example")
+# They cannot be posed, though a row may mean them.
+_ASSUMPTIONS = ("axiom", "opaque")
 
 
 class _Candidate(NamedTuple):
@@ -38,21 +42,27 @@ def posed_span(text: str, name: str) -> tuple[int, int]:
 
     A wrong guess would pay for the proof of a helper, so signs that disagree are an error.
     """
-    found = list(_candidates(text))
+    stated = list(_candidates(text))
+    found = [each for each in stated if each.keyword not in _ASSUMPTIONS]
     if not found:
         return 0, len(text)
     unfinished = [each for each in found if not each.is_finished]
     named = [each for each in found if each.is_called(name)]
-    chosen = ([each for each in unfinished if each in named] or unfinished or named or found)[-1]
-    place = found.index(chosen)
-    earlier = [each for each in found[:place] if each.keyword in (*_THEOREMS, "example")]
-    later = [each for each in found[place + 1 :] if each.keyword in _THEOREMS]
+    likeliest = [each for each in unfinished if each in named] or unfinished or named or found
+    chosen = ([each for each in likeliest if each.name == name] or likeliest)[-1]
+    place = stated.index(chosen)
+    earlier = [each for each in stated[:place] if each.keyword in _CLAIMS]
+    # Any term answers a definition, so what is claimed of it afterwards would go unproved.
+    rivals = (*(_THEOREMS if chosen.keyword in _CLAIMS else _CLAIMS), *_ASSUMPTIONS)
+    later = [each for each in stated[place + 1 :] if each.keyword in rivals]
     if named and chosen not in named:
         doubt = f"{named[-1]} has the problem's name, but {chosen} is unfinished"
     elif later and not (named and chosen.keyword in _THEOREMS):
-        doubt = f"{chosen} seems to be meant, but the theorem {later[-1]} follows it"
+        doubt = f"{chosen} seems to be meant, but {later[-1]} follows it"
     elif earlier and not unfinished and not named:
         doubt = f"of {earlier[-1]} and {chosen}, none is unfinished or has the problem's name"
+    elif chosen.keyword not in _CLAIMS and not unfinished and not named:
+        doubt = f"{chosen} is a finished definition, and does not have the problem's name"
     else:
         return chosen.start, chosen.end
     raise InputError(f"it is unclear which declaration to prove: {doubt}")

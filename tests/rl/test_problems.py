@@ -132,6 +132,12 @@ HELPER = "theorem helper : True := trivial\n"
         ("", "theorem A.t : 1 = 2 := sorry", "\ntheorem u : True := sorry"),
         ("abbrev n : Nat := sorry\n", "theorem other : n = 2 := sorry", ""),
         ("def n := 2\n", "theorem other : n = 2 := rfl", "\nattribute [local instance] n"),
+        ("", "theorem t : 1 = 2 := sorry", "\ntheorem A.t : True := sorry"),
+        ("axiom c : False\n", "def t : Nat := 2", ""),
+        ("def end? := 1\n", "theorem t : 1 =\n  end? := sorry", ""),
+        ("variable (h : 1 = 2)\n", "include h in\ntheorem t : 2 = 1 := by", ""),
+        (HELPER, "open Nat\n  List\nin\nattribute [simp] helper in\ntheorem t : 1 = 2", ""),
+        (HELPER, "  open Nat in\n  @[simp] private\n  nonrec\n  theorem t : 1 = 2", ""),
     ],
 )
 def test_the_declaration_that_is_posed(before, posed, after):
@@ -147,6 +153,10 @@ def test_the_declaration_that_is_posed(before, posed, after):
         ("theorem helper : True := sorry\ntheorem t : 1 = 2 := by simp", "`helper` is unfinished"),
         ("theorem helper : True := sorry\ntheorem u : 1 = 2 := by simp", "`u` follows"),
         ("def t : True := sorry\ntheorem u : t = t := sorry", "`u` follows"),
+        ("def t : Nat → Nat := sorry\nexample : t 2 = 4 := rfl", "`example` follows"),
+        ("def t := 2\nexample : t = 3 := by simp", "`example` follows"),
+        (f"{HELPER}axiom t : 1 = 2", "`t` follows"),
+        ("def n : Nat := 2\nn = 3", "`n` is a finished definition"),
         ("theorem helper : True := trivial theorem t : 1 = 2 := by", "does not parse"),
     ],
 )
