@@ -90,7 +90,8 @@ class Stable(Generic[Prover]):
         idle = [each for each in reversed(self._stalls) if each.holder is None]
         if akin := [each for each in idle if _family(each.last) == _family(problem)]:
             return next((each for each in akin if each.last.source == problem.source), akin[0])
-        if len(self._stalls) < self._capacity:
+        # One more would only push out the oldest, which may have loaded what this problem needs.
+        if len(self._stalls) < self._capacity and len(idle) < max(self._max_idle, 1):
             self._stalls.append(_Stall(self._make(problem), problem))
             return self._stalls[-1]
         stall = idle[-1] if idle else next((s for s in self._stalls if not s.is_busy), None)

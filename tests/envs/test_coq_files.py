@@ -1,6 +1,7 @@
 """Coq files as people write them: `Done` must mean that `coqc` accepts the proof."""
 
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from cases import COQ, assert_accepted_cold, coqc_accepts, file_of, require, run
 
 from lemmata import InputError
 from lemmata.envs import Action, Problem, ProofEnv, Retrieval, list_theorems
+from lemmata.envs.coq.backend import CoqBackend
 
 STYLES = Path(__file__).with_name("Styles.v")
 
@@ -53,11 +55,71 @@ def test_a_file_is_the_module_that_it_is_named_after(tmp_path):
         assert [each.name for each in env.step(Action.retrieve()).next_state.premises] == ["two"]
 
 
+HIDDEN = "Definition two := 3.\n{}\nTheorem t : {}.\nAdmitted.\n"
+COMPUTED = "ltac2:(match Env.get [@Nat; @two] with Some r => Control.refine (fun _ => "
+COMPUTED += "Env.instantiate r) | None => () end)"
+
+
+@pytest.mark.parametrize(
+    ("header", "term"),
+    [
+        ("", "Nat.two"),
+        ("", "Nat (* apart *) .two"),
+        ("Definition mine := Nat\n .two.", "mine"),
+        ('Load "{}/Part".', "mine"),
+        ('From Ltac2 Require Import Ltac2. Set Default Proof Mode "Classic".', COMPUTED),
+    ],
+    ids=["step", "comment", "blank", "load", "computed"],
+)
+def test_a_module_has_its_name_wherever_that_is_used(header, term, tmp_path):
+    (tmp_path / "Part.v").write_text("Definition mine := Nat.two.")
+    (tmp_path / "Nat.v").write_text(HIDDEN.format(header.format(tmp_path), "True /\\ 0 = 0"))
+    with ProofEnv(Problem.from_file(tmp_path / "Nat.v", "t")) as env:
+        run(env, "split. 2: {")
+        assert run(env, f"pose proof (eq_refl : {term} = 2)").info.progress == "Failed"
+        assert run(env, f"pose proof (eq_refl : {term} = 3)", "reflexivity. }", "exact I").done
+
+
+def test_goals_errors_and_premises_show_the_file_s_name(tmp_path):
+    shadow = "Definition old := two. Module M. Definition two := 4."
+    problems = []
+    for name, goal in [("Goal", "old = 3"), ("Error", "old = 3"), ("Search", "True")]:
+        (tmp_path / f"{name}d.v").write_text(HIDDEN.format(shadow, goal))
+        problems.append(Problem.from_file(tmp_path / f"{name}d.v", "t"))
+    with ProofEnv(problems[0]) as env:
+        assert run(env, "unfold old").next_state.goals[0].conclusion == "Goald.two = 3"
+    with ProofEnv(problems[1]) as env:
+        assert "Errord.two" in run(env, "unfold old; exact I").info.error_message
+    with ProofEnv(problems[2], retrieval=Retrieval(local_only=True)) as env:
+        found = env.step(Action.retrieve("two")).next_state.premises
+        assert "Searchd.two" in [each.name for each in found]
+
+
+def test_files_that_never_use_their_names_share_what_is_loaded(tmp_path):
+    backend, header = CoqBackend(4096), f'Redirect "{tmp_path}/ran" Check 0.'
+    with closing(backend):
+        for name, is_run in [("one", True), ("other", False)]:
+            (tmp_path / f"{name}.v").write_text(f"{header}\nLemma {name} : True. Admitted.")
+            backend.open(Problem.from_file(tmp_path / f"{name}.v", name), 60)
+            assert not backend.run(0, ["exact I"], 60)
+            assert (tmp_path / "ran.out").exists() == is_run
+            (tmp_path / "ran.out").unlink(missing_ok=True)
+
+
 def test_a_name_that_coqc_refuses_is_refused(tmp_path):
     (tmp_path / "my-file.v").write_text("Lemma t : True. Admitted.")
     (theorem,) = list_theorems(tmp_path / "my-file.v")
     with pytest.raises(InputError, match=r"file's name.*Invalid character '-'"):
         ProofEnv(theorem.problem)
+
+
+def test_another_encoding_may_stand_in_comments_only(tmp_path):
+    text = """Require Import String. Lemma a (* Noël *) : True. Admitted.
+Lemma b : "é"%string = "è"%string. Admitted."""
+    (tmp_path / "Demo.v").write_text(text, encoding="latin-1")
+    assert proof_of(Problem.from_file(tmp_path / "Demo.v", "a"), ["exact I"])
+    with pytest.raises(InputError, match=r"Demo\.v:2: .*not UTF-8"):
+        ProofEnv(Problem.from_file(tmp_path / "Demo.v", "b"))
 
 
 def test_a_string_keeps_its_line_ends(tmp_path):

@@ -83,6 +83,10 @@ Notation "a +. b" := (S (a + b)) (in custom sums at level 5)."""
         ]
         assert coqc_accepts(env.dump_proof(), folder / "Use'.v", *mapping)
 
+    (folder / "Base.v").write_text("From Demo Require Base. Lemma t : True. Admitted.")
+    with pytest.raises(InputError, match="same name as the current one"):
+        ProofEnv(Problem.from_file(folder / "Base.v", "t"))
+
     assert coqc_accepts(base.format(3), folder / "Base.v", *mapping)
     with ProofEnv(problem) as env:
         assert not run(env, "reflexivity").done

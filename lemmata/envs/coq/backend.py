@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lemmata._peano import InputError
-from lemmata.envs.coq import premises
+from lemmata.envs.backend import ProverLost, Rejected
+from lemmata.envs.coq import naming, premises
 from lemmata.envs.coq.assumptions import Audit
 from lemmata.envs.coq.client import CoqClient
 from lemmata.envs.coq.document import Document
@@ -24,6 +25,8 @@ from lemmata.envs.process import Countdown
 from lemmata.envs.records import Goals, Premise
 from lemmata.envs.retrieval import Candidate, Index
 from lemmata.envs.settings import Retrieval
+
+_Result = TypeVar("_Result")
 
 
 class _Theorem(NamedTuple):
@@ -50,32 +53,24 @@ class CoqBackend:
         self._memory_mb = memory_mb
         self._document: Document | None = None
         self._index: tuple[object, Index] | None = None
+        # Whether Coq is told the module's name. See `naming`.
+        self._is_named = True
 
     def open(self, problem: Problem, timeout: float) -> Goals:
-        clock = Countdown(timeout)
-        if problem.statement is None:
-            self._theorem, goals = self._open_theorem(problem, clock)
-        else:
-            self._theorem, goals = self._open_statement(problem, problem.statement, clock)
-        self._stages = [_Stage(self._client.tip, goals)]
-        return goals
+        self._open_timeout, clock = timeout, Countdown(timeout)
+        self._is_named = self._starts_named(problem)
+        if not self._is_named:
+            # Only an error under the file's own name is the file's.
+            with contextlib.suppress(InputError):
+                goals = self._open(problem, clock)
+                is_needed = naming.document_needs_name(problem, self._opened)
+                if not is_needed and not self._shows_name(goals):
+                    return goals
+            self._is_named = True
+        return self._open(problem, clock)
 
     def run(self, depth: int, tactics: Sequence[str], timeout: float) -> Goals:
-        clock = Countdown(timeout)
-        client, (_, goals, _, braces) = self._at(depth, clock), self._stages[depth]
-        codes: list[str] = []
-        for tactic in tactics:
-            sentences, goals = run_tactics(self._opened, tactic, clock)
-            codes += sentences
-        braces += sum(map(_braces_opened, codes))
-        if not goals:
-            # Tactics can leave a term that is ill typed or unguarded. Only `Qed` asks the kernel.
-            for code in [*"}" * braces, self._theorem.ending]:
-                client.run(code, clock.left())
-            Audit(client, self._theorem.problem.axioms, clock).check(self._theorem.name)
-            codes += "}" * braces
-        self._stages.append(_Stage(client.tip, goals, tuple(codes), braces))
-        return goals
+        return self._as_if_named(depth, tactics, partial(self._run, depth, tactics, timeout))
 
     def moves(self, depth: int) -> list[tuple[str, bool]]:
         return []
@@ -83,27 +78,13 @@ class CoqBackend:
     def retrieve(
         self, depth: int, query: str | None, options: Retrieval, timeout: float
     ) -> tuple[Premise, ...]:
-        clock, key = (
-            Countdown(timeout),
-            (self._theorem.problem.source, self._theorem.place, options),
-        )
-        client, goal = self._at(depth, clock), self._stages[depth].goals[0]
-        if self._index is None or self._index[0] != key:
-            self._index = key, Index(premises.candidates(client, goal, clock), options)
-        words = " ".join([*(each.type for each in goal.hypotheses), goal.conclusion])
-
-        def body(each: Candidate) -> str | None:
-            if each.is_theorem or not options.print_definitions:
-                return None
-            return premises.definition(client, each.name, clock)
-
-        best = self._index[1].best(query or words)
-        return tuple(Premise(c.name, c.kind, c.text, body(c), score) for c, score in best)
+        return self._as_if_named(depth, (), partial(self._retrieve, depth, query, options, timeout))
 
     def dump(self, tactics: Sequence[str], timeout: float) -> str:
         return self._theorem.dump([code for stage in self._stages for code in stage.codes])
 
     def theorems(self, file: Problem, timeout: float) -> list[FileTheorem]:
+        self._is_named = self._starts_named(file)
         sentences = self._sentences(file, Countdown(timeout))
         return [
             FileTheorem(
@@ -128,6 +109,82 @@ class CoqBackend:
     @property
     def _client(self) -> CoqClient:
         return self._opened.client
+
+    def _starts_named(self, problem: Problem) -> bool:
+        if problem.file is None or naming.source_needs_name(problem):
+            return True
+        is_warm = self._is_named and self._document is not None
+        return is_warm and self._client.setup == setup_of(problem)
+
+    def _shows_name(self, said: object) -> bool:
+        return naming.mentions_module(self._theorem.problem, str(said))
+
+    def _as_if_named(self, depth: int, texts: Sequence[str], act: Callable[[], _Result]) -> _Result:
+        """If the module's name is in `texts` or in the answer, the proof moves to a named Coq."""
+        if self._is_named:
+            return act()
+        if not any(map(self._shows_name, texts)):
+            try:
+                if not self._shows_name(result := act()):
+                    return result
+            except Rejected as error:
+                if not self._shows_name(error):
+                    raise
+        earlier, clock = self._stages[1 : depth + 1], Countdown(self._open_timeout)
+        self._is_named = True
+        try:
+            self._open(self._theorem.problem, clock)
+            for place, stage in enumerate(earlier):
+                self._run(place, stage.codes, clock.left())
+        except (InputError, Rejected) as error:
+            self.close()
+            raise ProverLost(f"Coq could not start again under the file's name: {error}") from None
+        return act()
+
+    def _open(self, problem: Problem, clock: Countdown) -> Goals:
+        if problem.statement is None:
+            self._theorem, goals = self._open_theorem(problem, clock)
+        else:
+            self._theorem, goals = self._open_statement(problem, problem.statement, clock)
+        self._stages = [_Stage(self._client.tip, goals)]
+        return goals
+
+    def _run(self, depth: int, tactics: Sequence[str], timeout: float) -> Goals:
+        clock = Countdown(timeout)
+        client, (_, goals, _, braces) = self._at(depth, clock), self._stages[depth]
+        codes: list[str] = []
+        for tactic in tactics:
+            sentences, goals = run_tactics(self._opened, tactic, clock)
+            codes += sentences
+        braces += sum(map(_braces_opened, codes))
+        if not goals:
+            # Tactics can leave a term that is ill typed or unguarded. Only `Qed` asks the kernel.
+            for code in [*"}" * braces, self._theorem.ending]:
+                client.run(code, clock.left())
+            Audit(client, self._theorem.problem.axioms, clock).check(self._theorem.name)
+            codes += "}" * braces
+        self._stages.append(_Stage(client.tip, goals, tuple(codes), braces))
+        return goals
+
+    def _retrieve(
+        self, depth: int, query: str | None, options: Retrieval, timeout: float
+    ) -> tuple[Premise, ...]:
+        clock, key = (
+            Countdown(timeout),
+            (self._theorem.problem.source, self._theorem.place, options),
+        )
+        client, goal = self._at(depth, clock), self._stages[depth].goals[0]
+        if self._index is None or self._index[0] != key:
+            self._index = key, Index(premises.candidates(client, goal, clock), options)
+        words = " ".join([*(each.type for each in goal.hypotheses), goal.conclusion])
+
+        def body(each: Candidate) -> str | None:
+            if each.is_theorem or not options.print_definitions:
+                return None
+            return premises.definition(client, each.name, clock)
+
+        best = self._index[1].best(query or words)
+        return tuple(Premise(c.name, c.kind, c.text, body(c), score) for c, score in best)
 
     def _open_statement(
         self, problem: Problem, statement: str, clock: Countdown
@@ -169,8 +226,7 @@ class CoqBackend:
     def _document_for(
         self, problem: Problem, wanted: Sequence[Piece], clock: Countdown
     ) -> Document:
-        """A process keeps the module name that it starts with, so each file needs its own."""
-        setup, document = setup_of(problem), self._document
+        setup, document = setup_of(problem, self._is_named), self._document
         if document is None or document.client.setup != setup or not document.can_reach(wanted):
             self.close()
             document = self._document = Document(CoqClient(setup, self._memory_mb), clock)

@@ -75,6 +75,9 @@ class Document:
         """Runs the source's sentence that starts at `place`, and gives the place after it."""
 
         def attempt(sentence: Piece) -> Status:
+            # Coq reads bytes, so strings that differ in the file would be the same here.
+            if problem.file and "\ufffd" in sentence.code:
+                raise Rejected("this sentence has a byte that is not UTF-8; save the file as UTF-8")
             return self.client.run(problem.source[sentence.start : sentence.end], clock.left())
 
         try:

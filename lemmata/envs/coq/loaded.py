@@ -21,11 +21,17 @@ class Loaded:
         self._plugins = self._ask_plugins(clock)
         # When each file was written, but for the standard library's.
         self._libraries: dict[Path, int | None] = {}
+        # Of all libraries that a sentence has loaded.
+        self.name_parts: set[str] = set()
 
     @property
     def has_foreign_plugin(self) -> bool:
         """One that does not come with Coq."""
         return not self._plugins <= _STANDARD
+
+    @property
+    def can_compute_names(self) -> bool:
+        return self.has_foreign_plugin or "ltac2" in self._plugins
 
     @property
     def is_stale(self) -> bool:
@@ -35,6 +41,7 @@ class Loaded:
     def note(self, status: Status, clock: Countdown) -> bool:
         """After a sentence that may load something. Whether it can be taken back."""
         for name, file in status.loaded.items():
+            self.name_parts.update(name.split("."))
             if not name.startswith("Coq."):
                 path = (self._client.setup.folder or Path.cwd()) / file
                 self._libraries[path] = _modified(path)

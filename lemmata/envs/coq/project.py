@@ -26,14 +26,15 @@ class Setup(NamedTuple):
     options: tuple[str, ...]
 
 
-def setup_of(problem: Problem) -> Setup:
+def setup_of(problem: Problem, is_named: bool = True) -> Setup:
+    """Unless it `is_named`, a file is the module `Top`, as a statement is."""
     found = problem.project and project_file("coq", problem.project)
     options = _project_options(found) if found else []
     if problem.file is not None:
         # The files that make up the prelude are compiled without it.
         if problem.file.parent.name == "Init" and problem.file.with_name("Prelude.v").exists():
             options += ["-noinit"] * (not found)
-        options += ["-topfile", str(problem.file)]
+        options += ["-topfile", str(problem.file)] * is_named
     return Setup(problem.project, tuple(options))
 
 
