@@ -135,6 +135,25 @@ def test_bad_problems(statement, header, reason):
         lean(statement, header)
 
 
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("oops\ntheorem t : True := trivial", "1:0"),
+        ("theorem t : True\xa0∧ False := sorry", "1:16"),
+        ("theorem t : True := by\n  exact (", None),
+        ("theorem t : True\n#check 1", None),
+    ],
+)
+def test_only_a_theorem_s_proof_may_fail_to_parse(text, place, tmp_path):
+    problem = Problem.from_file(file_of(LEAN, tmp_path, text), "t")
+    if place is None:
+        with ProofEnv(problem) as env:
+            assert run(env, "trivial").done
+    else:
+        with pytest.raises(InputError, match=f"Demo.lean:{place}: "):
+            ProofEnv(problem)
+
+
 def test_a_file_with_sections_notation_and_namespaces(tmp_path):
     text = """theorem opening : True := trivial
 namespace A

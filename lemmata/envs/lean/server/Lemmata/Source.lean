@@ -73,6 +73,19 @@ def Source.load (text path : String) (module : Name) (options : Options) : Serve
 private def skipsKernel (command : Syntax) : Bool :=
   (command.find? (·.getId == `debug.skipKernelTC)).isSome
 
+/-- An error in parsing the proof is no flaw, since that is replaced. One before it is, even in text
+that the parser skipped to reach the command. -/
+private def flawBefore? (input : Parser.InputContext) (stated : Stated) (messages : MessageLog) :
+    IO (Option String) := do
+  -- A proof may be left out, but a statement that breaks off within a line would say less.
+  let leftOut? := do
+    let next ← stated.signature.getTrailingTailPos?
+    guard (!stated.signature.hasMissing && (input.atEnd next || columnAt input next.byteIdx == 0))
+    stated.signature.getTailPos?
+  let isBefore (message : Message) :=
+    (stated.proof.getPos? <|> leftOut?).all (input.fileMap.ofPosition message.pos < ·)
+  firstError? ((messages.toList.filter isBefore).foldl (·.add ·) {}) (withPlace := true)
+
 private def Source.advance (source : Source) : ServerM Source := do
   if let some command := source.pending then
     let state ← elaborate source.input source.state command
@@ -83,12 +96,11 @@ private def Source.advance (source : Source) : ServerM Source := do
   let (command, parser, messages) :=
     Parser.parseCommand source.input (parserContext source.state) source.parser {}
   let flaw := source.flaw <|> (← firstError? messages (withPlace := true))
-  let sites := (statedIn command).foldl (init := source.sites) fun sites stated =>
-    match stated.name?.filter fun _ => stated.isTheorem with
-    | some name =>
-      let site : Site := { source with before := source.state, command, stated }
-      sites.push (fullName source.state name, site)
-    | none => sites
+  let sites ← (statedIn command).foldlM (init := source.sites) fun sites stated => do
+    let some name := stated.name?.filter fun _ => stated.isTheorem | return sites
+    let flaw := source.flaw <|> (← flawBefore? source.input stated messages)
+    let site : Site := { source with before := source.state, command, stated, flaw }
+    return sites.push (fullName source.state name, site)
   let finished := Parser.isTerminalCommand command
   return { source with parser, sites, flaw, finished, commands := source.commands.push command,
                        pending := if finished then none else command }
