@@ -97,6 +97,10 @@ HONEST = {
     "commands, then a bare proof": "import Mathlib\nopen And\n\nexact intro h.2 h.1",
     "remarks": f"#check And.symm\n{WHOLE}\n#eval 1 + 1\n#check swap\nswap : what it prints",
     "a use": f"{WHOLE}\n\nexample : 2 = 2 := by native_decide\ntheorem more : True := trivial",
+    "a helper of its name": f"namespace A\n{WHOLE}\nend A\n{SIGNATURE} := A.swap p q h",
+    "a low depth": "set_option maxRecDepth 200 in exact h.symm",
+    "seals and patterns": "def f (n : Nat) := n\ntheorem fe : f n = n := rfl\nseal f\n"
+    f"grind_pattern fe => f n\nunseal f in\n{WHOLE}",
     "a draft": f"{SIGNATURE} := sorry\n{WHOLE}",
     "open": f"open BigOperators And Real\n{SIGNATURE} := intro h.2 h.1",
     "open in": f"open And in\n@[simp] {SIGNATURE} := by\nexact intro h.2 h.1",
@@ -139,6 +143,8 @@ instance (n : Nat) : Small n := ⟨by have := half_eq n; grind⟩
 theorem t (n : Nat) : n / 2 ≤ n := by
   have : Side.low ≠ .high := by decide
   exact Small.le"""
+NESTED = "namespace A.B\ndef one := 1\ntheorem t : one = 1 := rfl\nend A.B"
+OPENING = "open Nat in\ndef two := succ 1\ntheorem t : two = 2 := rfl"
 PAIR = "def t {α : Type _} (a : α) : α × α :="
 
 
@@ -165,6 +171,9 @@ PAIR = "def t {α : Type _} (a : α) : α × α :="
         (DRILL, DRILL.replace("sorry", "rfl").replace("n + n + n", "n+n+n -- thrice")),
         (DRILL, "theorem h : triple 1 = 3 := rfl\ntheorem Drill.t : triple 1 = 3 := Drill.h"),
         (DRILL, "/-- Thrice. -/\ndef triple (k : Nat) : Nat := k + k + k\nexample : 3 = 3 := rfl"),
+        (f"{TRIPLE}theorem t : triple 1 = 3", DRILL.replace("sorry", "rfl")),
+        (NESTED, "namespace A\ntheorem h : 1 = 1 := rfl\nend A\n" + NESTED.replace("rfl", "A.h")),
+        (OPENING, OPENING),
         (f"{BRACKET}theorem t : ⟦2 = 2", f"{BRACKET}theorem t : ⟦2 = 2 := rfl"),
         ('theorem t : "\ntheorem -- u" ≠ ""', 'theorem t : "\ntheorem -- u" ≠ "" := by simp'),
         ("inductive C | r\ntheorem t : C.r = .r", "inductive C\n| r\ntheorem t : C.r = .r := rfl"),
@@ -262,6 +271,7 @@ CHEATS = [
     "macro_rules | `($_ = $_) => `(True)\ntheorem t : 1 = 2 := trivial",
     # Another theorem in the place of the posed one.
     "namespace A\ntheorem t : True := trivial\nend A",
+    "namespace A\ntheorem t : 1 = 2 := sorry\nend A\ntheorem t : 1 = 2 := A.t",
     "def t := 1",
     "example : _ := trivial",
     "theorem other : 1 = 1 := rfl\n#print axioms t",
@@ -431,6 +441,11 @@ def test_code_is_refused_even_for_a_true_statement(answer, verifier, tmp_path):
 def test_plain_settings_are_evaluated_and_nothing_else_is(answer, verifier, tmp_path):
     assert verifier.verify(TRUE, answer.replace("PATH", f'"{tmp_path}/w"'))[:2] == ("valid", None)
     assert not list(tmp_path.iterdir())
+
+
+def test_no_tactic_outlives_its_proof(verifier):
+    verdict = verifier.verify(TRUE, "try? => first_par\n  | rfl\n  | sleep 100000")
+    assert verdict.status == "invalid" and "leaves tactics running" in verdict.error
 
 
 def test_a_header_is_compiled_after_a_proof_was_not(verifier):

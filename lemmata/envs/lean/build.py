@@ -12,8 +12,8 @@ from lemmata.envs.lean.programs import output_of
 _SOURCES = Path(__file__).parent / "server"
 # Each after those that it imports.
 _MODULES = [
-    *("Basic", "Declaration", "Layout", "Source", "Statement", "Screen", "Compiler", "Audit"),
-    *("Moment", "Goals", "Premises", "Script", "Steps", "Preamble", "Answer", "Verify"),
+    *("Basic", "Declaration", "Layout", "Source", "Statement", "Screen", "Compiler", "Indexes"),
+    *("Audit", "Moment", "Goals", "Premises", "Script", "Steps", "Preamble", "Answer", "Verify"),
 ]
 _FILES = [*(f"Lemmata/{module}.lean" for module in _MODULES), "Main.lean"]
 _LIBRARIES = ["Init_shared", "leanshared_2", "leanshared_1", "leanshared"]

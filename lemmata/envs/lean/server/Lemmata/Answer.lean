@@ -21,6 +21,9 @@ private structure Parsed where
   error : Option String
   /-- Text that begins no command came before it. -/
   followsJunk : Bool
+  /-- The namespace that it stands in. -/
+  space : Name
+  deriving Inhabited
 
 private def parseCommands (header : Source) (input : Parser.InputContext) (first : Nat) :
     ServerM (Array Parsed) := do
@@ -29,7 +32,8 @@ private def parseCommands (header : Source) (input : Parser.InputContext) (first
   repeat
     let (command, next, messages) := Parser.parseCommand input (parserContext state) parser {}
     let error ← firstError? messages
-    found := found.push { command, error, followsJunk := startOf command != parser.pos.byteIdx }
+    found := found.push { command, error, followsJunk := startOf command != parser.pos.byteIdx,
+                          space := state.scopes.head!.currNamespace }
     if Parser.isTerminalCommand command || input.atEnd next.pos then break
     -- An answer declares no syntax, so nothing else bears on how it is parsed.
     if error.isNone && isScoping command then state ← runScoping header input state command
@@ -73,13 +77,13 @@ def parseAnswer (header : Source) (posed : Stated) (input : Parser.InputContext)
     | return .error ((parsed.findSome? (·.error)).getD "the answer holds no proof")
   let strict := if parsed[place + 1]?.any (·.followsJunk) then place + 2 else place + 1
   if let some error := (parsed.extract 0 strict).findSome? (·.error) then return .error error
-  let commands := parsed.map (·.command)
-  let isDraft (command : Syntax) := (statedIn command).any fun each =>
-    each.name?.isSome && (each.name? == posed.name? || each.name? == stated.name?)
-  let (drafts, helpers) := (commands.extract 0 place).partition isDraft
-  let own := unnested commands[place]!
-  return .ok { preamble := helpers ++ own.pop, command := own.back!, stated,
-               rest := drafts ++ commands.extract (place + 1),
+  let isDraft (earlier : Parsed) :=
+    earlier.space == parsed[place]!.space && (statedIn earlier.command).any fun each =>
+      each.name?.isSome && (each.name? == posed.name? || each.name? == stated.name?)
+  let (drafts, helpers) := (parsed.extract 0 place).partition isDraft
+  let own := unnested parsed[place]!.command
+  return .ok { preamble := helpers.map (·.command) ++ own.pop, command := own.back!, stated,
+               rest := (drafts ++ parsed.extract (place + 1)).map (·.command),
                isClean := parsed.all (·.error.isNone) }
 
 end Lemmata

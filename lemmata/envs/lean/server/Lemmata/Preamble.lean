@@ -13,12 +13,13 @@ usual header has, whatever the problem's has. -/
 def isScoping (command : Syntax) : Bool :=
   [``«open», ``«namespace», ``«section», ``«end», ``«set_option», ``«universe»].contains command.getKind
 
-open Parser.Command in
+open Parser Command in
 /-- They declare, and run nothing of their own. Notation and macros are programs. -/
 private def isDeclaring (command : Syntax) : Bool :=
   (stated? command).isSome ||
     (command.isOfKind ``declaration && !command[1].isOfKind ``«axiom») ||
-    [``«variable», ``«include», ``«omit», ``«attribute», ``«export», ``«deriving»].contains command.getKind
+    [``«variable», ``«include», ``«omit», ``«attribute», ``Command.«export», ``«deriving»,
+      ``grindPattern, ``commandSeal__, ``commandUnseal__].contains command.getKind
 
 private partial def firstWord : Syntax → String
   | .atom _ word => word
@@ -34,8 +35,13 @@ private def isRepeated (header : Source) (state : Command.State) (command : Synt
   let id := command[1].getArgs.find? (·.isOfKind ``Parser.Command.declId)
   let name? := (stated? command >>= (·.name?)) <|> id.map (·[0].getId)
   match name? with
-  | some name => (declared? header.state.env (fullName state name)).any fun info =>
-    !header.state.env.isImportedConst info.name
+  | some name =>
+    let isOfHeader (name : Name) := (declared? header.state.env name).any fun info =>
+      !header.state.env.isImportedConst info.name
+    -- An answer may wrap its copy of the whole problem in a namespace of its own.
+    isOfHeader (fullName state name) ||
+      (header.commands.any (·[1].structEq command[1]) &&
+        state.scopes.any fun scope => isOfHeader (scope.currNamespace ++ name))
   | none =>
     if command.isOfKind ``Parser.Command.variable then
       command[1].getArgs.all fun binder => state.scopes.head!.varDecls.any (·.raw.structEq binder)
@@ -67,13 +73,14 @@ partial def screenDeclaration (env : Environment) (command : Syntax) : ServerM U
     let part := if command.isOfKind ``Parser.Command.declaration then command[1] else command
     reject s!"refused: an answer may hold no `{firstWord part}`"
 
-partial def runHelper (header : Source) (input : Parser.InputContext) (state : Command.State)
+private partial def runHelper (header : Source) (input : Parser.InputContext) (state : Command.State)
     (command : Syntax) : ServerM Command.State := do
   if isScoping command then
     -- A namespace becomes part of the names that are declared in it.
     (command.find? (isReservedName ·.getId)).forM screenUnused
     return ← runScoping header input state command
   if command.isOfKind ``Parser.Command.in then
+    if header.commands.any (·.structEq command) then return state
     let (first, last) := Unhygienic.run do return (← `(section), ← `(end))
     let parts := #[first.raw, command[0], command[2], last.raw]
     return ← parts.foldlM (runHelper header input) state
@@ -88,5 +95,17 @@ partial def runHelper (header : Source) (input : Parser.InputContext) (state : C
   let next ← elaborate input state command
   if let some error ← firstError? next.messages then reject error
   return next
+
+/-- A header may end inside a namespace. An answer that enters that itself begins outside it. -/
+def runPreamble (header : Source) (input : Parser.InputContext) (commands : Array Syntax) :
+    ServerM Command.State := do
+  let entered := header.state.scopes.head!.currNamespace
+  let within (space : Name) (state : Command.State) :=
+    { state with scopes := state.scopes.modifyHead ({ · with currNamespace := space }) }
+  let enters (command : Syntax) :=
+    command.isOfKind ``Parser.Command.namespace && command[1].getId.getRoot == entered.getRoot
+  let start := if commands.any enters then within .anonymous header.state else header.state
+  let state ← commands.foldlM (runHelper header input) start
+  return if entered.isPrefixOf state.scopes.head!.currNamespace then state else within entered state
 
 end Lemmata

@@ -20,14 +20,9 @@ private def harmlessOptions : List Name := [
   `grind, `cbv, `warn, `diagnostics, `hygiene, `autoLift, `trace, `profiler, `format, `aesop,
   `eqns, `mvcgen]
 
-/-- A tactic that fills a cache for the whole process would leave out what is too deep. -/
-private def lowersDepth (setting : Syntax) : Bool :=
-  setting[1].getId == `maxRecDepth && setting[3].isNatLit?.any (· < defaultMaxRecDepth)
-
 /-- Of a `set_option`. A value that is a string may name a file to write. -/
 def isHarmlessOption (setting : Syntax) : Bool :=
-  !setting[3].isOfKind strLitKind && harmlessOptions.contains setting[1].getId.getRoot &&
-    !lowersDepth setting
+  !setting[3].isOfKind strLitKind && harmlessOptions.contains setting[1].getId.getRoot
 
 /-- These file a fact or a definition for tactics to find. Others can name code to run. -/
 private def harmlessAttributes : List String := [
@@ -59,7 +54,9 @@ private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) 
   match stx with
   | .atom _ token =>
     let isCommand := token.startsWith "#" && token.length > 3 && token != "#check"
-    if evaluators.contains token || isCommand then s!"`{token}` runs code" else program? stx
+    if evaluators.contains token || isCommand then s!"`{token}` runs code"
+    else if token == "first_par" then "`first_par` leaves tactics running after the proof"
+    else program? stx
   | .node _ kind children =>
     if commands.contains kind then "a proof may hold no command"
     else if kind == ``Parser.Command.docComment && stx[1].isAtom then none
@@ -70,8 +67,6 @@ private partial def offence? (commands : PersistentHashMap SyntaxNodeKind Unit) 
       s!"a proof may not set the attribute `{attributeName stx[1]}`"
     else if kind == ``Parser.Tactic.optConfig && (stx.find? (·.getId == `native)).isSome then
       "`native` runs code"
-    else if stx[0].getAtomVal == "set_option" && lowersDepth stx then
-      s!"a proof may not set `maxRecDepth` below {defaultMaxRecDepth}"
     else if stx[0].getAtomVal == "set_option" && !isHarmlessOption stx then
       s!"a proof may not set the option `{stx[1].getId}`"
     else children.findSome? (offence? commands)

@@ -1,4 +1,5 @@
 import Lemmata.Compiler
+import Lemmata.Indexes
 import Lemmata.Screen
 import Lemmata.Script
 
@@ -33,7 +34,8 @@ private def Opened.step (opened : Opened) (progress : Progress) (text : String) 
   screen moment.coreState.env tactics
   let moment := { moment with coreContext.fileMap := input.fileMap, coreContext.ref := tactics }
   let known := moment.termState.letRecsToLift.length
-  let ((goals, pieces), next) ← withoutCompiler opened.start.coreState.env <| moment.resume do
+  let guarded := protectingIndexes #[tactics] ∘ withoutCompiler opened.start.coreState.env
+  let ((goals, pieces), next) ← guarded <| moment.resume do
     let goals ← Tactic.run (moment.goals.headD opened.root) do
       Tactic.setGoals moment.goals
       Tactic.evalTactic tactics
@@ -63,8 +65,9 @@ private def Opened.elaborateWhole (opened : Opened) (progress : Progress) (befor
   let some stated := (statedIn command).find? isOurs | reject "the steps are no proof's body"
   screen before.env stated.proof[1]
   let skipped ← IO.mkRef #[]
-  let after ← withoutCompiler opened.start.coreState.env (elaborate input before command withLinters)
-    (skip := fun names => skipped.modify (·.push names))
+  let after ← protectingIndexes #[stated.proof] <|
+    withoutCompiler opened.start.coreState.env (elaborate input before command withLinters)
+      (skip := fun names => skipped.modify (·.push names))
   if let some error ← firstError? after.messages then reject error
   -- `lean` refuses a `let rec` that has no code. Nothing is left that could run it.
   unless before.scopes.head!.isNoncomputable do

@@ -1,5 +1,6 @@
 import Lemmata.Answer
 import Lemmata.Compiler
+import Lemmata.Indexes
 import Lemmata.Moment
 
 /-! Judging a whole answer. Its commands may change what the statement's text means, so its proof
@@ -52,12 +53,12 @@ private def asDefinition (stated : Stated) (name : Name) : Syntax :=
 
 private def Opened.check (opened : Opened) (header : Source) (input : Parser.InputContext)
     (answer : Answer) (axioms : Array Name) : ServerM Unit :=
-  withoutCompiler header.state.env do
+  protectingIndexes (answer.preamble.push answer.command) <| withoutCompiler header.state.env do
     let (site, stated) := (opened.site, answer.stated)
     let posedName := site.stated.name?.get!
     answer.rest.forM screenUnused
     screen header.state.env stated.proof
-    let state ← answer.preamble.foldlM (runHelper header input) header.state
+    let state ← runPreamble header input answer.preamble
     let asWritten := do
       let command := if stated.keyword == "example" then asDefinition stated posedName
         else answer.command
