@@ -43,12 +43,19 @@ class Process:
             self._readable.register(descriptor, select.POLLIN)
         self._last_errors = b""
         self._has_answered = False
+        self._roomy_until = 0.0
 
     @property
     def is_fit(self) -> bool:
         """Whether it runs, with room to spare for another problem."""
-        alive = self._group.is_open and self._prover.poll() is None
-        return alive and self._megabytes() < self._memory_mb / 2
+        if not self._group.is_open or self._prover.poll() is not None:
+            return False
+        # Reading its memory takes a twentieth of a short proof's time.
+        if (now := time.monotonic()) >= self._roomy_until:
+            if self._megabytes() >= self._memory_mb / 2:
+                return False
+            self._roomy_until = now + _CHECK_SECONDS
+        return True
 
     def exchange(
         self,

@@ -180,9 +180,7 @@ class Verifier:
     ) -> tuple[Status, str | None]:
         if self._is_closed:
             return "error", "the verifier is closed"
-        source = client.load(posed, self._open_timeout).number
-        request = {"source": source, "statement": posed.statement, "axioms": self._axioms}
-        client.ask(type(None), self._open_timeout, "verify", **request)
+        request = client.pose(posed, self._open_timeout) | {"axioms": self._axioms}
         if answer is None:
             return "valid", None
         try:

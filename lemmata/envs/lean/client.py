@@ -61,6 +61,7 @@ class LeanClient:
         self._project: Path | None = None
         self._sources: OrderedDict[tuple[Path | None, str], Source] = OrderedDict()
         self._loads = 0
+        self._posed: tuple[int, str | None] | None = None
         # Counts the processes, so that callers can tell when what they remember is stale.
         self.generation = 0
 
@@ -77,6 +78,16 @@ class LeanClient:
                 self._sources[key] = self._send_source(problem, timeout)
         self._sources.move_to_end(key)
         return self._sources[key]
+
+    def pose(self, problem: Problem, timeout: float) -> dict[str, object]:
+        """Has the server elaborate a statement, unless it holds it. The fields that name it."""
+        posed = self.load(problem, timeout).number, problem.statement
+        fields: dict[str, object] = {"source": posed[0], "statement": posed[1]}
+        if posed != self._posed:
+            self._posed = None
+            self.ask(type(None), timeout, "verify", **fields)
+            self._posed = posed
+        return fields
 
     def ask(self, reply: type[_Value], timeout: float, op: str, **fields: Any) -> _Value:
         if self._process is None:
