@@ -14,9 +14,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from lemmata._peano import InputError, read_text
+from lemmata._peano import InputError
 from lemmata.cli.lean_options import add_verifier_options
-from lemmata.rl.problems import read_problems
+from lemmata.rl.problems import decoded_json, read_json_text, read_problems
 from lemmata.rl.verifier import Verifier
 
 
@@ -52,9 +52,6 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _text(file: str) -> str:
-    if file != "-":
-        return read_text(Path(file).expanduser())
-    try:
-        return sys.stdin.buffer.read().decode()
-    except UnicodeDecodeError as error:
-        raise InputError(f"standard input is not UTF-8: {error}") from None
+    if file == "-":
+        return decoded_json(sys.stdin.buffer.read(), file)
+    return read_json_text(Path(file).expanduser())

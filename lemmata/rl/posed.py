@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.envs.lean.text import without_comments
-from lemmata.rl.declarations import COMMAND, declarations, has_proof
+from lemmata.rl.declarations import COMMAND, GAP, declarations, has_proof, proof_starts
 
 # Wherever it stands, so that no layout hides a declaration. `instance` is an attribute too.
 _KEYWORD = re.compile(
@@ -15,6 +15,7 @@ _KEYWORD = re.compile(
     r"(?![\w.'!?])(?:\s+(?P<name>[^\s(\[{:⦃]+(?<!\.)))?"
 )
 _LINE_BREAK = re.compile("\n")
+_UNPROVED = re.compile(rf"{GAP.pattern}|\b(?:proof|theorem)_wanted\b")
 _THEOREMS = ("theorem", "lemma")
 _CLAIMS = (*_THEOREMS, "example")
 # They cannot be posed, though a row may mean them.
@@ -52,9 +53,12 @@ def posed_span(text: str, name: str) -> tuple[int, int]:
     chosen = ([each for each in likeliest if each.name == name] or likeliest)[-1]
     place = stated.index(chosen)
     earlier = [each for each in stated[:place] if each.keyword in _CLAIMS]
-    # Any term answers a definition, so what is claimed of it afterwards would go unproved.
-    rivals = (*(_THEOREMS if chosen.keyword in _CLAIMS else _CLAIMS), *_ASSUMPTIONS)
-    later = [each for each in stated[place + 1 :] if each.keyword in rivals]
+    later = [str(each) for each in stated[place + 1 :] if _is_rival(each, chosen)]
+    dropped = without_comments(text[chosen.end :], or_literals=True)
+    if chosen.keyword not in _CLAIMS and "#guard" in dropped:
+        later.append("`#guard`")
+    if chosen.is_finished and not named and (gap := _UNPROVED.search(dropped)):
+        later.append(f"`{gap[0]}`")
     if named and chosen not in named:
         doubt = f"{named[-1]} has the problem's name, but {chosen} is unfinished"
     elif later and not (named and chosen.keyword in _THEOREMS):
@@ -68,6 +72,11 @@ def posed_span(text: str, name: str) -> tuple[int, int]:
     raise InputError(f"it is unclear which declaration to prove: {doubt}")
 
 
+def _is_rival(later: _Candidate, chosen: _Candidate) -> bool:
+    """Any term answers a definition, so all that is said of it afterwards would go unproved."""
+    return chosen.keyword not in _CLAIMS or later.keyword in (*_THEOREMS, *_ASSUMPTIONS)
+
+
 def _candidates(text: str) -> Iterator[_Candidate]:
     bare = without_comments(text, or_literals=True)
     heads = {each.keyword_start: each.start for each in declarations(text)}
@@ -76,7 +85,10 @@ def _candidates(text: str) -> Iterator[_Candidate]:
     starts = [heads.get(each.start(), bare.rfind("\n", 0, each.start()) + 1) for each in marks]
     for mark, start in zip(marks, starts, strict=True):
         limit = next((each - 1 for each in starts if each > mark.end()), len(text))
-        breaks = (line.start() for line in _LINE_BREAK.finditer(bare, mark.end(), limit))
+        # A line of the statement may look like a command, and without it the rest says less.
+        proof = [place for place in proof_starts(bare[:limit], mark.end()) if bare[place] == ":"]
+        lines = _LINE_BREAK.finditer(bare, proof[0] if proof else mark.end(), limit)
+        breaks = (line.start() for line in lines)
         end = next((place for place in breaks if COMMAND.match(bare, place + 1)), limit)
         name = mark["name"] and text[mark.start("name") : mark.end()].strip("«»")
         yield _Candidate(start, end, mark["keyword"], name, has_proof(bare[mark.end() : end]))

@@ -19,12 +19,29 @@ def load_problems(source: StrPath = BUILT_IN, split: str | None = None) -> list[
     """`source` is `builtin`, a JSON Lines file, or a data set's `NAME` or `NAME:CONFIG`."""
     path = _BUILT_IN_FILE if source == BUILT_IN else Path(source).expanduser()
     if path.suffix in (".jsonl", ".json") or (path.exists() and not path.is_dir()):
-        problems = [problem for problem, _ in read_problems(read_text(path), str(path))]
+        problems = [problem for problem, _ in read_problems(read_json_text(path), str(path))]
     else:
         problems = _from_hub(str(source))
     if not problems:
         raise InputError(f"{source} holds no problem")
     return problems if split is None else of_split(problems, split)
+
+
+def read_json_text(path: Path) -> str:
+    text = read_text(path)
+    # A model may have written this character, or it stands for a byte of another encoding.
+    return (
+        decoded_json(path.read_bytes(), str(path)) if "\ufffd" in text and path.is_file() else text
+    )
+
+
+def decoded_json(content: bytes, file: str) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].decode(error.encoding).split("\n")
+        place = f"{file}:{len(lines)}:{len(lines[-1]) + 1}"
+        raise InputError(f"{place}: a byte that is not UTF-8; save the file as UTF-8") from None
 
 
 def read_problems(text: str, file: str) -> list[tuple[LeanProblem, Row]]:

@@ -101,6 +101,16 @@ def test_a_set_that_does_not_load_is_an_error(text, split, reason, tmp_path):
         load_problems(tmp_path / "set.jsonl", split)
 
 
+def test_a_byte_of_another_encoding_is_not_replaced(tmp_path):
+    path, row = tmp_path / "rows.jsonl", "\n{{\"formal_statement\": \"'{}' = 'è'\"}}"
+    for encoding in ("utf-8-sig", "utf-16"):
+        path.write_text(row.format("\ufffd"), encoding=encoding)
+        assert load_problems(path)[0].formal_statement == "'\ufffd' = 'è'"
+    path.write_text(row.format("é"), encoding="latin-1")
+    with pytest.raises(InputError, match=r"rows\.jsonl:2:24: .*not UTF-8"):
+        load_problems(path)
+
+
 def test_held_out_statements_are_never_trained_on():
     plain = [LeanProblem(f"a{n}", f"theorem a{n} : {n} = {n} := by") for n in range(200)]
     train, test = train_and_test(plain, None, None)
@@ -135,6 +145,7 @@ HELPER = "theorem helper : True := trivial\n"
         ("", "theorem t : 1 = 2 := sorry", "\ntheorem A.t : True := sorry"),
         ("axiom c : False\n", "def t : Nat := 2", ""),
         ("def end? := 1\n", "theorem t : 1 =\n  end? := sorry", ""),
+        ("", "theorem t : P\n  open Nat\n  in 2 := sorry", "\nend"),
         ("variable (h : 1 = 2)\n", "include h in\ntheorem t : 2 = 1 := by", ""),
         (HELPER, "open Nat\n  List\nin\nattribute [simp] helper in\ntheorem t : 1 = 2", ""),
         (HELPER, "  open Nat in\n  @[simp] private\n  nonrec\n  theorem t : 1 = 2", ""),
@@ -155,6 +166,10 @@ def test_the_declaration_that_is_posed(before, posed, after):
         ("def t : True := sorry\ntheorem u : t = t := sorry", "`u` follows"),
         ("def t : Nat → Nat := sorry\nexample : t 2 = 4 := rfl", "`example` follows"),
         ("def t := 2\nexample : t = 3 := by simp", "`example` follows"),
+        ("def t : Nat := sorry\ninstance : Fact (t = 3) := sorry", "`instance` follows"),
+        ("def t : Nat := sorry\n#guard t == 3", "`#guard` follows"),
+        (f"{HELPER}namespace A\nproblem t : 1 = 2 := sorry", "`sorry` follows"),
+        (f"{HELPER}namespace A\nproof_wanted t : 1 = 2", "`proof_wanted` follows"),
         (f"{HELPER}axiom t : 1 = 2", "`t` follows"),
         ("def n : Nat := 2\nn = 3", "`n` is a finished definition"),
         ("theorem helper : True := trivial theorem t : 1 = 2 := by", "does not parse"),
