@@ -164,6 +164,16 @@ def test_a_mistake_in_a_users_config_is_named(own_configs, name, cause):
         configured(name=name, folder=own_configs)
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "cause"),
+    [("mine.YAML", "utf-8", "rename .* to mine.yaml"), ("mine.yaml", "latin-1", "is not UTF-8")],
+)
+def test_a_config_that_is_saved_wrongly(name, encoding, cause, tmp_path):
+    (tmp_path / name).write_text("iterations: 2  # déjà", encoding=encoding)
+    with pytest.raises(InputError, match=cause):
+        configured(name=name, folder=tmp_path)
+
+
 def test_a_multirun_has_a_job_for_each_combination():
     typed = ["theory=glob(gr*)", "seed=range(2)", "theory.premises=[rewrite,eq_refl]"]
     jobs = plan("bootstrap", [*typed, "hydra.sweep.dir=out"], None, multirun=True).jobs

@@ -189,7 +189,9 @@ def _is_no_group(override: str) -> tuple[bool, bool]:
 
 
 def _explain(error: Exception, override: str | None) -> str:
-    if isinstance(error, yaml.YAMLError | UnicodeDecodeError):
+    if isinstance(error, UnicodeDecodeError):
+        return f"a config file is not UTF-8, and must be saved as that: {error}"
+    if isinstance(error, yaml.YAMLError):
         return f"a config file is not valid YAML: {error}"
     key, reason = key_of(override or ""), (str(error) or str(error.__cause__)).split("\n\n")[0]
     if override and isinstance(error, MissingConfigException) and error.options:

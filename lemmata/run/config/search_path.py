@@ -1,6 +1,7 @@
 """Where Hydra looks for configs: in the user's folder, then in ours, then in its own."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -49,10 +50,12 @@ def searching(config_dir: Path | None) -> Iterator[None]:
 def require_config(name: str, config_dir: Path | None) -> None:
     if config_dir is not None and not config_dir.is_dir():
         raise InputError(f"the config directory {config_dir} does not exist")
-    stem, folders = name.removesuffix(".yaml").removesuffix(".yml"), _folders(config_dir)
-    if not name.endswith(".yml") and any((folder / f"{stem}.yaml").is_file() for folder in folders):
+    stem, folders = re.sub(r"(?i)\.ya?ml$", "", name), _folders(config_dir)
+    is_found = any((folder / f"{stem}.yaml").is_file() for folder in folders)
+    if is_found and name in (stem, f"{stem}.yaml"):
         return
-    for path in (folder / f"{stem}.yml" for folder in folders):
+    suffixes = (".yml", ".YML", ".YAML")
+    for path in (folder / f"{stem}{suffix}" for folder in folders for suffix in suffixes):
         if path.is_file():
             raise InputError(
                 f"Hydra reads only files that end in .yaml; rename {path} to {stem}.yaml"
