@@ -3,6 +3,7 @@
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Equation, Terms, distinct_arguments};
 
+use super::instances::with_instances;
 use super::test_record::TestRecord;
 use super::tester::{Effort, TestResult};
 use super::testers::Testers;
@@ -13,7 +14,7 @@ const MAX_OCCURRENCES: u32 = 8;
 /// The nodes of all candidates together. One that holds has met every case, and counts for more.
 const MAX_WORK: usize = 1 << 20;
 /// The same for one state of a search.
-const MAX_STATE_WORK: usize = 1 << 15;
+const MAX_STATE_WORK: usize = 1 << 16;
 const WEIGHT_IF_HOLDS: usize = 32;
 
 /// `None` if the claim itself is refuted. One that no tester can interpret stays as it is. New
@@ -82,13 +83,17 @@ pub fn generalisations(
         found.insert(0, generaliser.claim.clone());
     }
     found.drain(1.min(found.len())..found.len().saturating_sub(1).max(1.min(found.len())));
-    for start in [&plain, &claim] {
-        for subterm in repeated_subterms(generaliser.env, start) {
+    let informed = with_instances(generaliser.env, signature, &claim);
+    for subterm in repeated_subterms(generaliser.env, &informed) {
+        let mut replaces = |start: &Claim| {
             generaliser.claim = start.clone();
-            if generaliser.replace(subterm, |_| true) {
-                while generaliser.drop_hypothesis() && start == &plain {}
-                found.push(generaliser.claim.clone());
-            }
+            generaliser.replace(subterm, |_| true)
+        };
+        if replaces(&plain) || (informed != plain && replaces(&informed)) {
+            while generaliser.drop_hypothesis() {}
+            let first = generaliser.claim.clone();
+            while generaliser.step() {}
+            found.extend([generaliser.claim.clone(), first]);
         }
     }
     found.insert(1.min(found.len()), plain);
@@ -105,10 +110,11 @@ pub fn generalisations(
 
 /// Those that are no variables and occur twice, the outermost first.
 fn repeated_subterms(env: &Env, claim: &Claim) -> Vec<Term> {
-    let mut subterms = distinct_arguments(env, [claim.goal], usize::MAX);
+    let mut subterms = distinct_arguments(env, claim.parts(), usize::MAX);
     subterms.retain(|&term| {
         let count = || claim.parts().map(|part| occurrences(env, part, term)).sum::<u32>();
-        matches!(env.node(term), Node::App(..)) && env.locals(term) > 0 && count() > 1
+        let is_value = !claim.parts().any(|part| part == term);
+        is_value && matches!(env.node(term), Node::App(..)) && env.locals(term) > 0 && count() > 1
     });
     subterms
 }
@@ -213,10 +219,11 @@ impl Generaliser<'_> {
 
 fn occurrences(env: &Env, term: Term, wanted: Term) -> u32 {
     match env.node(term) {
+        _ if term == wanted => 1,
         Node::App(a, b) | Node::Lam(a, b) | Node::Pi(a, b) => {
             occurrences(env, a, wanted) + occurrences(env, b, wanted)
         }
-        _ => (term == wanted) as u32,
+        _ => 0,
     }
 }
 

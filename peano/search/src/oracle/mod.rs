@@ -1,6 +1,7 @@
 //! What can be told of a claim without a search: by testing it, and by rewriting it.
 
 mod generalise;
+mod instances;
 mod simplify;
 mod test_record;
 mod tester;

@@ -76,6 +76,12 @@ impl Reasoner<'_> {
         laws.iter().flatten().map(|law| self.consequence(law, fact, Env::KIND)).collect()
     }
 
+    /// That its left side has the other value, if `claim` gives it one of just two.
+    pub(super) fn denial(&mut self, claim: Term) -> Option<Term> {
+        let sides = self.sides(claim).filter(|sides| !self.is_constructed(sides.left))?;
+        Some(self.claim(Equation { right: self.roles.opposite(sides.right)?, ..sides }))
+    }
+
     /// A proof of `goal` by the constructors of `term`. `prove` is given the fields of each, and the
     /// fact that `term` is made of them.
     pub(super) fn by_cases(

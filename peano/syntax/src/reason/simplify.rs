@@ -5,7 +5,7 @@ use std::sync::Arc;
 use peano_kernel::{Node, Term};
 
 use super::law::Law;
-use super::reasoner::{Outcome, Reasoner};
+use super::reasoner::{Outcome, Reasoner, Refusal};
 use super::subgoal::Fact;
 use crate::signature::Values;
 
@@ -40,14 +40,45 @@ impl Reasoner<'_> {
         for claim in open {
             let rest = match self.env.node(claim) {
                 Node::Pi(..) => self.simplify(variables, &facts, claim)?,
-                _ => match self.denied_test(variables, &facts, claim)? {
-                    Some(proof) => proof,
-                    None => self.leave(variables, &facts, claim),
-                },
+                _ => self.settle(variables, &facts, claim)?,
             };
             proof = self.discharged(proof, Fact { claim, proof: rest });
         }
         Ok(proof)
+    }
+
+    /// `claim` is normal, and rewriting does not prove it.
+    fn settle(&mut self, variables: &[Term], facts: &[Fact], claim: Term) -> Outcome<Term> {
+        if let Some(proof) = self.denied_test(variables, facts, claim)? {
+            return Ok(proof);
+        }
+        if self.is_absurd(claim)
+            && let Some((place, denial)) = (0..facts.len())
+                .rev()
+                .find_map(|place| Some((place, self.denial(facts[place].claim)?)))
+        {
+            // A goal reads better, and is shared more often, as the denial of its last test.
+            let others = [&facts[..place], &facts[place + 1..]].concat();
+            let denied = Fact { claim: denial, proof: self.leave(variables, &others, denial) };
+            let absurd = self.joined(facts[place], denied).ok_or(Refusal::Unfit)?;
+            return Ok(self.contradiction(absurd, claim));
+        }
+        Ok(self
+            .refuted_denial(facts, claim)?
+            .unwrap_or_else(|| self.leave(variables, facts, claim)))
+    }
+
+    /// A proof of `claim`, if its denial meets the conditions of rules that contradict the facts.
+    fn refuted_denial(&mut self, facts: &[Fact], claim: Term) -> Outcome<Option<Term>> {
+        let (Some(sides), Some(denial)) =
+            (self.sides(claim), self.denial(claim).filter(|_| !facts.is_empty()))
+        else {
+            return Ok(None);
+        };
+        let denial = self.assume(denial);
+        self.assume_only(&[facts, &[denial]].concat());
+        let Some(absurd) = self.saturate()? else { return Ok(None) };
+        Ok(Some(self.by_contradiction((sides.left, sides.right), |_, _| Some(absurd)).proof))
     }
 
     /// To show that a test says no, its proposition is assumed.

@@ -5,7 +5,7 @@ use peano_kernel::{Node, Term};
 use super::reasoner::{Equal, Outcome, Reasoner};
 use super::subgoal::{Fact, Subgoal};
 use crate::signature::{Clause, Values};
-use crate::tactic::{Equation, Pattern, Terms};
+use crate::tactic::{Pattern, Terms};
 
 impl Reasoner<'_> {
     /// A proof of the conclusion of `goal` from `general`. That may conclude it, or the part in which
@@ -16,9 +16,7 @@ impl Reasoner<'_> {
             return Ok(Some(proof));
         }
         for &fact in &goal.hypotheses {
-            let Some(sides) = self.sides(fact.claim) else { continue };
-            let Some(right) = self.roles.opposite(sides.right) else { continue };
-            let claim = self.claim(Equation { right, ..sides });
+            let Some(claim) = self.denial(fact.claim) else { continue };
             if let Some(proof) = self.instance_concluding(goal, &clause, claim)? {
                 let absurd = self.joined(fact, Fact { claim, proof });
                 return Ok(absurd.map(|absurd| self.contradiction(absurd, goal.conclusion)));
@@ -67,26 +65,20 @@ impl Reasoner<'_> {
     ) -> Outcome<Option<Term>> {
         let mut values = clause.no_values();
         let fits = clause.conclusion.fits(self.env, wanted, &mut values)
-            && self.supplied(goal, clause, 0, &mut values)?;
+            && self.supplied(goal, clause, &mut values)?;
         Ok(fits.then(|| self.instance(clause, &values)))
     }
 
-    /// Finds a hypothesis for each premise, those with binders last, since they give no values.
-    fn supplied(
-        &mut self,
-        goal: &Subgoal,
-        clause: &Clause,
-        done: usize,
-        values: &mut Values,
-    ) -> Outcome<bool> {
-        let has_binders =
-            |&premise: &usize| matches!(self.env.node(clause.inputs[premise]), Node::Pi(..));
-        let premises = clause.premises.iter().copied();
-        let mut ordered = premises
-            .clone()
-            .filter(|premise| !has_binders(premise))
-            .chain(premises.filter(has_binders));
-        let Some(premise) = ordered.nth(done) else {
+    /// Finds a proof for each premise. Those that a hypothesis is come first, since they give values.
+    fn supplied(&mut self, goal: &Subgoal, clause: &Clause, values: &mut Values) -> Outcome<bool> {
+        let open = || clause.premises.iter().copied().filter(|&premise| values[premise].is_none());
+        let is_stated = |&premise: &usize| {
+            let fits = |fact: &Fact| {
+                self.fits_under_binders(clause.input(premise), 0, fact.claim, &mut values.clone())
+            };
+            goal.hypotheses.iter().any(fits)
+        };
+        let Some(premise) = open().find(is_stated).or(open().next()) else {
             return Ok(self.completed(goal, clause, values));
         };
         for &fact in &goal.hypotheses {
@@ -96,14 +88,34 @@ impl Reasoner<'_> {
                 let mut extended = values.clone();
                 extended[premise] = Some(fact.proof);
                 if self.fits_under_binders(clause.input(premise), 0, fact.claim, &mut extended)
-                    && self.supplied(goal, clause, done + 1, &mut extended)?
+                    && self.supplied(goal, clause, &mut extended)?
                 {
                     *values = extended;
                     return Ok(true);
                 }
             }
         }
-        Ok(false)
+        let Some(wanted) = clause.input(premise).filled(self.env, values) else { return Ok(false) };
+        values[premise] = self.specialisation(goal, wanted)?;
+        Ok(values[premise].is_some() && self.supplied(goal, clause, values)?)
+    }
+
+    /// A proof of `wanted` as an instance of a hypothesis that has binders.
+    fn specialisation(&mut self, goal: &Subgoal, wanted: Term) -> Outcome<Option<Term>> {
+        let inner = self.open(wanted);
+        for (place, rule) in goal.hypotheses.iter().enumerate() {
+            if !matches!(self.env.node(rule.claim), Node::Pi(..)) {
+                continue;
+            }
+            let mut rest = goal.clone();
+            rest.hypotheses.remove(place);
+            rest.hypotheses.extend(&inner.hypotheses);
+            let clause = self.signature.clause(self.env, rule.proof, rule.claim);
+            if let Some(proof) = self.concluded_within(&rest, &clause, inner.conclusion)? {
+                return Ok(Some(self.abstracted(inner.inputs(), proof)));
+            }
+        }
+        Ok(None)
     }
 
     fn fits_under_binders(

@@ -22,9 +22,12 @@ static SIMPLIFY: Kind = Kind { verb: "simplify", label: 7, ..BIG_STEP };
 fn find(state: &mut Expansion) {
     state.offer_tactics(&SIMPLIFY, propose, None);
     if state.is_program && !state.is_settled {
-        let goal = &state.analysis().goal;
+        let Analysis { goal, has_rules, .. } = &*state.analysis();
         let claim = Claim { hypotheses: goal.claims(), goal: goal.conclusion };
-        state.is_settled = !state.found.list.is_empty() || state.test(&claim) == TestResult::Failed;
+        // A tester only guesses at whether a hypothesis with binders holds.
+        let is_refuted =
+            |state: &mut Expansion| !has_rules && state.test(&claim) == TestResult::Failed;
+        state.is_settled = !state.found.list.is_empty() || is_refuted(state);
     }
 }
 
