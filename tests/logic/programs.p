@@ -8,6 +8,7 @@ data pair { both (first : list) (second : list). }
 data tree { node item forest. } and forest { none. more tree forest. }
 data ordinal { zero. limit [nat -> ordinal]. }
 data heap { leaf void. fork heap heap. }
+data near { here. } and far { there near. }
 data rec { mk prop. below rec nat. }
 integers.
 weight : [item -> nat].
@@ -64,6 +65,10 @@ function skip : [list -> nat] {
   (skip (cons 'x 'xs)) = Z if (above 'x (cons 'x 'xs)) = nil.
   (skip (cons 'x 'xs)) = (skip 'ys) if (above 'x (cons 'x 'xs)) = (cons Z 'ys).
   (skip (cons 'x 'xs)) = (S 'n) if (above 'x (cons 'x 'xs)) = (cons (S 'y) 'ys), (skip 'ys) = 'n.
+}
+function tidy : [list -> nat] {
+  (tidy (cons 'x 'xs)) = Z if (tidy 'xs) = Z, 'xs = nil.
+  (tidy (cons 'x 'xs)) = 'n if (tidy 'xs) = (S 'n).
 }
 function drain : [list -> nat] {
   (drain nil) = Z. (drain (cons Z 'xs)) = (drain 'xs).

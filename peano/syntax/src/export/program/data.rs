@@ -1,8 +1,10 @@
 //! Datatypes as inductive types, with their rules.
 
-use super::output::{GIVENS, Output, numbered};
+use peano_kernel::{Node, Term};
+
+use super::output::{GIVENS, Output, lambda, numbered};
 use crate::export::target::Target;
-use crate::signature::Datatype;
+use crate::signature::{Constructor, Datatype};
 
 impl Output<'_> {
     pub fn datatypes(&mut self, group: &[Datatype]) {
@@ -12,9 +14,8 @@ impl Output<'_> {
         let members: Vec<String> = group.iter().map(|datatype| self.inductive(datatype)).collect();
         let names: Vec<String> = constants.iter().map(|each| self.name(each.constant)).collect();
         self.declare(&names, &self.together("Inductive", &members));
-        match self.target {
-            Target::Lean => group.iter().for_each(|datatype| self.open_constructors(datatype)),
-            Target::Coq => self.scheme(group),
+        if self.target == Target::Lean {
+            group.iter().for_each(|datatype| self.open_constructors(datatype));
         }
         for rule in rules.iter().map(|rule| rule.constant) {
             let proof = match group.iter().find(|each| [each.induction, each.cases].contains(&rule))
@@ -46,21 +47,41 @@ impl Output<'_> {
         self.text += &format!("export {} ({})\n", self.name(*sort), names.join(" "));
     }
 
-    fn scheme(&mut self, group: &[Datatype]) {
-        let names = group.iter().map(|datatype| self.name(datatype.sort));
-        let members = names.map(|name| format!("{name}'rec := Induction for {name} Sort Prop"));
-        self.text += &format!("{}\n", self.together("Scheme", &members.collect::<Vec<_>>()));
-    }
-
     fn by_recursor(&self, group: &[Datatype], datatype: &Datatype) -> String {
         let name = self.name(datatype.sort);
         if self.target == Target::Lean {
             return format!("exact @{name}.rec{}", " _".repeat(self.count_givens(&name)));
         }
-        let count = group.iter().map(|each| each.constructors.len()).sum();
-        let (motives, cases) = (numbered("P", group.len()), numbered("h", count));
-        let each = apply_each(count);
-        format!("intros{motives}{cases}; apply ({name}'rec{motives}); intros; {each}; assumption")
+        // Coq's own principles leave out the members that a type does not reach.
+        let (mut count, mut members) = (0, Vec::new());
+        for (motive, Datatype { sort, constructors, .. }) in (1..).zip(group) {
+            let sort = self.name(*sort);
+            let mut text =
+                format!("{sort}'rec (a' : {sort}) {{struct a'}} : P'{motive} a' := match a' with");
+            for Constructor { constant, fields } in constructors {
+                count += 1;
+                let (constant, names) = (self.name(*constant), numbered("a", fields.len()));
+                text += &format!("\n  | {constant}{names} => h'{count}{names}");
+                text.extend(
+                    (1..).zip(fields).filter_map(|(field, &ty)| self.recursion(group, field, ty)),
+                );
+            }
+            members.push(text + " end");
+        }
+        let inputs = numbered("P", group.len()) + &numbered("h", count);
+        let chosen = if group.len() > 1 { format!(" for {name}'rec") } else { String::new() };
+        format!("intros{inputs}; exact (fix {}{chosen})", members.join("\n  with "))
+    }
+
+    /// The induction hypothesis of a field, if it has one.
+    fn recursion(&self, group: &[Datatype], field: usize, mut ty: Term) -> Option<String> {
+        let mut arity = 0;
+        while let Node::Pi(_, result) = self.terms.env.node(ty) {
+            (ty, arity) = (result, arity + 1);
+        }
+        let sort = self.name(group.iter().find(|datatype| datatype.sort == ty)?.sort);
+        let arguments = numbered("x", arity);
+        Some(format!(" {}", lambda(&arguments, &format!("{sort}'rec (a'{field}{arguments})"))))
     }
 
     fn by_constructor(&self, datatype: &Datatype) -> String {

@@ -22,7 +22,7 @@ impl Output<'_> {
             Recursion::None | Recursion::Structural(_) => {
                 (false, !is_lean && functions[0].induction.is_some())
             }
-            Recursion::Measured => (!is_lean, true),
+            Recursion::Measured => (!is_lean || group.splits_after_a_call(self.terms.env), true),
             Recursion::Proved => (true, false),
         };
         let comparison = if needs_measures { self.prepare_measures(&group) } else { String::new() };

@@ -3,7 +3,7 @@
 use peano_kernel::{Env, Node, Term};
 
 use crate::elaborate::{Leaf, leaves};
-use crate::signature::{Function, Measure, Program, Termination};
+use crate::signature::{Body, CaseTree, Function, Measure, Program, Termination};
 use crate::tactic::Terms;
 
 pub struct Group<'a> {
@@ -58,6 +58,22 @@ impl<'a> Group<'a> {
             }
         }
         seen[to]
+    }
+
+    /// Whether a variable is split on below a guard that makes a call. The measures were compared at
+    /// the leaves, so that split may be the reason why the call lowers them.
+    pub fn splits_after_a_call(&self, env: &Env) -> bool {
+        self.functions.iter().any(|function| match &function.body {
+            Body::Cases(tree) => self.splits_late(env, tree, false),
+            Body::Test { .. } => false,
+        })
+    }
+
+    fn splits_late(&self, env: &Env, tree: &CaseTree, has_called: bool) -> bool {
+        let CaseTree::Split { on, arms } = tree else { return false };
+        let calls = env.any_part(*on, |part| self.functions.iter().any(|it| it.constant == part));
+        has_called && matches!(env.node(*on), Node::Local(..))
+            || arms.iter().any(|arm| self.splits_late(env, &arm.tree, has_called || calls))
     }
 
     fn candidates(&self) -> Vec<Vec<usize>> {

@@ -151,7 +151,10 @@ impl Output<'_> {
     ) {
         let (program, mut seen) = (self.signature.program(), FxHashSet::default());
         let facts = leaf.situation.facts.iter();
-        terms.extend(facts.filter(|fact| self.terms.env.locals(fact.1) > 0).map(|fact| fact.0));
+        let is_bounded = |&term: &Term| {
+            program.function(self.terms.env.head(term)).is_some_and(|it| !it.bounds.is_empty())
+        };
+        terms.extend(facts.map(|&(tested, _)| tested).filter(is_bounded));
         while let Some(term) = terms.pop() {
             if !seen.insert(term) {
                 continue;

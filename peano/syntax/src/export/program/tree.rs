@@ -12,7 +12,7 @@ use crate::tactic::Terms;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Matches,
-    /// In Lean, with what a guard found as a hypothesis if it has fields, whose sizes may matter.
+    /// In Lean, with what a guard found as a hypothesis if the size of its term has a bound.
     MatchesForSizes,
     /// What the guards above a leaf found is `fact'1`, `fact'2` and so on. Coq's are tactics.
     Proof,
@@ -48,7 +48,9 @@ impl<'a> Output<'a> {
             Body::Test { value, proposition } => return self.test(value, proposition),
         };
         let (style, descended) = match (&group.recursion, self.target) {
-            (Recursion::Measured, Target::Lean) => (Style::MatchesForSizes, None),
+            (Recursion::Measured, Target::Lean) if !group.splits_after_a_call(self.terms.env) => {
+                (Style::MatchesForSizes, None)
+            }
             (Recursion::Structural(places), Target::Coq) => {
                 (Style::Matches, Some(function.parameters[places[place]]))
             }
@@ -111,10 +113,11 @@ impl<'a> Output<'a> {
 
     fn split(&mut self, walk: &mut Walk<'_, 'a>, on: Term, arms: &[Arm], path: &Path) -> String {
         let is_guard = !matches!(self.terms.env.node(on), Node::Local(..));
-        let has_fields = arms.iter().any(|arm| !arm.fields.is_empty());
+        let function = self.signature.program().function(self.terms.env.head(on));
+        let is_bounded = function.is_some_and(|function| !function.bounds.is_empty());
         let fact = match walk.style {
             Style::Matches => false,
-            Style::MatchesForSizes => is_guard && has_fields,
+            Style::MatchesForSizes => is_bounded,
             Style::Proof => is_guard,
         };
         let fact = fact.then(|| format!("fact'{}", path.facts + 1));
