@@ -70,6 +70,10 @@ class Engine:
         """Its sorts, functions and rules, and where search will leave moves out."""
 
     def has_tester(self) -> bool: ...
+    def tester(self) -> Literal["finite_models", "evaluation", "sifting"] | None:
+        """Sifting is evaluation under premises that it cannot verify, so it refutes nothing."""
+
+    def has_datatypes(self) -> bool: ...
     def scaled(self, cap: int) -> int:
         """A cap on sizes, grown in proportion if the axioms are larger than usual."""
 
@@ -121,6 +125,9 @@ class Analyser:
     def __new__(cls, engine: Engine, settings: str) -> Analyser: ...
     def triage(self, statements: Sequence[str]) -> list[Literal["refuted", "trivial", "open"]]: ...
     def counterexamples(self, statements: Sequence[str]) -> list[str | None]: ...
+    def hunt(self, statement: str, seconds: float, turns: int) -> str | None:
+        """Looks further for a counterexample, within both limits. A turn takes milliseconds."""
+
     def appraisals(self, statements: Sequence[str]) -> str: ...
     def generalisations(self, statements: Sequence[str]) -> list[str | None]:
         """Each simplified and generalised; None if that is refuted or follows at once."""

@@ -16,6 +16,7 @@ from lemmata._peano import Engine, InputError
 from lemmata.logic.spelling import suggestion
 from lemmata.logic.theory import Theory
 from lemmata.prover.diagnosis import describe, diagnose
+from lemmata.prover.refutation import describe_tester
 
 _SECONDS_TO_DIAGNOSE = 5
 
@@ -66,10 +67,7 @@ def _examine(theory: Theory) -> None:
     _print_list("rules", rules)
     if description.limits:
         _print_list("limits", description.limits)
-    if theory.engine.has_tester():
-        print("finite model: found, so false conjectures can be refuted")
-    else:
-        print("finite model: none found, so false conjectures cannot be refuted")
+    print(describe_tester(theory))
     sys.stdout.flush()
     for finding in diagnose(theory, seconds_left=_SECONDS_TO_DIAGNOSE):
         print(f"warning: {finding}", file=sys.stderr)

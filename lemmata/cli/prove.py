@@ -34,8 +34,9 @@ from lemmata.logic.lemmas import cited, library_file, offers, usable_in
 from lemmata.logic.scripts import Theorem, script_text
 from lemmata.logic.statement_files import BadLine
 from lemmata.logic.theory import NamedStatement, Theory
+from lemmata.prover.refutation import Hunt, describe_tester
 from lemmata.prover.results import SearchResult, qualified
-from lemmata.prover.search import refutations, search
+from lemmata.prover.search import refutations, settle
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE, SearchSettings
 
 if TYPE_CHECKING:
@@ -78,14 +79,19 @@ def run(options: argparse.Namespace) -> int:
     rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent
 
     theorems, used = [], set[str]()
+    refutes, is_unsettled = not options.no_refute, False
     if is_problem:
-        searched = (search(rules, [text], settings, policy)[0] for text in open_texts)
+        searched = (settle(rules, text, settings, policy, refutes) for text in open_texts)
     else:
         searched = _search(rules, open_texts, settings, policy, options.imports)
     try:
         with closing(searched):
             for statement, refutation in zip(statements, refuted, strict=True):
-                result = qualified(refutation or next(searched), theory)
+                result = refutation or next(searched)
+                if refutes and not is_problem and result.status == "unknown":
+                    result = Hunt(theory, statement.text, settings).conclude(result)
+                result = qualified(result, theory)
+                is_unsettled |= result.status in ("unknown", "timeout")
                 if found := result.found:
                     theorems.append(Theorem(statement.name, found.statement, found.script))
                     used.update(found.rules)
@@ -94,6 +100,8 @@ def run(options: argparse.Namespace) -> int:
         # An interrupted search keeps what it has proved, and replaces no file with an empty one.
         if options.output is not None and (theorems or sys.exception() is None):
             write_atomically(options.output, library_file(theory, cited(lemmas, used), theorems))
+    if is_problem and refutes and is_unsettled and theory.engine.tester() in (None, "sifting"):
+        print(f"note: {describe_tester(theory)}", file=sys.stderr)
     print(f"proved {len(theorems)} of {len(lines)}", file=sys.stderr if options.json else None)
     return 0
 
@@ -138,7 +146,8 @@ def _json_line(statement: NamedStatement, result: SearchResult) -> str:
 
 
 def _text(statement: NamedStatement, result: SearchResult) -> str:
-    names = ", ".join(result.assumed)
+    # A counterexample names them itself.
+    names = "" if result.counterexample else ", ".join(result.assumed)
     note = f"\n    /* assumed, since termination is not shown: {names} */" if names else ""
     return _verdict(statement, result) + note
 

@@ -16,6 +16,11 @@ def require_consistency(rules: Theory, proofs: Sequence[Proof], threads: int) ->
     statements = [proof.statement for proof in proofs]
     evidence = Analyser(rules, Tuning(), threads).counterexamples(statements)
     for proof, counterexample in zip(proofs, evidence, strict=True):
+        if counterexample is not None and rules.assumed:
+            raise InputError(
+                f"the run proved {proof.statement}, yet\n{counterexample}\n"
+                "So the equations of those functions have no solution. Mend the theory."
+            )
         if counterexample is not None:
             raise EngineError(
                 f"the run proved {proof.statement}, yet\n{counterexample}\n"

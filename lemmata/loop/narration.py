@@ -22,8 +22,9 @@ def narrate_start(state: State) -> None:
             display.warn("a run that learns nothing from its fixed statements asks no source")
     elif not state.theory.engine.has_tester():
         display.say(
-            f"No small finite model of {state.theory.name} was found. So no conjecture is refuted, "
-            "generalised or posed as a pair, and searches will be spent on false ones."
+            f"No small finite model of {state.theory.name} was found, and constructor terms give "
+            "none. So no conjecture is refuted, generalised or posed as a pair, and searches will "
+            "be spent on false ones."
         )
 
 

@@ -57,6 +57,9 @@ class Analyser:
     def counterexamples(self, statements: Sequence[str]) -> list[str | None]:
         return in_chunks(self._engine.counterexamples, statements, self._threads)
 
+    def hunt(self, statement: str, seconds: float, turns: int) -> str | None:
+        return self._engine.hunt(statement, seconds, turns)
+
     def generalisations(self, statements: Sequence[str]) -> list[str | None]:
         """Each simplified and generalised; None if that is refuted or follows at once."""
         return in_chunks(self._engine.generalisations, statements, self._threads)

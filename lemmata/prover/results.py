@@ -62,7 +62,7 @@ class SearchResult:
     expansions: Count = 0
     seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
     error: str | None = None
-    # For a refuted statement: a finite model of the premises in which it is false, as text.
+    # For a refuted statement: a case in which it is false and the premises hold, as text.
     counterexample: str | None = None
     # How many expansions had more moves than the cap.
     capped: Count = 0

@@ -6,7 +6,7 @@ import dataclasses
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -16,6 +16,7 @@ from lemmata.logic.lemmas import offers, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.logprobs import with_logprobs
+from lemmata.prover.refutation import Hunt
 from lemmata.prover.results import SearchResult, proofs_of, qualified, with_proofs
 from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
 
@@ -40,7 +41,7 @@ def prove(
     """Searches for a proof within `nodes` expansions and `timeout` seconds.
 
     Without an agent the policy is uniform. `library` lets the proof cite the agent's lemmas, and
-    `refute` looks for a counterexample first. Raises `InputError` for a statement that does not
+    `refute` looks for a counterexample too. Raises `InputError` for a statement that does not
     parse or type-check, and for an agent of another theory.
     """
     if not isinstance(nodes, int) or not 1 <= nodes <= MAX_NODES:
@@ -56,13 +57,14 @@ def prove(
         agent.require_theory(theory)
         rules = theory.with_lemmas(offers(usable_in(theory, agent.lemmas) if library else []))
     refuted = refutations(theory, [statement])[0] if refute else None
-    return qualified(refuted or search(rules, [statement], settings, agent)[0], theory)
+    return qualified(refuted or settle(rules, statement, settings, agent, refute), theory)
 
 
 def refutations(theory: Theory, statements: Sequence[str]) -> list[SearchResult | None]:
-    """A result for each statement that a finite model refutes."""
-    # Finding the models takes longer than proving one easy statement.
-    if len(statements) == 1 and search(theory, statements, _GLANCE, None)[0].found:
+    """A result for each statement that the tester refutes at once."""
+    # Finding finite models takes longer than proving one easy statement.
+    is_worth_a_glance = len(statements) == 1 and not theory.engine.has_datatypes()
+    if is_worth_a_glance and search(theory, statements, _GLANCE, None)[0].found:
         return [None]
     evidence = Analyser(theory, _GLANCE).counterexamples(statements)
     return [
@@ -71,14 +73,28 @@ def refutations(theory: Theory, statements: Sequence[str]) -> list[SearchResult 
     ]
 
 
+def settle(
+    theory: Theory, statement: str, settings: SearchSettings, agent: Agent | None, refute: bool
+) -> SearchResult:
+    """Searches for a proof. If `refute`, a hunt for a counterexample shares the time limit."""
+    if not refute:
+        return search(theory, [statement], settings, agent)[0]
+    hunt, limit = Hunt(theory, statement, settings), settings.timeout or math.inf
+    return hunt.conclude(search(theory, [statement], settings, agent, limit, hunt.interrupts)[0])
+
+
 def search(
     theory: Theory,
     statements: Sequence[str],
     settings: SearchSettings,
     agent: Agent | None,
     seconds_left: float = math.inf,
+    interrupts: Callable[[], bool] = lambda: False,
 ) -> list[SearchResult]:
-    """Searches for all the statements together. After `seconds_left` the rest are out of time."""
+    """Searches for all the statements together.
+
+    After `seconds_left`, or once `interrupts` says so, the rest are out of time.
+    """
     deadline = time.monotonic() + seconds_left
     if agent is not None and not agent.big_steps:
         settings = dataclasses.replace(settings, big_steps=False)
@@ -88,7 +104,7 @@ def search(
         Searches(theory.engine, statements[at : at + size], settings.to_json(), judge is None)
         for at in range(0, len(statements), size)
     ]
-    _advance_in_turns(lanes, judge, deadline)
+    _advance_in_turns(lanes, judge, lambda: interrupts() or time.monotonic() >= deadline)
     reports = (msgspec.json.decode(lane.take_reports(), type=list[SearchResult]) for lane in lanes)
     results = [result for report in reports for result in report]
     proofs = [proof for result in results for proof in proofs_of(result)]
@@ -96,10 +112,12 @@ def search(
     return [with_proofs(result, [next(rescored) for _ in proofs_of(result)]) for result in results]
 
 
-def _advance_in_turns(lanes: Sequence[Searches], judge: StateJudge | None, deadline: float) -> None:
+def _advance_in_turns(
+    lanes: Sequence[Searches], judge: StateJudge | None, is_over: Callable[[], bool]
+) -> None:
     """While a GPU judges one lane's batch, the engine prepares another's."""
     turns: deque[tuple[Searches, Promise | None]] = deque((lane, None) for lane in lanes)
-    while turns and time.monotonic() < deadline:
+    while turns and not is_over():
         lane, promise = turns.popleft()
         if promise is not None:
             judgement = promise()

@@ -20,7 +20,7 @@ rules:
   +_z: equation; rewrites (simpler on the right)
   +_s: equation; rewrites (simpler on the right)
   nat_ind: induction; backwards
-finite model: found, so false conjectures can be refuted
+tester: finite models, so false conjectures can be refuted
 0 of 0 proofs hold
 """
 
@@ -74,7 +74,7 @@ def test_a_rule_whose_moves_are_cut_is_named(check):
 )
 def test_a_collapsed_sort_is_a_warning_that_names_the_axioms(check, source, sort):
     status, printed, warned = check(source)
-    assert status == 0 and "finite model: none found" in printed
+    assert status == 0 and "tester: none" in printed
     [warning] = warned.splitlines()
     assert warning.startswith(f"warning: the sort `{sort}` has collapsed to one element: ")
     assert "`oops`" in warning and "z_ne_s" not in warning

@@ -50,7 +50,9 @@ def _refuted(state: State, selection: Selection) -> list[Refuted]:
     count = math.ceil(_REFUTED_SHARE * state.config.n_conjectures)
     sources = dict(itertools.islice(selection.dropped.get(REFUTED, {}).items(), count))
     evidence = state.analyser.counterexamples(list(sources))
+    # Sifting may drop a conjecture on a guess, which is no refutation.
     return [
-        Refuted(text, source, counterexample or "")
+        Refuted(text, source, counterexample)
         for (text, source), counterexample in zip(sources.items(), evidence, strict=True)
+        if counterexample is not None
     ]

@@ -1,7 +1,9 @@
+use std::time::Instant;
+
 use peano_search::{MoveSettings, Triage};
 use pyo3::prelude::*;
 
-use crate::boundary::{engine_error, enter, from_json, input_error, interruptibly};
+use crate::boundary::{Signals, engine_error, enter, from_json, input_error, interruptibly};
 use crate::engine::Engine;
 
 #[pyclass(frozen, module = "lemmata._peano")]
@@ -51,6 +53,27 @@ impl Analyser {
         statements: Vec<String>,
     ) -> PyResult<Vec<Option<String>>> {
         self.each(py, statements, |each, text| each.counterexample(text))
+    }
+
+    fn hunt(
+        &self,
+        py: Python<'_>,
+        statement: &str,
+        seconds: f64,
+        turns: u64,
+    ) -> PyResult<Option<String>> {
+        let (started, mut turns, mut signals) = (Instant::now(), 0..turns, Signals::default());
+        enter(py, || {
+            let mut analyser = peano_search::Analyser::new(&self.engine, self.settings);
+            let mut interruption = Ok(());
+            let found = analyser.hunt(statement, &mut || {
+                interruption = signals.check();
+                interruption.is_ok()
+                    && turns.next().is_some()
+                    && started.elapsed().as_secs_f64() < seconds
+            });
+            interruption.and(found.map_err(input_error))
+        })
     }
 
     fn generalisations(

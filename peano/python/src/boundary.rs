@@ -47,16 +47,30 @@ pub fn interruptibly<T, R>(
     items: &[T],
     mut work: impl FnMut(&T) -> PyResult<R>,
 ) -> PyResult<Vec<R>> {
-    const SLICE: Duration = Duration::from_millis(50);
-    let mut checked = Instant::now();
-    let each = |item| {
-        if checked.elapsed() > SLICE {
+    let mut signals = Signals::default();
+    items.iter().map(|item| signals.check().and_then(|()| work(item))).collect()
+}
+
+/// Lets Python's signal handlers run now and then, within `enter`.
+pub struct Signals {
+    checked: Instant,
+}
+
+impl Default for Signals {
+    fn default() -> Self {
+        Signals { checked: Instant::now() }
+    }
+}
+
+impl Signals {
+    pub fn check(&mut self) -> PyResult<()> {
+        const SLICE: Duration = Duration::from_millis(50);
+        if self.checked.elapsed() > SLICE {
             Python::attach(|py| py.check_signals())?;
-            checked = Instant::now();
+            self.checked = Instant::now();
         }
-        work(item)
-    };
-    items.iter().map(each).collect()
+        Ok(())
+    }
 }
 
 /// `enter` reports panics as exceptions. Rust's own report is kept for those who ask for backtraces.

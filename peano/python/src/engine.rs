@@ -111,6 +111,19 @@ impl Engine {
         enter(py, || Ok(self.0.has_tester()))
     }
 
+    fn tester(&self, py: Python<'_>) -> PyResult<Option<&'static str>> {
+        let name = |method| match method {
+            peano_search::Method::FiniteModels => "finite_models",
+            peano_search::Method::Evaluation => "evaluation",
+            peano_search::Method::Sifting => "sifting",
+        };
+        enter(py, || Ok(self.0.tester().map(name)))
+    }
+
+    fn has_datatypes(&self) -> bool {
+        !self.0.calculus.signature().program().datatypes().is_empty()
+    }
+
     fn describe(&self, py: Python<'_>, settings: &str) -> PyResult<String> {
         let settings = from_json(settings)?;
         enter(py, || {
