@@ -29,7 +29,7 @@ mod theory;
 
 pub use check::{
     Agenda, Document, Hypothesis, OpenGoal, Outline, Place, Sequent, Verdict, check_proof,
-    parse_statement, trace_proof,
+    input_names, parse_statement, trace_proof,
 };
 pub use elaborate::{TracedBlock, TracedStep};
 pub use export::{Exported, Target, export, export_program};

@@ -1,14 +1,14 @@
 //! What can be said of a statement without a search: whether it is false, trivial, or new.
 
 use peano_kernel::{Node, Term};
-use peano_syntax::{Equation, Terms};
+use peano_syntax::{Equation, Terms, input_names};
 use serde::Serialize;
 
 use super::engine::Engine;
 use crate::conjecture::pairs;
 use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Effort, Simplifier, TestResult, generalise};
-use crate::theory::{Claim, Provenance};
+use crate::theory::{Claim, Context, Entry, Provenance};
 
 /// So many of a statement's hypotheses are tested for being needless.
 const MAX_LEFT_OUT: usize = 32;
@@ -62,8 +62,9 @@ impl<'a> Analyser<'a> {
     }
 
     pub fn counterexample(&mut self, text: &str) -> Result<Option<String>, String> {
-        let (_, claim) = self.read(text)?;
-        Ok(self.engine.testers.counterexample(&self.mover.env, &claim))
+        let (statement, claim) = self.read(text)?;
+        let names = self.names(statement, text);
+        Ok(self.engine.testers.counterexample(&self.mover.env, (&claim, &names)))
     }
 
     /// Looks for a counterexample until one is found, none can be, or `goes_on` says no.
@@ -72,8 +73,9 @@ impl<'a> Analyser<'a> {
         text: &str,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Result<Option<String>, String> {
-        let (_, claim) = self.read(text)?;
-        Ok(self.engine.testers.hunt(&self.mover.env, &claim, goes_on))
+        let (statement, claim) = self.read(text)?;
+        let names = self.names(statement, text);
+        Ok(self.engine.testers.hunt(&self.mover.env, (&claim, &names), goes_on))
     }
 
     pub fn appraise(&mut self, text: &str) -> Result<Appraisal, String> {
@@ -127,6 +129,21 @@ impl<'a> Analyser<'a> {
         let Mover { calculus, env, .. } = &mut self.mover;
         let statements = pairs(calculus, &self.engine.testers, &self.engine.grammar, env, &claims);
         Ok(statements.into_iter().map(|statement| calculus.show(env, statement)).collect())
+    }
+
+    /// Those that `text` gives to the variables of its claim, where they mean nothing else.
+    fn names(&mut self, mut statement: Term, text: &str) -> Vec<(Term, String)> {
+        let (Mover { calculus, env, .. }, mut context) = (&mut self.mover, Context::default());
+        let mut names: Vec<(Term, String)> = Vec::new();
+        for name in input_names(env, calculus.signature(), text) {
+            let Some((local, rest)) = context.introduce(env, statement) else { break };
+            (context, statement) = (context.with(Entry::of(env, local)), rest);
+            let name = name.map(|name| name.trim_start_matches('\'').to_owned()).filter(|name| {
+                calculus.signature().find(name).is_none() && names.iter().all(|it| it.1 != *name)
+            });
+            names.extend(name.map(|name| (local, name)));
+        }
+        names
     }
 
     fn read(&mut self, text: &str) -> Result<(Term, Claim), String> {

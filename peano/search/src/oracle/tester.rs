@@ -39,6 +39,9 @@ pub enum Method {
     Sifting,
 }
 
+/// A claim, and what its author calls some of its variables.
+pub type Named<'a> = (&'a Claim, &'a [(Term, String)]);
+
 /// Tries claims on cases. Its answers depend on nothing but the theory and their arguments.
 pub trait Tester: Send + Sync {
     fn method(&self) -> Method;
@@ -49,7 +52,7 @@ pub trait Tester: Send + Sync {
 
     /// A case that is known to fail in a model of all the premises, as a person reads it. It costs
     /// as much as a thorough test.
-    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: &Claim) -> Option<String>;
+    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: Named) -> Option<String>;
 
     /// Looks further for a counterexample. Every few milliseconds it asks whether it `goes_on`,
     /// which decides only when it gives up.
@@ -57,7 +60,7 @@ pub trait Tester: Send + Sync {
         &self,
         _calculus: &Calculus,
         _env: &Env,
-        _claim: &Claim,
+        _claim: Named,
         _goes_on: &mut dyn FnMut() -> bool,
     ) -> Option<String> {
         None

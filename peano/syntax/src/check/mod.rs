@@ -19,4 +19,4 @@ pub use open_goal::{Hypothesis, OpenGoal};
 pub use outline::{Outline, Place};
 pub use proof::{check_proof, trace_proof};
 pub use sequent::Sequent;
-pub use statement::parse_statement;
+pub use statement::{input_names, parse_statement};

@@ -9,6 +9,14 @@ use crate::read::peano::Parser;
 use crate::signature::Signature;
 use crate::text::{Diagnostic, Origin, Source};
 
+/// What a statement calls its first inputs.
+pub fn input_names(env: &mut Env, signature: &Signature, text: &str) -> Vec<Option<String>> {
+    let read = within_budget(env, |env| {
+        Elaborator::new(env, signature).quantified(&Parser::new(text).term()?)
+    });
+    read.map(|(_, names)| names).unwrap_or_default()
+}
+
 /// Reads a proposition, with or without a final period. Bytes before `start` are skipped.
 pub fn parse_statement(
     env: &mut Env,

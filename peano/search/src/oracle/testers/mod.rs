@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use peano_kernel::{Env, Term};
 
-use super::tester::{Effort, Method, TestResult, Tester};
+use super::tester::{Effort, Method, Named, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 macro_rules! testers {
@@ -46,14 +46,14 @@ impl Testers {
         self.test(env, claim, Effort::Quick) == TestResult::Failed
     }
 
-    pub fn counterexample(&self, env: &Env, claim: &Claim) -> Option<String> {
+    pub fn counterexample(&self, env: &Env, claim: Named) -> Option<String> {
         self.chosen()?.counterexample(&self.calculus, env, claim)
     }
 
     pub fn hunt(
         &self,
         env: &Env,
-        claim: &Claim,
+        claim: Named,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Option<String> {
         self.chosen()?.hunt(&self.calculus, env, claim, goes_on)

@@ -99,6 +99,8 @@ pub enum Operation {
 pub struct All {
     pub predicate: Expr,
     pub instances: Vec<Expr>,
+    /// So many more are taken from the parts of the case's values that have this type.
+    pub parts: (usize, Ty),
     pub otherwise: Expr,
 }
 

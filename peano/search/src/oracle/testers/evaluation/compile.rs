@@ -11,8 +11,9 @@ use super::sorts::Sorts;
 
 /// In kernel nodes. A larger term is not compiled.
 const MAX_SIZE: u32 = 1 << 16;
-/// So many instances of a quantified hypothesis are tried, or a few more.
-const INSTANCES: f64 = 100.0;
+/// For a hypothesis with one, two, three or more variables: how many terms each is tried on, and
+/// how many parts of values.
+const INSTANCES: [usize; 4] = [16, 6, 3, 1];
 
 /// What the theory's sorts and constants stand for.
 pub struct Language {
@@ -81,7 +82,7 @@ impl<'a> Compiler<'a> {
                     return self.implication(domain, |this| this.term(body));
                 };
                 let predicate = self.lambda(|this| this.term(body))?;
-                Some(self.all(ty, predicate, |mut instances| {
+                Some(self.all(ty, predicate, 0, |mut instances| {
                     instances.push(Expr::Any(ty));
                     (instances, Expr::CannotTell)
                 }))
@@ -90,15 +91,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// As [`Self::term`], but a quantifier that cannot be decided is tried on the terms `at_hand`
-    /// and on small values, and then taken to hold.
+    /// As [`Self::term`], but a quantifier that cannot be decided is tried on the terms `at_hand`,
+    /// on small values and on the parts of the case's values, and then taken to hold.
     pub fn hypothesis(&mut self, term: Term, at_hand: &[(Ty, Expr)]) -> Option<Expr> {
         let (mut rest, mut variables) = (term, 0);
         while let Node::Pi(domain, body) = self.env.node(rest) {
-            (rest, variables) = (body, variables + self.ty(domain).is_some() as u32);
+            (rest, variables) = (body, variables + self.ty(domain).is_some() as usize);
         }
-        let each = (1..).find(|&each| f64::from(each).powi(variables.max(2) as i32) >= INSTANCES);
-        self.guessed(term, at_hand, each? as usize)
+        self.guessed(term, at_hand, INSTANCES[variables.clamp(1, INSTANCES.len()) - 1])
     }
 
     fn guessed(&mut self, term: Term, at_hand: &[(Ty, Expr)], each: usize) -> Option<Expr> {
@@ -107,10 +107,10 @@ impl<'a> Compiler<'a> {
             return self.implication(domain, |this| this.guessed(body, at_hand, each));
         };
         let predicate = self.lambda(|this| this.guessed(body, at_hand, each))?;
-        Some(self.all(ty, predicate, |mut samples| {
+        Some(self.all(ty, predicate, each, |mut samples| {
             let fitting = at_hand.iter().filter(|(other, _)| *other == ty);
             let mut instances: Vec<Expr> = fitting.map(|it| it.1.clone()).take(each).collect();
-            samples.truncate(1 + each - instances.len());
+            samples.truncate((each - instances.len()).max((each > 1) as usize));
             instances.extend(samples);
             (instances, Expr::Relying(Choice::Instances, Box::new(Expr::constant(TRUE))))
         }))
@@ -145,18 +145,19 @@ impl<'a> Compiler<'a> {
         compiled.unwrap_or(Expr::CannotTell)
     }
 
-    /// Over all members of `ty` if they are few. If not, `partly` is given some.
+    /// Over all members of `ty` if they are few. If not, `partly` is given some, and `parts` are added.
     fn all(
         &self,
         ty: Ty,
         predicate: Expr,
+        parts: usize,
         partly: impl FnOnce(Vec<Expr>) -> (Vec<Expr>, Expr),
     ) -> Expr {
-        let (instances, otherwise) = match self.language.sorts.members(ty) {
-            Some(members) => (members, Expr::constant(TRUE)),
-            None => partly(self.language.sorts.samples(ty)),
+        let ((instances, otherwise), parts) = match self.language.sorts.members(ty) {
+            Some(members) => ((members, Expr::constant(TRUE)), 0),
+            None => (partly(self.language.sorts.samples(ty)), parts),
         };
-        let all = Expr::All(Box::new(All { predicate, instances, otherwise }));
+        let all = Expr::All(Box::new(All { predicate, instances, parts: (parts, ty), otherwise }));
         match self.language.sorts.may_hold_elements(ty.sort) {
             true => Expr::Relying(Choice::SmallDomains, Box::new(all)),
             false => all,

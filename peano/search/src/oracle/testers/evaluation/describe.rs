@@ -6,7 +6,7 @@ use peano_syntax::{Printer, Signature};
 use super::code::{Choice, ConstructorId, INTEGER, SortId, TRUE, TRUTH, Ty};
 use super::heap::{Address, Cell, Heap};
 use super::sorts::Sorts;
-use crate::theory::Claim;
+use crate::oracle::tester::Named;
 
 /// In bytes. A value that shares its parts can be far longer than the steps that made it.
 const MAX_LENGTH: usize = 2000;
@@ -15,15 +15,18 @@ const MAX_LENGTH: usize = 2000;
 pub fn describe(
     signature: &Signature,
     env: &Env,
-    claim: &Claim,
+    (claim, names): Named,
     (sorts, heap): (&Sorts, &Heap),
 ) -> String {
-    let (mut printer, reader) = (Printer::new(env, signature), Reader { signature, sorts, heap });
+    let mut printer = Printer::new(env, signature).with_locals(names.iter().cloned());
+    let reader = Reader { signature, sorts, heap };
     let mut variables: Vec<_> = claim.variables(env).into_iter().zip(0..).collect();
     variables.sort_by_key(|&(local, _)| env.locals(local));
     let mut assigned = Vec::new();
     for (local, slot) in variables {
-        reader.assign(&printer.name_variable(local), heap.at(0, slot), true, &mut assigned);
+        let given = names.iter().find(|(named, _)| *named == local).map(|(_, name)| name.clone());
+        let name = given.unwrap_or_else(|| printer.name_variable(local));
+        reader.assign(&name, heap.at(0, slot), true, &mut assigned);
     }
     let condition = if assigned.is_empty() { "" } else { " for " };
     let mut lines =

@@ -6,9 +6,13 @@ use super::machine::{Machine, Outcome};
 use super::model::Model;
 use super::narrowing::{Order, Plan, mix};
 use super::query::{FAILS, PASSES, Query};
+use super::value::Values;
 
 /// What a case costs besides its steps.
 const STEPS_TO_START: u64 = 8;
+/// So many smaller values are tried in place of those of a failure, each for so many steps.
+const SHRINKS: usize = 400;
+const STEPS_TO_SHRINK: u64 = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
@@ -37,7 +41,10 @@ pub struct Tally {
 pub struct Explorer<'a> {
     pub machine: Machine<'a>,
     pub tally: Tally,
+    model: &'a Model,
     query: &'a Query,
+    /// What the variables are known to be. It is empty but in shrinking.
+    given: Values,
     strategy: Strategy,
     /// Of one case.
     steps: u64,
@@ -51,7 +58,8 @@ impl<'a> Explorer<'a> {
         let plan = strategy.plan(0, steps);
         let mut machine = Machine::new(model, plan);
         machine.start(&query.routine, &query.types, plan);
-        Explorer { machine, tally: Tally::default(), query, strategy, steps, round: 0, skipped: 0 }
+        let (tally, given) = (Tally::default(), Values::default());
+        Explorer { machine, tally, model, query, given, strategy, steps, round: 0, skipped: 0 }
     }
 
     /// Goes on for about `allowance` steps. If a case fails with none but choices that `is_free`
@@ -89,12 +97,43 @@ impl<'a> Explorer<'a> {
         false
     }
 
+    /// An explorer that holds a failure as this one does, with values that are no larger.
+    pub fn shrunk(mut self, is_free: &dyn Fn(Choice) -> bool) -> Self {
+        let (sorts, count) = (&self.model.language.sorts, self.query.types.len());
+        let mut values = Values::read(sorts, &self.machine.heap, count);
+        let (mut place, mut tries) =
+            (0, if self.strategy == Strategy::BySize { 0 } else { SHRINKS });
+        while let Some(candidates) = values.smaller_at(sorts, place).filter(|_| tries > 0) {
+            place += 1;
+            for given in candidates {
+                tries = tries.saturating_sub(1);
+                let mut other = Explorer::new(self.model, self.query, Strategy::BySize, self.steps);
+                other.given = given;
+                other.write_given();
+                if other.finds_failure(STEPS_TO_SHRINK, is_free) {
+                    let found = Values::read(sorts, &other.machine.heap, count);
+                    if found.size(sorts) < values.size(sorts) {
+                        (self, values, place) = (other, found, place - 1);
+                        break;
+                    }
+                }
+            }
+        }
+        self
+    }
+
+    fn write_given(&mut self) {
+        let Machine { heap, narrower, .. } = &mut self.machine;
+        self.given.write(narrower.sorts, heap, &narrower.plan);
+    }
+
     fn start_round(&mut self) {
         let is_systematic = !matches!(self.strategy, Strategy::Random(_));
         self.tally.is_exhausted = is_systematic && !self.machine.narrower.is_cut;
         (self.round, self.skipped) = (self.round.wrapping_add(1), 0);
         let plan = self.strategy.plan(self.round, self.steps);
         self.machine.start(&self.query.routine, &self.query.types, plan);
+        self.write_given();
     }
 }
 

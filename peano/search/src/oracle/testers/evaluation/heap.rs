@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::code::{Choice, ConstructorId, Expr, FALSE, Routine, SortId, TRUE, Ty};
+use super::code::{Choice, ConstructorId, Expr, FALSE, INTEGER, Routine, SortId, TRUE, Ty};
 use super::sorts::Sorts;
 
 /// A place among the cells. The truth values are at their constructors' numbers.
@@ -162,6 +162,33 @@ impl<'a> Heap<'a> {
     pub fn rely_on(&mut self, choice: Choice) {
         if !self.choices.iter().any(|&(known, _)| known == choice) {
             self.choices.push((choice, None));
+        }
+    }
+
+    /// Adds to the rows up to `count` values of type `ty`: the latest keys, then what lies within
+    /// the first `variables` slots.
+    pub fn add_parts(&mut self, sorts: &Sorts, variables: u32, (count, ty): (usize, Ty)) {
+        const MAX_VISITED: usize = 256;
+        let keys = self.entries.iter().rev().map(|entry| entry.key).take(MAX_VISITED / 2);
+        let mut found: Vec<Address> = (0..variables).map(|slot| self.at(0, slot)).collect();
+        found.extend(keys);
+        let (first, mut place) = (self.rows.len(), 0);
+        while place < found.len().min(MAX_VISITED) && self.rows.len() < first + count {
+            let address = found[place];
+            let fits = match self.get(address) {
+                Cell::Data(id, row) => {
+                    let fields = 0..sorts.constructor(id).fields.len() as u32;
+                    found.extend(fields.map(|field| self.at(row, field)));
+                    ty == Ty::of(sorts.constructor(id).sort)
+                }
+                Cell::Integer(_) => ty == Ty::of(INTEGER),
+                Cell::Hole(hole) => ty == hole.ty,
+                _ => false,
+            };
+            if fits && !found[..place].contains(&address) && place >= variables as usize {
+                self.rows.push(address);
+            }
+            place += 1;
         }
     }
 

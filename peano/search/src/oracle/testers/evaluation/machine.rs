@@ -66,6 +66,8 @@ enum Frame<'a> {
     },
     /// If the value is true, the instances from this one on are yet to be tried.
     Instances(&'a All, Row, u32),
+    /// Likewise the parts from the first of these places in the rows to the second.
+    Parts(&'a All, Row, Row, Row),
 }
 
 /// A state to go back to, in which a hole can take another value.
@@ -89,6 +91,7 @@ pub struct Machine<'a> {
     top: u32,
     kept_frames: u32,
     forks: Vec<Fork>,
+    variables: u32,
     fuel: u32,
     /// Of this case.
     steps_left: u64,
@@ -105,6 +108,7 @@ impl<'a> Machine<'a> {
             top: 0,
             kept_frames: 0,
             forks: Vec::with_capacity(16),
+            variables: 0,
             fuel: 0,
             steps_left: 0,
         }
@@ -117,6 +121,7 @@ impl<'a> Machine<'a> {
         self.forks.clear();
         (self.narrower.plan, self.narrower.is_cut) = (plan, false);
         (self.fuel, self.steps_left, self.kept_frames) = (plan.fuel, plan.steps, 0);
+        self.variables = types.len() as u32;
         let slots = self.heap.add_row(routine.slots);
         for (place, &ty) in types.iter().enumerate() {
             self.heap.rows[place] = self.heap.add(plan.hole(ty, place as u64));
@@ -299,7 +304,7 @@ impl<'a> Machine<'a> {
             (Frame::Case(case, slots), Cell::Data(constructor, fields)) => {
                 self.select(case, slots, constructor, fields)
             }
-            (Frame::Case(..) | Frame::Instances(..), Cell::Hole(_)) => {
+            (Frame::Case(..) | Frame::Instances(..) | Frame::Parts(..), Cell::Hole(_)) => {
                 self.narrow(value, None, frame, value)
             }
             (Frame::Apply(argument), Cell::Closure(routine, given, count)) => {
@@ -335,7 +340,12 @@ impl<'a> Machine<'a> {
             (Frame::Instances(all, slots, next), cell) if is_true(cell) => {
                 self.try_instance(all, slots, next)
             }
-            (Frame::Fields { .. } | Frame::Instances(..), _) => Control::Return(FALSE),
+            (Frame::Parts(all, slots, next, end), cell) if is_true(cell) => {
+                self.try_part(all, slots, next, end)
+            }
+            (Frame::Fields { .. } | Frame::Instances(..) | Frame::Parts(..), _) => {
+                Control::Return(FALSE)
+            }
             (Frame::Normalise, Cell::Data(constructor, row)) => {
                 self.normalise_fields(row, self.count_fields(constructor))
             }
@@ -485,11 +495,22 @@ impl<'a> Machine<'a> {
 
     fn try_instance(&mut self, all: &'a All, slots: Row, next: u32) -> Control<'a> {
         let Some(instance) = all.instances.get(next as usize) else {
-            return Control::Evaluate(&all.otherwise, slots);
+            let first = self.heap.rows.len() as Row;
+            self.heap.add_parts(self.narrower.sorts, self.variables, all.parts);
+            return self.try_part(all, slots, first, self.heap.rows.len() as Row);
         };
         let instance = self.heap.delay(instance, slots);
         self.push(Frame::Instances(all, slots, next + 1));
         self.push(Frame::Apply(instance));
+        Control::Evaluate(&all.predicate, slots)
+    }
+
+    fn try_part(&mut self, all: &'a All, slots: Row, next: Row, end: Row) -> Control<'a> {
+        if next == end {
+            return Control::Evaluate(&all.otherwise, slots);
+        }
+        self.push(Frame::Parts(all, slots, next + 1, end));
+        self.push(Frame::Apply(self.heap.at(next, 0)));
         Control::Evaluate(&all.predicate, slots)
     }
 

@@ -17,5 +17,6 @@ mod sorts;
 mod tester;
 #[cfg(test)]
 mod tests;
+mod value;
 
 pub use tester::build;

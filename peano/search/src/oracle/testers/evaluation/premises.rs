@@ -46,23 +46,26 @@ impl Premises {
         let mut sorts = model.language.sorts.all().iter().filter_map(|sort| roles.sort(sort.term));
         let are_free = sorts.all(|sort| sort.is_free);
         let mut all = Premises { are_verified: !model.may_not_exist, ..Premises::default() };
+        let mut unmet = Vec::new();
         for &premise in &model.premises {
             match examine(model, premise) {
                 Finding::Verified => {}
                 Finding::Failed(true) => return None,
-                _ if is_decidable(model, premise) => {
-                    all.conditions.push(premise);
-                    all.conditioned.extend(choices(model, constants(env, premise)));
-                }
+                _ if is_decidable(model, premise) => all.conditions.push(premise),
                 Finding::Passed => all.are_verified = false,
-                // It may make constructors collide, and then a failure shows nothing.
-                _ if !are_free => return None,
-                _ => {
-                    all.are_verified = false;
-                    all.constrained.extend(choices(model, constants(env, premise)));
-                }
+                _ => unmet.push(premise),
             }
         }
+        if !can_be_met(model, &all.conditions) {
+            unmet.append(&mut all.conditions);
+        }
+        // A premise that is not met may make constructors collide. A failure then shows nothing.
+        (are_free || unmet.is_empty()).then_some(())?;
+        let bearing = |premises: &[Term]| {
+            choices(model, premises.iter().flat_map(|&premise| constants(env, premise)).collect())
+        };
+        all.are_verified &= unmet.is_empty();
+        (all.conditioned, all.constrained) = (bearing(&all.conditions), bearing(&unmet));
         all.entangled = entangled(model, signature);
         Some(all)
     }
@@ -88,6 +91,12 @@ fn examine(model: &Model, premise: Term) -> Finding {
         }
     }
     finding
+}
+
+fn can_be_met(model: &Model, conditions: &[Term]) -> bool {
+    Query::against(&model.language, &model.env, conditions).is_some_and(|query| {
+        Explorer::new(model, &query, Strategy::BySize, STEPS).finds_failure(4 * STEPS, &|_| true)
+    })
 }
 
 /// It has a meaning, and its quantifiers have few instances.

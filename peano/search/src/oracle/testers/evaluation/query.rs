@@ -85,10 +85,6 @@ impl Query {
             }
         }
 
-        let given = |conditions: Vec<Expr>, then| {
-            let guard = |rest, condition| Expr::when(condition, rest, Expr::Integer(SKIPS));
-            conditions.into_iter().rev().fold(then, guard)
-        };
         let failure = given(last, Expr::Integer(FAILS));
         let body = if let Scope::Backwards(_) = scope {
             early.reverse();
@@ -99,6 +95,20 @@ impl Query {
         let routine = Routine { arity: types.len() as u32, slots: compiler.slots, body };
         Some(Query { routine, types, is_partial: !late.is_empty() })
     }
+
+    /// It fails where the premises hold.
+    pub fn against(language: &Language, env: &Env, premises: &[Term]) -> Option<Self> {
+        let mut compiler = Compiler::new(language, env, &[]);
+        let premises = premises.iter().map(|&it| compiler.term(it)).collect::<Option<_>>()?;
+        let body = given(premises, Expr::Integer(FAILS));
+        let routine = Routine { arity: 0, slots: compiler.slots, body };
+        Some(Query { routine, types: Vec::new(), is_partial: false })
+    }
+}
+
+fn given(conditions: Vec<Expr>, then: Expr) -> Expr {
+    let guard = |rest, condition| Expr::when(condition, rest, Expr::Integer(SKIPS));
+    conditions.into_iter().rev().fold(then, guard)
 }
 
 fn is_quantified(compiler: &Compiler, term: Term) -> bool {

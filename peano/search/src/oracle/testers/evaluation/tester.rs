@@ -1,5 +1,6 @@
 //! Testing claims in the term model.
 
+use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 
 use peano_kernel::{Env, Term};
@@ -8,13 +9,13 @@ use rustc_hash::FxHasher;
 use super::code::{Choice, Routine};
 use super::compile::Compiler;
 use super::describe::describe;
-use super::explore::{Explorer, Strategy};
+use super::explore::{Explorer, Strategy, Tally};
 use super::machine::Machine;
 use super::model::Model;
 use super::narrowing::{Order, Plan};
 use super::premises::Premises;
 use super::query::{Query, Scope};
-use crate::oracle::tester::{Effort, Method, TestResult, Tester};
+use crate::oracle::tester::{Effort, Method, Named, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// Each strategy, with its steps in all and in one case.
@@ -88,7 +89,8 @@ impl Evaluation {
         Query::new(&self.model.language, env, claim, scope)
     }
 
-    fn describe(&self, calculus: &Calculus, env: &Env, claim: &Claim, found: &Explorer) -> String {
+    fn describe(&self, calculus: &Calculus, env: &Env, claim: Named, found: Explorer) -> String {
+        let found = found.shrunk(&|choice| self.is_certain(choice));
         describe(&calculus.signature, env, claim, (&self.model.language.sorts, &found.machine.heap))
     }
 }
@@ -117,40 +119,42 @@ impl Tester for Evaluation {
         self.explore(&whole, schedule, &is_free).unwrap_or(TestResult::Failed)
     }
 
-    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: &Claim) -> Option<String> {
+    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: Named) -> Option<String> {
         self.premises.are_verified.then_some(())?;
-        let query = self.query(env, claim, Scope::Whole(&self.premises.conditions))?;
+        let query = self.query(env, claim.0, Scope::Whole(&self.premises.conditions))?;
         let found = self.explore(&query, THOROUGH, &|choice| self.is_certain(choice)).err()?;
-        Some(self.describe(calculus, env, claim, &found))
+        Some(self.describe(calculus, env, claim, *found))
     }
 
     fn hunt(
         &self,
         calculus: &Calculus,
         env: &Env,
-        claim: &Claim,
+        claim: Named,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Option<String> {
         self.premises.are_verified.then_some(())?;
-        let forwards = self.query(env, claim, Scope::Whole(&self.premises.conditions))?;
-        let backwards = self.query(env, claim, Scope::Backwards(&self.premises.conditions))?;
-        let mut explorers = Vec::new();
+        let forwards = self.query(env, claim.0, Scope::Whole(&self.premises.conditions))?;
+        let backwards = self.query(env, claim.0, Scope::Backwards(&self.premises.conditions))?;
+        let mut explorers = VecDeque::new();
         for &(strategy, steps, steps_per_case) in PERSISTENT {
             let explorer = |query| Explorer::new(&self.model, query, strategy, steps_per_case);
-            explorers.push((explorer(&forwards), steps));
-            explorers
-                .extend((!claim.hypotheses.is_empty()).then(|| (explorer(&backwards), steps / 2)));
+            explorers.push_back((explorer(&forwards), steps));
+            explorers.extend(
+                (!claim.0.hypotheses.is_empty()).then(|| (explorer(&backwards), steps / 2)),
+            );
         }
-        loop {
-            for (explorer, steps) in &mut explorers {
-                goes_on().then_some(())?;
-                if explorer.finds_failure(*steps, &|choice| self.is_certain(choice)) {
-                    return Some(self.describe(calculus, env, claim, explorer));
-                }
-                (!explorer.tally.is_exhausted || explorer.tally.could_not_tell).then_some(())?;
+        while let Some((mut explorer, steps)) = explorers.pop_front().filter(|_| goes_on()) {
+            if explorer.finds_failure(steps, &|choice| self.is_certain(choice)) {
+                return Some(self.describe(calculus, env, claim, explorer));
             }
-            explorers.retain(|(explorer, _)| !explorer.tally.is_exhausted);
+            match explorer.tally {
+                Tally { is_exhausted: false, .. } => explorers.push_back((explorer, steps)),
+                Tally { could_not_tell: false, .. } => break,
+                _ => {}
+            }
         }
+        None
     }
 
     fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {

@@ -1,7 +1,7 @@
 use peano_kernel::Term;
 
-use crate::api::Engine;
-use crate::fixture::{GROUPS, LISTS, LOGIC, NAT, NAT_MUL, State, engine};
+use crate::api::{Analyser, Engine};
+use crate::fixture::{GROUPS, LISTS, LOGIC, NAT, NAT_MUL, State, engine, settings};
 use crate::oracle::TestResult::{Failed, Passed, Unknown, Vacuous};
 use crate::oracle::{Effort, Method, TestResult};
 
@@ -78,10 +78,9 @@ fn test(engine: &Engine, statement: &str, effort: Effort) -> TestResult {
 
 /// With a short hunt, if the usual try finds none.
 fn counterexample(engine: &Engine, statement: &str) -> Option<String> {
-    let mut state = State::posed(engine.clone(), statement).introduced();
-    let ((_, env, claim), mut turns) = (state.parts(), 0..3);
-    let found = engine.testers.counterexample(env, &claim);
-    found.or_else(|| engine.testers.hunt(env, &claim, &mut || turns.next().is_some()))
+    let (mut analyser, mut turns) = (Analyser::new(engine, settings().moves), 0..3);
+    let found = analyser.counterexample(statement).unwrap();
+    found.or_else(|| analyser.hunt(statement, &mut || turns.next().is_some()).unwrap())
 }
 
 fn assert_refuted(engine: &Engine, statements: &[&str]) {
@@ -132,13 +131,22 @@ fn true_claims_pass_and_false_ones_fail_quickly() {
 fn a_counterexample_gives_values_and_choices() {
     let engine = program_with("f : [nat -> item].");
     let found = |statement| counterexample(&engine, statement).unwrap();
-    assert_eq!(found("(= (rev 'l) 'l)"), "(= (rev a) a) is false for a = [S Z, Z]");
-    assert_eq!(found("(= (<= 0 'n) true)"), "(= (<= 0 a) true) is false for a = -1");
-    assert_eq!(found("(= (map 'g 'l) 'l)"), "(= (map g a) a) is false for g (S Z) = Z, a = [S Z]");
+    assert_eq!(found("(= (rev 'l) 'l)"), "(= (rev l) l) is false for l = [S Z, Z]");
+    assert_eq!(found("(= (<= 0 'n) true)"), "(= (<= 0 n) true) is false for n = -1");
+    assert_eq!(found("(= (map 'g 'l) 'l)"), "(= (map g l) l) is false for g (S Z) = Z, l = [S Z]");
     let choices = "is false\nwith these choices for what the theory leaves open:\n  ";
     assert_eq!(found("(= (head nil) Z)"), format!("(= (head nil) Z) {choices}head [] = S Z"));
     assert_eq!(found("(= (div 1 0) 0)"), format!("(= (div 1 0) 0) {choices}div 1 0 = 1"));
     assert!(found("(= (f Z) (f (S Z)))").ends_with("  f Z = item#0\n  f (S Z) = item#1"));
+}
+
+#[test]
+fn a_failure_that_is_found_at_random_is_shrunk() {
+    let nine = (0..9).fold("Z".to_owned(), |number, _| format!("(S {number})"));
+    let statement =
+        format!("[(= (sorted 'l) true) -> (= (le (len (app 'l 'l)) (plus {nine} {nine})) true)]");
+    let found = counterexample(&program_with(""), &statement).unwrap();
+    assert!(found.contains(&format!("for l = [{}]\n", ["Z"; 10].join(", "))), "{found}");
 }
 
 #[test]
@@ -192,7 +200,8 @@ fn a_quantified_hypothesis_is_guessed_at_only_in_sifting() {
     let engine = program_with("");
     let step = "[('k : list) -> ('l : list) -> [('m : list) -> (= (onto 'l 'm) (app 'k 'm))]
         -> (= (onto (cons 'x 'l) 'n) (app 'k (cons 'x 'n)))]";
-    assert_stands(&engine, Passed, &[step]);
+    let on_items = "[('f : [nat -> nat]) -> [('a : nat) -> (= ('f 'a) 'a)] -> (= (map 'f 'l) 'l)]";
+    assert_stands(&engine, Passed, &[step, on_items]);
     let wrong = "[('a : nat) -> [('b : nat) -> (= (plus 'a 'b) (plus 'b 'a))] -> (= 'a Z)]";
     assert_eq!(test(&engine, wrong, Effort::Quick), Failed);
     let nine = (0..9).fold("Z".to_owned(), |number, _| format!("(S {number})"));

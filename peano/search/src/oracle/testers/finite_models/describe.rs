@@ -88,6 +88,6 @@ mod tests {
         let (_, env, claim) = state.parts();
         let expected = "(p a) is false for a = 1\nthough (p c) holds\nin this model of the premises:\n  \
             t = {0, 1}\n  c = 0\n  (p 0) = True  (p 1) = False";
-        assert_eq!(testers.counterexample(env, &claim).unwrap(), expected);
+        assert_eq!(testers.counterexample(env, (&claim, &[])).unwrap(), expected);
     }
 }

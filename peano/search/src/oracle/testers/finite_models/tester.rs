@@ -13,7 +13,7 @@ use super::compile::Compiler;
 use super::describe::describe;
 use super::language::{Expr, Language, TRUTH};
 use super::model::FiniteModel;
-use crate::oracle::tester::{Effort, Method, TestResult, Tester};
+use crate::oracle::tester::{Effort, Method, Named, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// A model is not asked about a claim whose one instance would take more steps.
@@ -122,7 +122,7 @@ impl Tester for FiniteModels {
         self.try_cases(env, claim, cases).unwrap_or(TestResult::Failed)
     }
 
-    fn counterexample(&self, calculus: &Calculus, env: &Env, claim: &Claim) -> Option<String> {
+    fn counterexample(&self, calculus: &Calculus, env: &Env, (claim, _): Named) -> Option<String> {
         let (model, values) = self.try_cases(env, claim, THOROUGH_CASES).err()?;
         Some(describe(calculus, env, claim, (&self.language, model), &values))
     }
