@@ -89,8 +89,7 @@ def diagnose(
     """A contradiction, or else each collapsed sort, as far as brief searches can tell.
 
     The smallest of `proofs`, which the caller must have checked, are assumed where the theory's
-    own rules are not enough. A theory with a finite model is sound in both ways, and costs no
-    search.
+    own rules are not enough. What the tester refutes costs no search.
     """
     deadline, probes = time.monotonic() + seconds_left, _probes(theory)
     verdicts = Analyser(theory, _BRIEF).counterexamples(list(probes.values()))

@@ -94,7 +94,7 @@ def test_a_contradiction_is_the_only_warning(check, source):
 
 
 def test_a_theory_with_a_model_costs_no_search(any_theory, monkeypatch):
-    if any_theory.engine.has_tester():
+    if any_theory.engine.tester() in ("finite_models", "evaluation"):
         monkeypatch.delattr(diagnosis, "search")
     assert diagnose(any_theory) == []
 
