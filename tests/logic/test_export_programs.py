@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from provers import PROVERS, STANDARD_AXIOMS, audit, compile_with, exported, exported_program
+from random_programs import Program
 
 pytestmark = [pytest.mark.slow]
 each_prover = pytest.mark.parametrize("prover", PROVERS)
@@ -21,6 +22,16 @@ def test_every_rule_is_proved_from_definitions(prover, tmp_path):
     proved = set(re.findall(r"^[tT]heorem (\w+)", text, re.M))
     assert {each.name for each in declarations if each.is_proof} - proved == {"light", "spin_1"}
     assert not re.search(r"\b(axiom|Axiom|Parameter|sorry|Admitted)\b", text)
+
+
+@each_prover
+def test_random_functions_with_missing_cases(prover, tmp_path):
+    program = Program(seed=7, count=2)
+    while len(program.functions) < 10:
+        program.add_functions(program.random.randint(1, 2), missing=0.2)
+    text = exported_program(prover, program.source, tmp_path)
+    assert "'missing" in text and "'spine" in text
+    audit(prover, text, tmp_path)
 
 
 def test_a_theorem_names_what_it_is_given_and_nothing_else(tmp_path):
