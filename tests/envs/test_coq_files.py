@@ -1,7 +1,6 @@
 """Coq files as people write them: `Done` must mean that `coqc` accepts the proof."""
 
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,6 @@ from cases import COQ, assert_accepted_cold, coqc_accepts, file_of, require, run
 
 from lemmata import InputError
 from lemmata.envs import Action, Problem, ProofEnv, Retrieval, list_theorems
-from lemmata.envs.coq.backend import CoqBackend
 
 STYLES = Path(__file__).with_name("Styles.v")
 
@@ -96,14 +94,14 @@ def test_goals_errors_and_premises_show_the_file_s_name(tmp_path):
 
 
 def test_files_that_never_use_their_names_share_what_is_loaded(tmp_path):
-    backend, header = CoqBackend(4096), f'Redirect "{tmp_path}/ran" Check 0.'
-    with closing(backend):
-        for name, is_run in [("one", True), ("other", False)]:
-            (tmp_path / f"{name}.v").write_text(f"{header}\nLemma {name} : True. Admitted.")
-            backend.open(Problem.from_file(tmp_path / f"{name}.v", name), 60)
-            assert not backend.run(0, ["exact I"], 60)
-            assert (tmp_path / "ran.out").exists() == is_run
-            (tmp_path / "ran.out").unlink(missing_ok=True)
+    """Each of the four warm processes runs the header once."""
+    header, trace, runs = f'Redirect "{tmp_path}/ran" Check 0.', tmp_path / "ran.out", 0
+    for name in "abcdefg":
+        (tmp_path / f"of_{name}.v").write_text(f"{header}\nLemma of_{name} : True. Admitted.")
+        assert proof_of(Problem.from_file(tmp_path / f"of_{name}.v", f"of_{name}"), ["exact I"])
+        runs += trace.exists()
+        trace.unlink(missing_ok=True)
+    assert 1 <= runs <= 4
 
 
 def test_a_name_that_coqc_refuses_is_refused(tmp_path):
