@@ -9,6 +9,8 @@ data tree { node item forest. } and forest { none. more tree forest. }
 data ordinal { zero. limit [nat -> ordinal]. }
 data heap { leaf void. fork heap heap. }
 data near { here. } and far { there near. }
+data twin { twins (one : pair) (other : [nat -> tree]). }
+data pairs { single tree. double (of : twin) pairs. }
 data rec { mk prop. below rec nat. }
 integers.
 weight : [item -> nat].

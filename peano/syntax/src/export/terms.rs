@@ -63,7 +63,7 @@ impl<'a> Translator<'a> {
         std::mem::take(&mut self.text)
     }
 
-    /// Gives `local` a name, until its scope is left. Locals are named in the order of their numbers.
+    /// Names `local` until its scope is left. Locals must be named in the order of their numbers.
     pub fn name_local(&mut self, local: Term) -> String {
         let name = self.fresh_name(self.env.type_of_local(local));
         self.bind(local, name.clone());

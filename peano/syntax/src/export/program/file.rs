@@ -1,7 +1,7 @@
 //! The whole file: what it needs first, each declaration in order, and an audit of its theorems.
 
 use super::output::Output;
-use super::{integers, limit, sizes, tree};
+use super::{bounds, integers, limit, tree};
 use crate::export::declarations::translated;
 use crate::export::names::Names;
 use crate::export::target::Target;
@@ -28,7 +28,7 @@ const SUPPORT: [&str; 5] = [
     limit::LEAN_SUPPORT,
     tree::COQ_CLASSICAL,
     limit::COQ_SUPPORT,
-    sizes::COQ_SUPPORT,
+    bounds::COQ_SUPPORT,
     integers::COQ_SUPPORT,
 ];
 /// What Lean declares inside a type, beside its constructors or its field.

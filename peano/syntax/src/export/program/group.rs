@@ -60,8 +60,8 @@ impl<'a> Group<'a> {
         seen[to]
     }
 
-    /// Whether a variable is split on below a guard that makes a call. The measures were compared at
-    /// the leaves, so that split may be the reason why the call lowers them.
+    /// Whether a variable is split on below a guard that makes a call. The measures were compared
+    /// at the leaves, so that split may be the reason why the call lowers them.
     pub fn splits_after_a_call(&self, env: &Env) -> bool {
         self.functions.iter().any(|function| match &function.body {
             Body::Cases(tree) => self.splits_late(env, tree, false),

@@ -18,9 +18,11 @@ impl Output<'_> {
             return;
         };
         if self.target == Target::Coq {
+            let all = self.by_descent(group, comparison);
             for (place, &rule) in rules.iter().enumerate() {
-                let proof = self.by_descent(group, place, comparison);
-                self.rule(rule, &proof);
+                let arguments = numbered("a", group.functions[place].parameters.len());
+                let own = format!("{}{arguments} eq_refl", conjunct(place, "all' _"));
+                self.rule(rule, &format!("{all}\n  exact {}", lambda(&arguments, &own)));
             }
             return;
         }
@@ -31,7 +33,7 @@ impl Output<'_> {
         self.declare(&names, &self.together("", &members));
     }
 
-    /// Tells Lean why a function ends, or a theorem that recurses as it does. Its parameters have names.
+    /// Tells Lean why a function with named parameters ends, or a theorem that recurses like it.
     pub fn termination(&mut self, group: &Group, place: usize, comparison: &str) -> String {
         let parameters = &group.functions[place].parameters;
         match &group.recursion {
@@ -97,48 +99,40 @@ impl Output<'_> {
             + &numbered("fact", leaf.situation.facts.len())
     }
 
-    /// By induction on a tuple of numbers, that each motive holds of the arguments with those measures.
-    fn by_descent(&mut self, group: &Group, wanted: usize, comparison: &str) -> String {
-        let (mut claims, mut proofs) = (Vec::new(), Vec::new());
-        for (place, function) in group.functions.iter().enumerate() {
-            self.scoped(|output| {
-                let binders = output.binders(&function.parameters);
-                let (names, measures) = (
-                    output.arguments(&function.parameters),
-                    output.tuple(group, place, &function.parameters),
-                );
-                let claim = format!("{measures} = m' -> P'{}{names}", place + 1);
-                claims.push(format!("({})", output.for_all(&binders, &claim)));
-                let cases = output.by_leaves(group, place, |output, number, leaf| {
-                    let mut text = format!("h'{}{}", number + 1, output.case_inputs(leaf));
-                    for call in &leaf.calls {
-                        let below = format!(
-                            "ih' {} _",
-                            output.tuple(group, call.function, &call.arguments)
-                        );
-                        let arguments = output.arguments(&call.arguments);
-                        text +=
-                            &format!(" ({}{arguments} eq_refl)", conjunct(call.function, &below));
-                    }
-                    format!("refine ({text})")
-                });
-                proofs.push(format!("intros{names} <-; {cases}"));
-            });
-        }
-        let inputs = numbered("P", claims.len()) + &numbered("h", group.leaves.len());
+    /// By induction on a tuple of numbers: each motive holds of the arguments with those measures.
+    fn by_descent(&mut self, group: &Group, comparison: &str) -> String {
+        let count = group.functions.len();
+        let members = (0..count).map(|place| self.scoped(|output| output.descent(group, place)));
+        let (claims, proofs): (Vec<String>, Vec<String>) = members.unzip();
+        let (motives, cases) = (numbered("P", count), numbered("h", group.leaves.len()));
         let holes =
-            claims.iter().fold("Logic.I".to_owned(), |rest, _| format!("(Logic.conj _ {rest})"));
-        let arguments = numbered("a", group.functions[wanted].parameters.len());
+            (0..count).fold("Logic.I".to_owned(), |rest, _| format!("(Logic.conj _ {rest})"));
         format!(
-            "intros{inputs}.\n  assert (all' : forall m', {} /\\ Logic.True).\n  \
+            "intros{motives}{cases}.\n  assert (all' : forall m', {} /\\ Logic.True).\n  \
              {{ refine (Sizes.descent {} _ _); intros m' ih'; refine {holes};\n  [ {} ];\n  \
-             clear ih'{}; {comparison}. }}\n  exact {}",
+             clear ih'{cases}; {comparison}. }}",
             claims.join(" /\\ "),
             group.measures.len(),
             proofs.join("\n  | "),
-            numbered("h", group.leaves.len()),
-            lambda(&arguments, &format!("{}{arguments} eq_refl", conjunct(wanted, "all' _"))),
         )
+    }
+
+    /// One function's claim about the tuple `m'`, and its proof but for comparing the measures.
+    fn descent(&mut self, group: &Group, place: usize) -> (String, String) {
+        let parameters = &group.functions[place].parameters;
+        let (binders, names) = (self.binders(parameters), self.arguments(parameters));
+        let measures = self.tuple(group, place, parameters);
+        let claim = self.for_all(&binders, &format!("{measures} = m' -> P'{}{names}", place + 1));
+        let cases = self.by_leaves(group, place, |output, number, leaf| {
+            let mut text = format!("h'{}{}", number + 1, output.case_inputs(leaf));
+            for call in &leaf.calls {
+                let measures = output.tuple(group, call.function, &call.arguments);
+                let below = conjunct(call.function, &format!("ih' {measures} _"));
+                text += &format!(" ({below}{} eq_refl)", output.arguments(&call.arguments));
+            }
+            format!("refine ({text})")
+        });
+        (format!("({claim})"), format!("intros{names} <-; {cases}"))
     }
 
     fn tuple(&mut self, group: &Group, function: usize, arguments: &[Term]) -> String {

@@ -70,7 +70,7 @@ impl<'a> Output<'a> {
 
     fn note(&mut self, name: &str, original: &str) {
         if name != original {
-            // Names hold no brackets or double quotes, so one between blanks cannot end the comment.
+            // Names hold no brackets or double quotes, so none between blanks ends the comment.
             let note = format!("{name} is {original}");
             self.text += &self.pick(format!("-- {note}\n"), format!("(* {note} *)\n"));
         }

@@ -6,11 +6,21 @@ use super::group::{Group, Recursion, is_constant};
 use super::output::Output;
 use crate::elaborate::Leaf;
 use crate::export::target::Target;
-use crate::signature::{Arm, Body, CaseTree};
+use crate::signature::{Arm, Body, CaseTree, Function};
 use crate::tactic::Terms;
 
+pub const COQ_CLASSICAL: &str = "\
+Require ClassicalDescription.
+Notation decide' := ClassicalDescription.excluded_middle_informative.
+";
+
+/// Each proves an equation between decision trees, by following them to their leaves.
+pub const LEAN_FOLLOW: &str =
+    "first | (simp only [*]; done) | (repeat' split) <;> first | grind | simp_all";
+pub const COQ_FOLLOW: &str = "Cases.follow";
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Style {
+enum Style {
     Matches,
     /// In Lean, with what a guard found as a hypothesis if the size of its term has a bound.
     MatchesForSizes,
@@ -40,6 +50,11 @@ struct Walk<'w, 'a> {
 }
 
 impl<'a> Output<'a> {
+    /// The parameters, which it names, and the type of the result.
+    pub fn header(&mut self, function: &Function) -> String {
+        format!("{} : {}", self.binders(&function.parameters), self.terms.show(function.result))
+    }
+
     /// The value of a function whose parameters have names.
     pub fn body(&mut self, group: &Group, place: usize) -> String {
         let function = &group.functions[place];
@@ -160,11 +175,6 @@ impl<'a> Output<'a> {
         below
     }
 }
-
-pub const COQ_CLASSICAL: &str = "\
-Require ClassicalDescription.
-Notation decide' := ClassicalDescription.excluded_middle_informative.
-";
 
 /// Each arm is its constructor, the names of its fields and its proof.
 fn coq_cases(
