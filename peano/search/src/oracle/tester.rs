@@ -39,6 +39,9 @@ pub enum Method {
     Sifting,
 }
 
+/// For each assignment, a hash of a term's value and its type, unless that cannot be told.
+pub type Samples = Vec<Option<u64>>;
+
 /// A claim, and what its author calls some of its variables.
 pub type Named<'a> = (&'a Claim, &'a [(Term, String)]);
 
@@ -66,8 +69,8 @@ pub trait Tester: Send + Sync {
         None
     }
 
-    /// A hash of the values of `term`, of type `ty`, under fixed assignments to `variables`.
-    fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64>;
+    /// The values of `term`, of type `ty`, under fixed assignments to `variables`.
+    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples>;
 }
 
 #[cfg(test)]

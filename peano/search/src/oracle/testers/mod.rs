@@ -1,10 +1,12 @@
 //! The testers, in order of preference. Each is a module whose `build` gives it, if it suits the theory.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use peano_kernel::{Env, Term};
+use rustc_hash::FxBuildHasher;
 
-use super::tester::{Effort, Method, Named, TestResult, Tester};
+use super::tester::{Effort, Method, Named, Samples, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 macro_rules! testers {
@@ -59,8 +61,13 @@ impl Testers {
         self.chosen()?.hunt(&self.calculus, env, claim, goes_on)
     }
 
+    pub fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
+        self.chosen()?.values(env, variables, term, ty)
+    }
+
+    /// A hash of all its [`Self::values`]. Equal terms share it, unless one is too slow to evaluate.
     pub fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
-        self.chosen()?.fingerprint(env, variables, term, ty)
+        self.values(env, variables, term, ty).map(|values| FxBuildHasher.hash_one(values))
     }
 
     fn chosen(&self) -> Option<&dyn Tester> {

@@ -12,8 +12,9 @@ use super::query::{Query, Scope};
 use super::reach::constants;
 use crate::theory::Claim;
 
-/// For each way of exploring one premise.
+/// For each way of exploring one premise. Beyond so many premises, each gets less.
 const STEPS: u64 = 40_000;
+const USUAL_PREMISES: u64 = 50;
 /// The instances of a premise that is checked along with each failure.
 const MAX_INSTANCES: usize = 256;
 
@@ -77,9 +78,10 @@ fn examine(model: &Model, premise: Term) -> Finding {
         return Finding::Unknown;
     };
     let mut finding = Finding::Unknown;
+    let steps = STEPS.min(STEPS * USUAL_PREMISES / model.premises.len() as u64).max(STEPS / 40);
     for strategy in [Strategy::Abstractly, Strategy::BySize, Strategy::Random(8)] {
-        let mut explorer = Explorer::new(model, &query, strategy, STEPS / 4);
-        let (fails, tally) = (explorer.finds_failure(STEPS, &|_| true), explorer.tally);
+        let mut explorer = Explorer::new(model, &query, strategy, steps / 4);
+        let (fails, tally) = (explorer.finds_failure(steps, &|_| true), explorer.tally);
         if tally.is_exhausted && !tally.could_not_tell && !tally.has_small_domains {
             return Finding::Verified;
         }

@@ -25,6 +25,8 @@ pub struct Sort {
     /// Cheapest first.
     pub by_cost: Vec<ConstructorId>,
     pub is_recursive: bool,
+    /// Of its smallest value.
+    size: u32,
 }
 
 pub struct Constructor {
@@ -90,6 +92,7 @@ impl Sorts {
                 by_cost: constructors.clone().collect(),
                 constructors,
                 is_recursive: false,
+                size: 0,
             });
         }
         all.settle_costs()?;
@@ -130,6 +133,7 @@ impl Sorts {
     pub fn members(&self, ty: Ty) -> Option<Vec<Expr>> {
         let sort = self.sort(ty.sort);
         (ty.arity == 0 && ty.sort != INTEGER && !sort.is_recursive).then_some(())?;
+        (sort.size as usize <= MAX_MEMBERS).then_some(())?;
         let mut members = Vec::new();
         for id in sort.constructors.clone() {
             let mut tuples = vec![Vec::new()];
@@ -192,7 +196,8 @@ impl Sorts {
         for constructor in &mut self.constructors {
             constructor.cost = size(constructor, &least)? - least[constructor.sort as usize]?;
         }
-        for sort in &mut self.sorts {
+        for (sort, size) in self.sorts.iter_mut().zip(least) {
+            sort.size = size?;
             sort.by_cost.sort_by_key(|&id| self.constructors[id as usize].cost);
         }
         Some(())

@@ -1,10 +1,10 @@
 //! Testing claims in the term model.
 
 use std::collections::VecDeque;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
 use peano_kernel::{Env, Term};
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 
 use super::code::{Choice, Routine};
 use super::compile::Compiler;
@@ -15,13 +15,13 @@ use super::model::Model;
 use super::narrowing::{Order, Plan};
 use super::premises::Premises;
 use super::query::{Query, Scope};
-use crate::oracle::tester::{Effort, Method, Named, TestResult, Tester};
+use crate::oracle::tester::{Effort, Method, Named, Samples, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// Each strategy, with its steps in all and in one case.
 type Schedule = [(Strategy, u64, u64)];
 
-const QUICK: &Schedule = &[(Strategy::BySize, 5_000, 2_500), (Strategy::Random(7), 12_000, 3_000)];
+const QUICK: &Schedule = &[(Strategy::BySize, 3_500, 2_500), (Strategy::Random(7), 8_500, 3_000)];
 const THOROUGH: &Schedule = &[
     (Strategy::BySize, 150_000, 50_000),
     (Strategy::Random(7), 100_000, 10_000),
@@ -36,7 +36,7 @@ const PERSISTENT: &Schedule = &[
     (Strategy::Random(24), 100_000, 50_000),
     (Strategy::Random(200), 50_000, 200_000),
 ];
-/// The assignments of a fingerprint, and the steps of each.
+/// The assignments of a term's variables, and the steps of each.
 const ASSIGNMENTS: u32 = 40;
 const STEPS_PER_VALUE: u64 = 20_000;
 
@@ -157,7 +157,7 @@ impl Tester for Evaluation {
         None
     }
 
-    fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
+    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
         let mut compiler = Compiler::new(&self.model.language, env, variables);
         let types = variables.iter().map(|&local| compiler.ty(env.type_of_local(local)));
         let types: Vec<_> = types.collect::<Option<_>>()?;
@@ -168,7 +168,7 @@ impl Tester for Evaluation {
                 Strategy::Random([2, 4, 6, 8][round as usize % 4]).plan(round, STEPS_PER_VALUE);
             Plan { order: Order::Fixed, ..plan }
         };
-        let (mut machine, mut hasher) = (Machine::new(&self.model, plan(0)), FxHasher::default());
+        let (mut machine, mut values) = (Machine::new(&self.model, plan(0)), Samples::new());
         let mut unknown = 0;
         for round in 0..ASSIGNMENTS {
             machine.start(&routine, &types, plan(round));
@@ -176,8 +176,8 @@ impl Tester for Evaluation {
             unknown += value.is_none() as u32;
             (unknown <= ASSIGNMENTS / 4).then_some(())?;
             let value = value.map(|value| machine.heap.hash(&self.model.language.sorts, value));
-            (ty.sort, value).hash(&mut hasher);
+            values.push(value.map(|value| FxBuildHasher.hash_one((ty.sort, value))));
         }
-        Some(hasher.finish())
+        Some(values)
     }
 }

@@ -236,6 +236,15 @@ fn a_premise_that_is_not_verified_stops_refutation() {
 }
 
 #[test]
+fn premises_that_no_choice_satisfies_refute_nothing() {
+    let engine = program_with(
+        "p : [nat -> bool]. c : nat. one : (= (S c) (S Z)). two : (= (le c Z) false).",
+    );
+    assert_eq!(engine.tester(), Some(Method::Sifting));
+    assert_eq!(counterexample(&engine, "(= (p Z) true)"), None);
+}
+
+#[test]
 fn a_refutation_is_relative_to_the_assumed_functions() {
     let engine = program_with(
         "p : [nat -> bool].
@@ -254,6 +263,14 @@ fn a_refutation_is_relative_to_the_assumed_functions() {
     }
     let found = counterexample(&engine, "(= (rev 'l) 'l)").unwrap();
     assert!(found.ends_with("provided that the assumed functions exist: spin, f, g"));
+
+    let searching = program_with(
+        "p : [nat -> bool]. assumed function next : [nat -> nat] {
+          (next 'a) = 'a if (p 'a) = true. (next 'a) = (next (S 'a)) if (p 'a) = false.
+        }",
+    );
+    // With tail calls alone there is a solution, whatever is chosen.
+    assert_refuted(&searching, &["(= (next 'a) 'a)"]);
 }
 
 #[test]

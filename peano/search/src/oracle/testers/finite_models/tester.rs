@@ -1,19 +1,19 @@
 //! Testing claims in the finite models.
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
 use peano_kernel::{Env, Term};
 use peano_syntax::{Datatype, Declaration, Role, Signature};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 
 use super::collect::collect_models;
 use super::compile::Compiler;
 use super::describe::describe;
 use super::language::{Expr, Language, TRUTH};
 use super::model::FiniteModel;
-use crate::oracle::tester::{Effort, Method, Named, TestResult, Tester};
+use crate::oracle::tester::{Effort, Method, Named, Samples, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// A model is not asked about a claim whose one instance would take more steps.
@@ -127,20 +127,21 @@ impl Tester for FiniteModels {
         Some(describe(calculus, env, claim, (&self.language, model), &values))
     }
 
-    fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
+    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
         const ASSIGNMENTS: usize = 160;
         let mut compiler = Compiler::new(&self.language, env, variables)?;
         let domain = compiler.domain_of(ty)?;
         let expr = compiler.compile(term, domain)?;
-        let (mut hasher, mut rng) = (FxHasher::default(), Pcg64Mcg::seed_from_u64(0));
+        let (mut values, mut rng) = (Vec::with_capacity(ASSIGNMENTS), Pcg64Mcg::seed_from_u64(0));
         let mut slots = vec![0; variables.len()];
         for model in self.found.iter().rev().cycle().take(ASSIGNMENTS) {
             for (slot, &domain) in slots.iter_mut().zip(&compiler.slots) {
                 *slot = rng.random_range(0..model.sizes[domain]);
             }
-            (domain, model.value(&expr, &mut slots).ok()?).hash(&mut hasher);
+            values
+                .push(Some(FxBuildHasher.hash_one((domain, model.value(&expr, &mut slots).ok()?))));
         }
-        Some(hasher.finish())
+        Some(values)
     }
 }
 
