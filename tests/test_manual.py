@@ -35,6 +35,13 @@ def test_writing_a_theory(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_problems_page(tmp_path):
+    (tmp_path / "forks.smt2").write_text(*blocks("problems.md", "smt2"))
+    printed = type_commands("problems.md", tmp_path)
+    assert printed.startswith(*blocks("problems.md", "peano")) and "goal: ok" in printed
+
+
+@pytest.mark.slow
 def test_the_commands_page(tmp_path):
     printed = type_commands("commands.md", tmp_path)
     assert "1 of 1 proofs hold" in printed and "statement: refuted" in printed

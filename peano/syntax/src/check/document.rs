@@ -34,6 +34,8 @@ pub struct Document {
     pub places: Vec<Place>,
     /// Where the open goals stand in the source, those of imported files too.
     open: Vec<Place>,
+    /// A script's goal is open even if it holds with no step.
+    is_translation: bool,
     imports: Imports,
     annotations: Vec<Deferred>,
     suggestions: Suggestions,
@@ -50,7 +52,12 @@ impl Document {
 
     /// A text has no folder, so it can import only the standard files.
     pub fn from_text(name: &str, text: &str) -> Self {
-        let mut document = Document { imports: Imports::inside_text(), ..Document::default() };
+        Document::of_text(name, text, false)
+    }
+
+    pub(super) fn of_text(name: &str, text: &str, is_translation: bool) -> Self {
+        let mut document =
+            Document { imports: Imports::inside_text(), is_translation, ..Document::default() };
         document.read(Source::new(Origin::start_of(name), text), None);
         document.finish()
     }
@@ -136,7 +143,12 @@ impl Document {
                 Ok(Item::Integers) => (None, self.theory.declare_integers(start)),
                 Ok(Item::Theorem { name, proof }) => {
                     let statement = self.posed(name, &proof);
-                    let outcome = self.theory.prove(name, &proof);
+                    let outcome = match statement {
+                        Some(_) if self.is_translation => {
+                            Err(Fault::new(name.at, "the goal is still open"))
+                        }
+                        _ => self.theory.prove(name, &proof),
+                    };
                     is_open = statement.is_some() && outcome.is_err();
                     if let Some(statement) = statement.filter(|_| !self.imports.is_nested()) {
                         let text = before_brace(&source.text[proof.goal.at..parser.position()]);

@@ -24,7 +24,7 @@ impl Document {
             Ok(translation) => translation,
             Err(fault) => return Document::refused(script.locate(fault)),
         };
-        let mut document = Document::from_text(name, &translation.text);
+        let mut document = Document::of_text(name, &translation.text, true);
         let relocated = |error: &Diagnostic, context: &str| {
             let at = translation.origins.get(error.line - 1).copied().unwrap_or_default();
             script.locate(Fault::new(at, format!("{context}{}", error.message)))

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::limits::{MAX_NAME_BYTES, MAX_NESTING, Read, too_deep};
 use crate::text::{Fault, SAVE_AS_UTF8, UNDECODED};
 
@@ -45,6 +47,8 @@ impl<'a> Sexpr<'a> {
 
     pub fn symbol(&self, what: &str) -> Read<&'a str> {
         match self.as_symbol().ok_or_else(|| self.expected(what))? {
+            // Two such names could be read as one.
+            name if name.contains(UNDECODED) => Err(self.fault(format!("found {SAVE_AS_UTF8}"))),
             name if name.len() <= MAX_NAME_BYTES => Ok(name),
             _ => Err(self.fault(format!("a name longer than the limit of {MAX_NAME_BYTES} bytes"))),
         }
@@ -87,6 +91,10 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
         Scanner { text, at: 0 }
+    }
+
+    pub fn is_done(&mut self) -> bool {
+        self.skip_blanks().is_none()
     }
 
     pub fn sexpr(&mut self) -> Read<Option<Sexpr<'a>>> {
@@ -155,7 +163,7 @@ fn is_blank(c: char) -> bool {
 
 /// Beyond the standard, letters of any script and primes are taken, as solvers take them.
 fn is_in_symbol(c: char) -> bool {
-    c.is_alphanumeric() || "~!@$%^&*_-+=<>.?/'".contains(c)
+    c.is_alphanumeric() || is_combining_mark(c) || "~!@$%^&*_-+=<>.?/'".contains(c)
 }
 
 /// Inside a string, a quote is written twice.

@@ -12,6 +12,9 @@ use super::statements::statement;
 use crate::read::smtlib::limits::Read;
 use crate::read::smtlib::problem::{Assertion, Problem, Sort, Symbol, Term, Variable};
 
+/// With more declared constants than this, none becomes a variable of the goal.
+const MAX_GENERALISED: usize = 200;
+
 pub struct Question {
     pub recovered: Recovered,
     pub premises: Vec<Claim>,
@@ -106,6 +109,12 @@ fn fixed_constants(
             |sort| sort == Sort::INT || !problem.sorts.constructors(sort).is_empty();
         constants.retain(|&symbol| is_definition || !has_induction(problem.symbols[symbol].output));
         fixed.extend(constants);
+    }
+    let mut others: FxHashSet<_> =
+        assertions.iter().flat_map(|own| own.formula.symbols()).collect();
+    others.retain(|symbol| problem.is_declared_constant(*symbol) && !fixed.contains(symbol));
+    if others.len() > MAX_GENERALISED {
+        fixed.extend(others);
     }
     Ok(fixed)
 }

@@ -17,15 +17,13 @@ impl Problem {
             let fields: Vec<_> = fields.collect::<Read<_>>()?;
             let (variables, body) = term.arm(constructor);
             term = body.instantiate(variables, &fields);
-            self.visit_if(!fields.is_empty(), &term)?;
+            if !fields.is_empty() {
+                self.visit(&term)?;
+            }
         }
         let term = term.try_map(|part| self.reduce(part, guards))?;
         let term = self.evaluated(&term).unwrap_or(term);
         Ok(guards.iter().find(|(known, _)| *known == term).map_or(term, |(_, own)| own.clone()))
-    }
-
-    fn visit_if(&mut self, is_changed: bool, term: &Term) -> Read<()> {
-        if is_changed { self.visit(term) } else { Ok(()) }
     }
 
     fn evaluated(&self, term: &Term) -> Option<Term> {

@@ -93,7 +93,10 @@ impl Problem {
 
     /// New variables with the names and sorts of these.
     pub fn copies(&mut self, variables: &[Variable]) -> Vec<Variable> {
-        let copy = |&old: &Variable| self.variable(&self.variable_name(old).to_owned(), old.sort);
+        let copy = |&old: &Variable| {
+            let name = self.variable_names[old.number].clone();
+            self.variable(&name, old.sort)
+        };
         variables.iter().map(copy).collect()
     }
 

@@ -6,6 +6,7 @@ use super::terms::given_names;
 use crate::read::smtlib::limits::{Budget, Read};
 use crate::read::smtlib::problem::{Assertion, Problem, Sort};
 use crate::read::smtlib::sexpr::{Scanner, Sexpr};
+use crate::text::Fault;
 
 /// These ask for output, or set what has no bearing on the answer.
 const IGNORED: &str = "set-info set-logic set-option echo get-assertions get-assignment get-info \
@@ -32,6 +33,9 @@ const FORMS: [(&str, &str); 11] = [
 /// The problem that `text` states, with the instances that it needs of what is polymorphic.
 pub fn read(text: &str) -> Read<Problem> {
     let mut scope = Scope::new(Problem::new(Budget::for_text(text)));
+    if Scanner::new(text).is_done() {
+        return Err(Fault::new(0, "the script is empty: it has no command"));
+    }
     let mut scanner = Scanner::new(text);
     while let Some(command) = scanner.sexpr()? {
         if command.after("exit").is_some() {

@@ -132,7 +132,10 @@ impl<'a> Scope<'a> {
 
     pub fn name_sort(&mut self, written: &Sexpr<'a>, meaning: SortName) -> Read<()> {
         let name = written.symbol("the name of a sort")?;
+        let integers = self.problem.sorts.family_index(Sort::INT);
         match self.sort_names.insert(name, meaning) {
+            // In a logic without integers the name is free.
+            Some(SortName::Family(family)) if family == integers => Ok(()),
             Some(_) => Err(written.fault(format!("the sort `{name}` is already declared"))),
             None => Ok(()),
         }

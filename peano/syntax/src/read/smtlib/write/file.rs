@@ -10,8 +10,9 @@ use crate::read::smtlib::problem::{Kind, Problem, Symbol, Term};
 use crate::text::Fault;
 
 const MARKER: &str = "assumed ";
-const PARTIAL: &str = "/* The script's polymorphic assertions are stated only at the sorts in use,\n   \
-    so a counterexample here need not be one there. */\n";
+const PARTIAL: &str = "\
+/* The script's polymorphic assertions are stated only at the sorts in use,
+   so a counterexample here need not be one there. */";
 
 #[derive(Default)]
 pub struct Translation {

@@ -47,7 +47,11 @@ pub fn names(problem: &Problem, program: &Program) -> FxHashMap<Named, String> {
             let is_rule =
                 may_be_rule(name, &stems) || (program.has_integers && name.starts_with("int_"));
             if !names.contains_key(named) && (may_change || !(is_rule || taken.has(name))) {
-                let name = taken.take(&if is_rule { name.replace('_', "-") } else { name.clone() });
+                let name = taken.take(&if is_rule {
+                    legal(&name.replace('_', "-"))
+                } else {
+                    name.clone()
+                });
                 stems.insert(name.clone());
                 names.insert(*named, name);
             }
@@ -66,7 +70,9 @@ fn may_be_rule(name: &str, stems: &FxHashSet<String>) -> bool {
             || ending.starts_with("not_");
         // The stem may have been given a number.
         let stem = &name[..at];
-        is_ending && (stems.contains(stem) || stem.ends_with(|c: char| c.is_ascii_digit()))
+        let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+        let spellings = [stem, unnumbered, unnumbered.trim_end_matches('v')];
+        is_ending && spellings.iter().any(|own| stems.contains(*own))
     })
 }
 
