@@ -153,7 +153,7 @@ impl Strategy {
                 let seed = mix(round, largest.into());
                 let size = largest / 2 + (seed % (u32::from(largest) / 2 + 1)) as u16;
                 // Items that are few to choose from are often equal, as many faults need.
-                let most = if round % 2 == 0 { size } else { size.min(4) };
+                let most = if round.is_multiple_of(2) { size } else { size.min(4) };
                 let item_size = 1 + ((seed >> 16) % u32::from(most)) as u16;
                 Plan { order: Order::Random, size, item_size, seed, ..unbounded }
             }
