@@ -34,6 +34,19 @@ def test_random_functions_with_missing_cases(prover, tmp_path):
     audit(prover, text, tmp_path)
 
 
+@each_prover
+def test_a_proof_by_evaluation_grows_only_as_its_steps_do(prover, tmp_path):
+    def text(count):
+        half, whole = ("(S " * n + "Z" + ")" * n for n in (count, 2 * count))
+        source = """function double : [nat -> nat] {
+            (double Z) = Z. (double (S 'n)) = (S (S (double 'n))). }"""
+        source += f"theorem t : (= (double {half}) {whole}) {{ simplify. }}"
+        return exported_program(prover, NUMBERS + source, tmp_path)
+
+    assert len(text(200)) < 5 * len(text(50))
+    assert audit(prover, text(50), tmp_path) == (1, set())
+
+
 def test_a_theorem_names_what_it_is_given_and_nothing_else(tmp_path):
     text = exported_program("lean", PROGRAMS, tmp_path)
     assert "theorem given [Given'item] [Given'some] [Given'weight] [Given'light] :" in text

@@ -30,6 +30,10 @@ pub struct Translator<'a> {
     pub names: FxHashMap<Term, String>,
     /// The locals and shared proofs in scope, innermost last.
     pub binders: Vec<Term>,
+    /// Their names.
+    in_scope: FxHashSet<String>,
+    /// Whether values that are used twice get names, as proofs do.
+    names_values: bool,
     text: String,
 }
 
@@ -48,6 +52,8 @@ impl<'a> Translator<'a> {
             globals,
             names,
             binders: Vec::new(),
+            in_scope: FxHashSet::default(),
+            names_values: false,
             text: String::new(),
         }
     }
@@ -55,6 +61,14 @@ impl<'a> Translator<'a> {
     pub fn show(&mut self, term: Term) -> String {
         self.write_sharing(term);
         std::mem::take(&mut self.text)
+    }
+
+    /// A proof by evaluation repeats its values at every step, so they get names too.
+    pub fn show_proof(&mut self, proof: Term) -> String {
+        self.names_values = true;
+        let text = self.show(proof);
+        self.names_values = false;
+        text
     }
 
     /// In brackets, unless it is a name.
@@ -175,21 +189,42 @@ impl<'a> Translator<'a> {
         let (outer, mut shared) = (self.binders.len(), FxHashSet::default());
         let mut in_order = Vec::new();
         self.find_shared(term, &mut FxHashSet::default(), &mut shared, &mut in_order);
-        for proof in in_order.into_iter().filter(|part| shared.contains(part)) {
-            let Ok(claim) = self.env.infer(proof) else { continue };
-            if self.env.is_proposition(claim) {
-                let name = self.fresh_name(claim);
-                let is_lean = self.target == Target::Lean;
-                self.text.extend([if is_lean { "have " } else { "let " }, &name, " : "]);
-                self.write(claim, Precedence::Binder);
-                self.text.push_str(" := ");
-                self.write(proof, Precedence::Application);
-                self.text.push_str(if is_lean { "; " } else { " in " });
-                self.bind(proof, name);
-            }
+        let names_values = self.names_values && !shared.is_empty() && self.is_proof(term);
+        in_order.retain(|&part| {
+            shared.contains(&part) && (self.is_proof(part) || names_values && self.is_value(part))
+        });
+        let is_lean = self.target == Target::Lean;
+        // As a term, a long row of `let`s takes Lean quadratic time.
+        let by_tactics = is_lean && names_values && !in_order.is_empty();
+        if by_tactics {
+            let claim = self.env.infer(term).expect("it is a proof");
+            self.text.push_str("show ");
+            self.write(claim, Precedence::Binder);
+            self.text.push_str(" by ");
         }
+        for part in in_order {
+            let ty = self.env.infer(part).expect("it is a proof or a value");
+            let keyword = if is_lean && self.is_proof(part) { "have " } else { "let " };
+            let name = self.fresh_name(ty);
+            self.text.extend([keyword, &name, " : "]);
+            self.write(ty, Precedence::Binder);
+            self.text.push_str(" := ");
+            self.write(part, Precedence::Application);
+            self.text.push_str(if is_lean { "; " } else { " in " });
+            self.bind(part, name);
+        }
+        self.text.extend(by_tactics.then_some("exact "));
         self.write(term, Precedence::Binder);
         self.leave(outer);
+    }
+
+    fn is_proof(&mut self, term: Term) -> bool {
+        self.env.infer(term).is_ok_and(|ty| self.env.is_proposition(ty))
+    }
+
+    fn is_value(&mut self, term: Term) -> bool {
+        let ty = self.env.infer(term);
+        ty.is_ok_and(|ty| !matches!(self.env.node(ty), Node::Sort(_) | Node::Pi(..)))
     }
 
     /// Lists the large closed parts of `term`, each after its own parts.
@@ -225,10 +260,7 @@ impl<'a> Translator<'a> {
             Node::Pi(..) => "fgpq",
             _ => "abcdekmn",
         };
-        let is_free = |name: &String| {
-            !self.globals.is_taken(name)
-                && self.binders.iter().all(|term| self.names[term] != *name)
-        };
+        let is_free = |name: &String| !self.globals.is_taken(name) && !self.in_scope.contains(name);
         let numbered = (self.binders.len()..).map(|number| format!("{}{number}", &letters[..1]));
         let mut candidates = letters.chars().map(String::from).chain(numbered);
         candidates.find(is_free).expect("numbers never run out")
@@ -236,12 +268,13 @@ impl<'a> Translator<'a> {
 
     fn bind(&mut self, term: Term, name: String) {
         self.binders.push(term);
+        self.in_scope.insert(name.clone());
         self.names.insert(term, name);
     }
 
     pub fn leave(&mut self, outer: usize) {
         for term in self.binders.drain(outer..) {
-            self.names.remove(&term);
+            self.in_scope.remove(&self.names.remove(&term).unwrap_or_default());
         }
     }
 }

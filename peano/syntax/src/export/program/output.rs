@@ -160,7 +160,8 @@ impl<'a> Output<'a> {
         let declaration = self.signature.declaration_of(constant).expect("it is declared");
         self.note_name(constant);
         let (name, ty) = (self.name(constant), self.type_of(constant));
-        match declaration.written.value.map(|value| self.terms.show(value)) {
+        let show = if declaration.is_proof { Translator::show_proof } else { Translator::show };
+        match declaration.written.value.map(|value| show(&mut self.terms, value)) {
             None => self.given(&name, &ty, declaration.is_proof),
             Some(proof)
                 if declaration.is_proof && self.pick(true, declaration.role == Role::Proved) =>
