@@ -20,6 +20,7 @@ def module_of(path: Path, root: Path) -> Module:
 
 def paths_in(code: str) -> Iterator[list[str]]:
     """Each path, with `a::{b, c}` spelt out as `a::b` and `a::c`."""
+    code = re.sub(r"pub\(in [\w:]+\)", "", code)  # Visibility imports nothing.
     group = re.compile(r"((?:\w+::)+)\{([^{}]*)\}")
     while group.search(code):
         code = group.sub(lambda m: ",".join(m[1] + each.strip() for each in m[2].split(",")), code)

@@ -60,8 +60,11 @@ impl Calculus {
         let mut chosen: Vec<&Declaration> = Vec::new();
         for declaration in signature.declarations() {
             let named = premises.map(|names| names.contains(&declaration.name));
-            if signature.is_visible(declaration) && named.unwrap_or(is_default_premise(declaration))
-            {
+            // What `integers` proves is for the simplifier's arithmetic, and would only slow search.
+            let is_wanted = is_default_premise(declaration)
+                && !(declaration.role == Role::Proved
+                    && is_arithmetic(&signature, declaration.constant));
+            if signature.is_visible(declaration) && named.unwrap_or(is_wanted) {
                 chosen.push(declaration);
             }
         }
@@ -277,14 +280,11 @@ fn split_off_rare(
 /// The premises that say something which the roles do not.
 fn lemmas_among(env: &Env, signature: &Signature, premises: &[&Declaration]) -> Lemmas {
     let implied: FxHashSet<Term> = signature.roles(env).rules().iter().copied().collect();
-    let is_arithmetic = |constant| {
-        let laws = signature.program().integers().map(|integers| &integers.declarations);
-        laws.zip(signature.place_of(constant)).is_some_and(|(laws, place)| laws.contains(&place))
-    };
     let is_lemma = |declared: &&&Declaration| {
         declared.is_proof
             && declared.role != Role::BuiltIn
-            && !(implied.contains(&declared.constant) || is_arithmetic(declared.constant))
+            && !(implied.contains(&declared.constant)
+                || is_arithmetic(signature, declared.constant))
             && subjects_of(env, signature, declared.constant).is_none()
     };
     let facts = premises
@@ -292,6 +292,12 @@ fn lemmas_among(env: &Env, signature: &Signature, premises: &[&Declaration]) -> 
         .filter(is_lemma)
         .map(|declared| Fact { claim: declared.ty, proof: declared.constant });
     Lemmas::new(env, signature, facts)
+}
+
+/// Whether `integers` declared it.
+fn is_arithmetic(signature: &Signature, constant: Term) -> bool {
+    let own = signature.program().integers().map(|integers| &integers.declarations);
+    own.zip(signature.place_of(constant)).is_some_and(|(own, place)| own.contains(&place))
 }
 
 fn require_few(rules: &[Rule]) -> Result<(), String> {

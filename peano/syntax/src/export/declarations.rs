@@ -1,9 +1,13 @@
 //! A theory's declarations in the target's syntax.
 
+use peano_kernel::{Env, Node};
+use rustc_hash::FxHashSet;
+
 use super::names::Names;
 use super::target::Target;
 use super::terms::Translator;
 use crate::signature::{Declaration, Role, Signature};
+use crate::tactic::Terms;
 use crate::theory::Theory;
 
 /// One declaration in the target's syntax.
@@ -20,7 +24,7 @@ pub struct Exported {
 
 /// Everything that has no value is an assumption here, datatypes and their rules included.
 pub fn export(Theory { mut env, signature, goals, .. }: Theory, target: Target) -> Vec<Exported> {
-    let declarations = translated(&signature);
+    let declarations = translated(&env, &signature);
     let open: Vec<_> = goals.iter().filter(|goal| goal.is_open).collect();
     let wanted = declarations.iter().map(|d| &*d.name).chain(open.iter().map(|goal| &*goal.name));
     let mut globals = Names::new(target);
@@ -48,8 +52,27 @@ pub fn export(Theory { mut env, signature, goals, .. }: Theory, target: Target) 
     exported
 }
 
-/// All but equality and its rules, which become the target's own.
-pub fn translated(signature: &Signature) -> Vec<&Declaration> {
+/// All but equality and its rules, which become the target's own, and those theorems of `integers`
+/// that no proof uses.
+pub fn translated<'a>(env: &Env, signature: &'a Signature) -> Vec<&'a Declaration> {
     let is_equality = |d: &Declaration| signature.equality().is_some_and(|e| e.eq == d.constant);
-    signature.declarations().iter().filter(|d| d.role != Role::BuiltIn && !is_equality(d)).collect()
+    let own = signature.program().integers().map_or(0..0, |it| it.declarations.clone());
+    let (mut kept, mut used) = (Vec::new(), FxHashSet::default());
+    for (place, declared) in signature.declarations().iter().enumerate().rev() {
+        let is_spare = declared.role == Role::Proved
+            && own.contains(&place)
+            && !used.contains(&declared.constant);
+        if is_spare || declared.role == Role::BuiltIn || is_equality(declared) {
+            continue;
+        }
+        if let Some(value) = declared.written.value.filter(|_| !own.is_empty()) {
+            env.any_part(value, |part| {
+                used.extend(matches!(env.node(part), Node::Const(_)).then_some(part));
+                false
+            });
+        }
+        kept.push(declared);
+    }
+    kept.reverse();
+    kept
 }

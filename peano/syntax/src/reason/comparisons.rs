@@ -89,7 +89,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// Two tests with one `yes` are equal if the proposition of each gives that of the other.
-    fn agreeing(
+    pub(super) fn agreeing(
         &mut self,
         (one, other): (Term, Term),
         there: impl Fn(&mut Self, Fact) -> Option<Term>,

@@ -39,6 +39,9 @@ impl Reasoner<'_> {
         if let Some(equal) = self.joinable(left, right)? {
             return Ok(self.proof_of(equal));
         }
+        if let Some(proof) = self.reduce_integers(sides, open)? {
+            return Ok(proof);
+        }
         if self.is_constructed(left) && !self.is_constructed(right) {
             let proof = self.reduce_equation(sides.flipped(), open)?;
             return Ok(self.symmetry(right, left, proof));

@@ -15,7 +15,7 @@ impl Reasoner<'_> {
     pub(super) fn clash(&self, left: Term, right: Term) -> bool {
         let (f, g) = (self.env.head(left), self.env.head(right));
         let Some(constructor) = self.roles.constructor(f).filter(|_| left != right) else {
-            return false;
+            return self.are_distinct_numerals(left, right);
         };
         if f != g {
             return self.roles.are_distinct(f, g);
@@ -37,7 +37,10 @@ impl Reasoner<'_> {
 
     pub(super) fn is_absurd(&self, claim: Term) -> bool {
         match self.sides(claim) {
-            Some(Equation { left, right, .. }) => self.is_whole(left) && self.clash(left, right),
+            Some(Equation { left, right, .. }) => {
+                (self.is_whole(left) && self.clash(left, right))
+                    || self.are_distinct_numerals(left, right)
+            }
             None => self.roles.absurdity(claim).is_some(),
         }
     }
@@ -51,6 +54,7 @@ impl Reasoner<'_> {
         let next = match self.sides(fact.claim) {
             _ if fact.claim == goal => return Some(fact.proof),
             None => self.consequence(self.roles.absurdity(fact.claim)?, fact, goal)?,
+            Some(sides) if !self.is_constructed(sides.left) => self.numerals_clashed(fact)?,
             Some(sides) => match (self.env.head(sides.left), self.env.head(sides.right)) {
                 (f, g) if f == g => {
                     let fields = self.cancelled(fact, false)?;

@@ -24,6 +24,9 @@ impl Reasoner<'_> {
         let Some(sides) = self.sides(claim).filter(|_| !self.is_absurd(claim)) else {
             return Ok(vec![fact]);
         };
+        if let Some(better) = self.improved(fact)? {
+            return self.simplified(better);
+        }
         let Equation { left, right, .. } = sides;
         let parts = match self.test_of(left) {
             _ if left == right => Vec::new(),

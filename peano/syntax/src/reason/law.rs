@@ -33,6 +33,8 @@ pub struct Direction {
     /// It applies only where the result is simpler, as commutativity does: ordered rewriting
     /// (Martin and Nipkow, "Ordered rewriting and confluence", 1990).
     pub is_ordered: bool,
+    /// Its left side adds or multiplies integers, perhaps not as their normal form does.
+    pub has_sum: bool,
 }
 
 impl Law {
@@ -48,7 +50,11 @@ impl Law {
             matches!(env.node(input), Node::Pi(..)) && !clause.premises.contains(&place)
         });
         let is_inert = |side| {
-            order.is_constructed(side) || matches!(env.node(side), Node::Bound(_) | Node::Local(..))
+            order.is_constructed(side)
+                || (order.is_ring_operation(env.head(side))
+                    && env.loose(side) == 0
+                    && env.locals(side) == 0)
+                || matches!(env.node(side), Node::Bound(_) | Node::Local(..))
         };
         let is_forward = !clause.premises.is_empty()
             && sides.is_some_and(|it| is_inert(it.left) && is_inert(it.right));
@@ -90,7 +96,10 @@ fn directions(
         let is_usable = matches!(env.node(head), Node::Const(_) | Node::Local(..))
             && !order.is_constructed(sides.left)
             && !(0..clause.inputs.len()).any(|input| is_open(&input));
-        is_usable.then_some(Direction { head, sides, is_reversed, is_ordered })
+        let has_sum = order.signature.program().integers().is_some_and(|integers| {
+            env.any_part(sides.left, |part| part == integers.add || part == integers.multiply)
+        });
+        is_usable.then_some(Direction { head, sides, is_reversed, is_ordered, has_sum })
     };
     let each = || [direction(false, false), direction(true, false)].into_iter().flatten();
     let repeats = |it: &Direction| {

@@ -6,8 +6,10 @@
 //!
 //! Most files add methods to [`Reasoner`], and each calls only those before it: `subgoal`, `order`,
 //! `law`, `reasoner`, `proofs`, `constructors`, `comparisons`, `rewriting`, `conclusion`,
-//! `hypothesis`, `simplify`, `induct`, `fertilise`, `subsume`, `obstacles`, `tactics`.
+//! `hypothesis`, `simplify`, `induct`, `fertilise`, `subsume`, `obstacles`, `tactics`. Rewriting
+//! and `arithmetic` call each other.
 
+mod arithmetic;
 mod comparisons;
 mod conclusion;
 mod constructors;

@@ -1,4 +1,4 @@
-//! The order in which the simplifier rewrites: towards constructors, then variables, then the
+//! The order in which the simplifier rewrites: towards constructors, sums, variables, then the
 //! functions that others are defined by. Nothing declared later changes it, so a script that checks
 //! keeps checking as its file grows.
 
@@ -24,6 +24,10 @@ impl Order<'_> {
 
     pub fn is_constructed(&self, term: Term) -> bool {
         self.roles.constructor(self.env.head(term)).is_some()
+    }
+
+    pub fn is_ring_operation(&self, head: Term) -> bool {
+        self.signature.program().integers().is_some_and(|all| all.is_ring_operation(head))
     }
 
     /// Laws such as `len (app a b) = len a + len b` should push a function that leaves its sort
@@ -56,6 +60,7 @@ impl PathOrder for Order<'_> {
             Node::Const(number) if self.roles.constructor(head).is_some() => {
                 Some([0, 0, 0, number])
             }
+            Node::Const(number) if self.is_ring_operation(head) => Some([0, 1, 0, number]),
             Node::Local(number, _) => Some([1, 0, 0, number]),
             Node::Const(number) => {
                 let height = self.roles.definition(head).map_or(0, |defined| defined.height);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::law::{Law, Lemmas};
 use super::order::Order;
 use super::subgoal::{Fact, Subgoal, assumption};
-use crate::signature::{Roles, Signature};
+use crate::signature::{Integers, Roles, Signature};
 use crate::tactic::{Equation, Terms};
 
 /// How deep the conditions of lemmas and hypotheses may rest on further conditional ones.
@@ -44,6 +44,7 @@ pub struct Reasoner<'a> {
     pub(super) signature: &'a Signature,
     pub(super) roles: &'a Roles,
     pub(super) equality: Equality,
+    pub(super) integers: Option<&'a Integers>,
     pub(super) lemmas: &'a Lemmas,
     pub(super) mode: Mode,
     pub(super) work_left: u32,
@@ -54,6 +55,8 @@ pub struct Reasoner<'a> {
     /// Under those, for each depth of conditions. A rule that never applies thus changes nothing,
     /// and a script need not cite it.
     pub(super) normal_forms: [FxHashMap<Term, Equal>; MAX_CONDITIONS + 1],
+    /// Likewise, what rules say of each integer term.
+    pub(super) instances: [FxHashMap<Term, Vec<Fact>>; MAX_CONDITIONS + 1],
     pub(super) conditions: usize,
     pub(super) nesting: usize,
     /// The number of the next new local.
@@ -77,6 +80,7 @@ impl<'a> Reasoner<'a> {
         Some(Reasoner {
             roles: signature.roles(env),
             equality: *signature.equality()?,
+            integers: signature.program().integers(),
             env,
             signature,
             lemmas,
@@ -85,6 +89,7 @@ impl<'a> Reasoner<'a> {
             in_scope: Vec::new(),
             assumed: Vec::new(),
             normal_forms: Default::default(),
+            instances: Default::default(),
             conditions: 0,
             nesting: 0,
             free: 1,
@@ -111,6 +116,7 @@ impl<'a> Reasoner<'a> {
 
     pub(super) fn forget_normal_forms(&mut self) {
         self.normal_forms.iter_mut().filter(|each| !each.is_empty()).for_each(FxHashMap::clear);
+        self.instances.iter_mut().filter(|each| !each.is_empty()).for_each(FxHashMap::clear);
     }
 
     pub(super) fn order(&self) -> Order<'_> {

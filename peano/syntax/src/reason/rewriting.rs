@@ -55,6 +55,9 @@ impl Reasoner<'_> {
 
     /// One rewrite of `term` itself, whose arguments are normal.
     fn rewritten(&mut self, head: Term, term: Term) -> Outcome<Option<Equal>> {
+        if self.integers.is_some_and(|integers| integers.is_ring_operation(head)) {
+            return Ok(self.collected(term));
+        }
         if let Some(defined) = self.roles.definition(head) {
             for equation in &defined.equations {
                 if let Some(next) = self.unfolded(equation, defined.is_recursive, term)? {
@@ -76,7 +79,7 @@ impl Reasoner<'_> {
                 return Ok(Some(next));
             }
         }
-        Ok(None)
+        self.computed(term)
     }
 
     fn unfolded(
@@ -107,13 +110,16 @@ impl Reasoner<'_> {
     }
 
     fn rewritten_by(&mut self, law: &Law, head: Term, term: Term) -> Outcome<Option<Equal>> {
-        for &Direction { sides, is_reversed, is_ordered, .. } in
+        for &Direction { sides, is_reversed, is_ordered, has_sum, .. } in
             law.directions.iter().filter(|it| it.head == head)
         {
-            let mut values = law.clause.no_values();
-            if !law.clause.part(sides.left).fits(self.env, term, &mut values)
-                || !self.satisfy(law, &mut values)?
-            {
+            let (pattern, mut values) = (law.clause.part(sides.left), law.clause.no_values());
+            let matched = match pattern.fits(self.env, term, &mut values) {
+                true => Some(Equal::same(term)),
+                false => has_sum.then(|| self.fitted_to_sums(pattern, term, &mut values)).flatten(),
+            };
+            let Some(matched) = matched else { continue };
+            if !self.satisfy(law, &mut values)? {
                 continue;
             }
             let Some(new) = law.clause.part(sides.right).filled(self.env, &values) else {
@@ -124,8 +130,8 @@ impl Reasoner<'_> {
             }
             self.note_use(law);
             let proof = self.instance(&law.clause, &values);
-            let proof = if is_reversed { self.symmetry(new, term, proof) } else { proof };
-            return Ok(Some(Equal { term: new, proof: Some(proof) }));
+            let proof = if is_reversed { self.symmetry(new, matched.term, proof) } else { proof };
+            return Ok(Some(self.chained(term, matched, Equal { term: new, proof: Some(proof) })));
         }
         Ok(None)
     }
@@ -206,7 +212,8 @@ impl Reasoner<'_> {
         let reached =
             new.iter().fold(head, |applied, argument| self.env.app(applied, argument.term));
         let proof = match self.sides(reached) {
-            Some(Equation { left, right, .. }) => (left == right).then(|| self.reflexivity(left)),
+            Some(Equation { left, right, .. }) if left == right => Some(self.reflexivity(left)),
+            Some(sides) => self.equal_by_bounds(sides)?,
             None => self.derive(reached)?,
         };
         Ok(proof.map(|proof| self.backwards(proof, (head, &old), &new)))

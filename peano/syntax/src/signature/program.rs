@@ -138,6 +138,11 @@ pub struct Integers {
 }
 
 impl Integers {
+    /// It is one of those that polynomials and numerals are made of.
+    pub fn is_ring_operation(&self, constant: Term) -> bool {
+        self.operations()[..7].contains(&constant)
+    }
+
     pub fn operations(&self) -> [Term; 10] {
         let Integers { zero, one, add, multiply, negate, bits, at_most, divide, modulo, .. } =
             *self;

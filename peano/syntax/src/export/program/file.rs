@@ -37,7 +37,7 @@ const LEAN_MEMBERS: &str = "mk rec recOn casesOn below brecOn noConfusion noConf
 
 /// The text of a file, for a theory that declares datatypes or functions.
 pub fn export_program(Theory { mut env, signature, goals, .. }: Theory, target: Target) -> String {
-    let declarations = translated(&signature);
+    let declarations = translated(&env, &signature);
     let open: Vec<_> = goals.iter().filter(|goal| goal.is_open).collect();
     let wanted = declarations.iter().map(|it| wish(signature.program(), it, target));
     let wanted: Vec<String> = wanted.chain(open.iter().map(|goal| goal.name.clone())).collect();
