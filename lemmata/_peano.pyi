@@ -136,6 +136,15 @@ class Analyser:
         """Statements that relate subterms on which all tests agree, smallest first."""
 
 @final
+class Saturation:
+    """Completion of the first-order premises. Each theorem comes as its lemmas and its proof."""
+
+    def __new__(cls, engine: Engine, goals: Sequence[str], prefix: str) -> Saturation: ...
+    def advance(self, work: int) -> str: ...
+    def is_done(self) -> bool: ...
+    def laws(self, count: int) -> str: ...
+
+@final
 class Searches:
     """Searches that advance in lockstep."""
 

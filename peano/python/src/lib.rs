@@ -9,6 +9,7 @@ mod boundary;
 mod engine;
 mod files;
 mod sampler;
+mod saturation;
 mod searches;
 
 use pyo3::prelude::*;
@@ -29,6 +30,7 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<attempt::CheckedFile>()?;
     module.add_class::<analyser::Analyser>()?;
     module.add_class::<sampler::Sampler>()?;
+    module.add_class::<saturation::Saturation>()?;
     module.add_class::<searches::Searches>()?;
     module.add_class::<engine::Engine>()?;
     module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;

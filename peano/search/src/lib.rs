@@ -27,6 +27,8 @@ mod tree;
 
 mod proof;
 
+mod saturation;
+
 mod encode;
 
 mod conjecture;
@@ -45,4 +47,5 @@ pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use moves::MoveSettings;
 pub use oracle::Method;
 pub use proof::{Lesson, Line, Proof, SolvedState, Summary};
+pub use saturation::{Derived, Saturation};
 pub use theory::Calculus;
