@@ -109,3 +109,4 @@ theorem app_one : [(x : nat) -> (= (app nil (cons x nil)) (cons x nil))] { intro
 theorem given : (= Z (weight some)) { show (= (weight some) Z) by light. show (= Z (weight some)) by eq_symm. }
 theorem sorted_nil : (= (quicksort nil) nil) { apply quicksort_1. }
 theorem unknown_head : (= (head nil) (head nil)) { }
+theorem square : (= (* (+ 'a 1) (+ 'a (neg 1))) (+ (* 'a 'a) (neg 1))) { simplify. }

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from conftest import lemmata
 from provers import PROVERS, STANDARD_AXIOMS, audit, compile_with, exported, exported_program
 from random_programs import Program
 
@@ -17,7 +18,9 @@ def test_every_rule_is_proved_from_definitions(prover, tmp_path):
     text = exported_program(prover, PROGRAMS, tmp_path)
     audits, axioms = audit(prover, text, tmp_path)
     declarations = exported(prover, PROGRAMS)[0]
-    assert audits == sum(each.role == "proved" for each in declarations)
+    assert audits == sum(
+        it.role == "proved" and not it.name.startswith("int_") for it in declarations
+    )
     assert axioms <= STANDARD_AXIOMS[prover]
     proved = set(re.findall(r"^[tT]heorem (\w+)", text, re.M))
     assert {each.name for each in declarations if each.is_proof} - proved == {"light", "spin_1"}
@@ -70,6 +73,18 @@ def test_an_open_goal_is_left_to_the_reader(prover, opening, tmp_path):
     text = exported_program(prover, source, tmp_path)
     assert re.search(r"[tT]heorem end_1.*, a = c( :=\s+sorry|\.\sProof\. Admitted)", text)
     assert compile_with(prover, text, tmp_path).returncode == 0
+
+
+def test_the_command_takes_a_problem(tmp_path):
+    (tmp_path / "half.smt2").write_text("""
+        (declare-datatype Nat ((zero) (succ (pred Nat))))
+        (define-fun-rec half ((n Nat)) Nat
+          (match n ((zero zero) ((succ m) (match m ((zero zero) ((succ k) (succ (half k)))))))))
+        (assert (not (forall ((n Nat)) (= (half (pred n)) n))))
+        (check-sat)""")
+    text = lemmata("export", "--to", "lean", tmp_path / "half.smt2").stdout
+    assert "[Given'pred'missing] : ∀ (a : Nat), half (pred a) = a :=\n  sorry" in text
+    assert compile_with("lean", text, tmp_path).returncode == 0
 
 
 @each_prover

@@ -50,7 +50,10 @@ pub fn export_program(Theory { mut env, signature, goals, .. }: Theory, target: 
     declarations.iter().for_each(|declaration| output.item(declaration));
     open.into_iter().zip(goal_names).for_each(|(goal, name)| output.goal(goal, &name));
 
-    let proved = declarations.iter().filter(|declaration| declaration.role == Role::Proved);
+    // The theorems of `integers` are audited through the file's own, which use them.
+    let shipped = signature.program().integers().map_or(0..0, |it| it.declarations.clone());
+    let is_own = |constant| signature.place_of(constant).is_some_and(|it| !shipped.contains(&it));
+    let proved = declarations.iter().filter(|it| it.role == Role::Proved && is_own(it.constant));
     let (audit, stop) = output.pick(("#print axioms", ""), ("Print Assumptions", "."));
     let audits: String =
         proved.map(|it| format!("{audit} {}{stop}\n", output.name(it.constant))).collect();
