@@ -5,7 +5,6 @@ use peano_syntax::{Document, Target, export_program};
 const PROGRAM: &str = "
     data bool { false. true. }
     integers.
-    zero_le_one : (= (<= 0 1) true).
     let 2 : int = (bit0 1). let 3 : int = (bit1 1).
     data list { nil. cons int list. }
     function same : [int -> int -> bool] { (same 'x 'y) = true iff (= 'x 'y). }
@@ -96,7 +95,7 @@ fn bounds_decide_guards_give_equations_and_meet_disequalities() {
 
 #[test]
 fn a_disequality_needs_no_test() {
-    let program = "data bool { false. true. } integers. zero_le_one : (= (<= 0 1) true).";
+    let program = "data bool { false. true. } integers.";
     let theorem = "theorem t : [('a : int) -> [(= 'a 0) -> (= true false)] -> (= (<= 0 'a) true)
         -> (= (<= 1 'a) true)] { simplify. }";
     assert_eq!(faults(program, theorem), [""; 0]);

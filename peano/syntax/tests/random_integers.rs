@@ -7,7 +7,7 @@ use peano_syntax::{
     parse_statement,
 };
 
-const THEORY: &str = "data bool { false. true. } integers. zero_le_one : (= (<= 0 1) true).
+const THEORY: &str = "data bool { false. true. } integers.
     function same : [int -> int -> bool] { (same 'x 'y) = true iff (= 'x 'y). }";
 const VARIABLES: usize = 3;
 /// Counterexamples are looked for up to this size.

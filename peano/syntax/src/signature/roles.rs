@@ -22,7 +22,6 @@ pub struct Roles {
     /// By the sort that they compare.
     equality_tests: FxHashMap<Term, Term>,
     rules: Vec<Term>,
-    zero_le_one: Option<(Term, Term)>,
 }
 
 /// A sort whose members are all made by its constructors.
@@ -81,8 +80,7 @@ impl Roles {
         let types: FxHashMap<Term, Term> =
             declarations.iter().map(|d| (d.constant, d.ty)).collect();
 
-        let zero_le_one = find_zero_le_one(env, equality, program, declarations);
-        let mut roles = Roles { zero_le_one, ..Roles::default() };
+        let mut roles = Roles::default();
         for datatype in program.datatypes() {
             let constructors = datatype.constructors.iter().map(|each| each.constant).collect();
             let (induction, cases) = (datatype.induction, datatype.cases);
@@ -162,11 +160,6 @@ impl Roles {
     /// The axioms that have a role, other than induction and case analysis.
     pub fn rules(&self) -> &[Term] {
         &self.rules
-    }
-
-    /// The statement `(= (<= 0 1) true)` and its proof, if the theory has one.
-    pub fn zero_le_one(&self) -> Option<(Term, Term)> {
-        self.zero_le_one
     }
 
     fn add_sort(
@@ -390,21 +383,4 @@ impl Roles {
         self.definitions.entry(function).and_modify(|defined| defined.height = height);
         height
     }
-}
-
-fn find_zero_le_one(
-    env: &Env,
-    equality: &Equality,
-    program: &Program,
-    declarations: &[Declaration],
-) -> Option<(Term, Term)> {
-    let integers = program.integers()?;
-    let states_it = |sides: Equation| {
-        let (head, operands) = env.spine(sides.left);
-        (head, sides.right) == (integers.at_most, integers.answers[1])
-            && operands[..] == [integers.zero, integers.one]
-    };
-    let found =
-        declarations.iter().find(|it| Equation::of(env, equality, it.ty).is_some_and(states_it));
-    found.map(|declared| (declared.ty, declared.constant))
 }

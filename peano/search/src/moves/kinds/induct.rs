@@ -132,7 +132,7 @@ mod tests {
     use crate::api::Stop;
     use crate::fixture::{State, engine, report, settings};
 
-    const COUNTING: &str = "data bool { false. true. } integers. zero_le_one : (= (<= 0 1) true).
+    const COUNTING: &str = "data bool { false. true. } integers.
         data list { nil. cons int list. }
         function len : [list -> int] { (len nil) = 0. (len (cons 'x 'xs)) = (+ 1 (len 'xs)). }
         assumed function down : [int -> list] {

@@ -29,6 +29,7 @@ int_le_add : (= (<= (+ 'a 'c) (+ 'b 'c)) (<= 'a 'b)).
 int_le_mul : [(= (<= 0 'a) true) -> (= (<= 0 'b) true) -> (= (<= 0 (* 'a 'b)) true)].
 int_le_discrete : [(= (<= 'a 'b) false) -> (= (<= (+ 'b 1) 'a) true)].
 int_one_positive : (= (<= 1 0) false).
+int_zero_le_one : (= (<= 0 1) true).
 
 int_div_mod : [(= (<= 1 'b) true) -> (= (+ (* 'b (div 'a 'b)) (mod 'a 'b)) 'a)].
 int_mod_low : [(= (<= 1 'b) true) -> (= (<= 0 (mod 'a 'b)) true)].

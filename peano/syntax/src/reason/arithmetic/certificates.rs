@@ -246,7 +246,10 @@ impl Reasoner<'_> {
 
     /// The bound whose sum is `number`.
     fn positive(&mut self, number: i128) -> Option<Fact> {
-        let one = self.roles.zero_le_one().map(|(claim, proof)| Fact { claim, proof })?;
+        let one = self
+            .signature
+            .get("int_zero_le_one")
+            .map(|law| Fact { claim: law.ty, proof: law.constant })?;
         match number {
             1 => Some(one),
             _ if number == 2 || number % 2 == 1 => {

@@ -21,7 +21,7 @@ impl Reasoner<'_> {
     }
 
     pub(in crate::reason) fn computed(&mut self, term: Term) -> Outcome<Option<Equal>> {
-        if !self.has_order() {
+        if !self.has_integers() {
             return Ok(None);
         }
         let notation = self.notation();

@@ -11,7 +11,7 @@ use crate::tactic::{Equation, Terms};
 impl Reasoner<'_> {
     pub(in crate::reason) fn are_distinct_numerals(&self, left: Term, right: Term) -> bool {
         let value = |term| self.notation().value(self.env, term);
-        self.has_order()
+        self.has_integers()
             && value(left).is_some_and(|ours| value(right).is_some_and(|it| it != ours))
     }
 
@@ -59,7 +59,7 @@ impl Reasoner<'_> {
     /// and an equation is absurd or is solved.
     pub(in crate::reason) fn improved(&mut self, fact: Fact) -> Outcome<Option<Fact>> {
         let Some(Related { left, relation, right }) =
-            self.has_order().then(|| self.related(fact.claim)).flatten()
+            self.has_integers().then(|| self.related(fact.claim)).flatten()
         else {
             return Ok(None);
         };
@@ -147,7 +147,7 @@ impl Reasoner<'_> {
     }
 
     fn integer_difference(&mut self, Equation { ty, left, right }: Equation) -> Option<Polynomial> {
-        (self.has_order() && ty == self.notation().0.sort).then_some(())?;
+        (self.has_integers() && ty == self.notation().0.sort).then_some(())?;
         self.difference(left, right)
     }
 

@@ -23,9 +23,8 @@ const MAX_FACTS: usize = 48;
 const ROWS_PER_WORK: usize = 4;
 
 impl Reasoner<'_> {
-    /// Whether the theory has integers and says that `0 <= 1`. Their other laws also hold modulo 2.
-    pub(super) fn has_order(&self) -> bool {
-        self.roles.zero_le_one().is_some()
+    pub(super) fn has_integers(&self) -> bool {
+        self.signature.program().integers().is_some()
     }
 
     /// Asks `question` of all that is known about the monomials of `subject`.
