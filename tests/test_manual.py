@@ -42,6 +42,16 @@ def test_the_problems_page(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_programs_page(tmp_path):
+    program("lean", "Lean 4")
+    for content in blocks("programs.md", "peano"):
+        (tmp_path / content.split()[1]).write_text(content)
+    printed = type_commands("programs.md", tmp_path)
+    assert "rev_rev: proved" in printed and "rev_same: refuted" in printed
+    assert "rev_rev: ok" in printed and "twice: ok" in printed and "sorryAx" not in printed
+
+
+@pytest.mark.slow
 def test_the_commands_page(tmp_path):
     printed = type_commands("commands.md", tmp_path)
     assert "1 of 1 proofs hold" in printed and "statement: refuted" in printed
