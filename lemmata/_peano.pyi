@@ -132,6 +132,9 @@ class Analyser:
     def generalisations(self, statements: Sequence[str]) -> list[str | None]:
         """Each simplified and generalised; None if that is refuted or follows at once."""
 
+    def simplified(self, statements: Sequence[str]) -> list[list[str] | None]:
+        """The goals that `simplify` leaves of each; None if rewriting does not end."""
+
     def pairs(self, statements: Sequence[str]) -> list[str]:
         """Statements that relate subterms on which all tests agree, smallest first."""
 
@@ -143,6 +146,21 @@ class Saturation:
     def advance(self, work: int) -> str: ...
     def is_done(self) -> bool: ...
     def laws(self, count: int) -> str: ...
+
+@final
+class Explorer:
+    """Finds laws by testing. A unit of work takes a microsecond or two."""
+
+    def __new__(cls, engine: Engine, goals: Sequence[str]) -> Explorer: ...
+    def is_done(self) -> bool: ...
+    def algebra(self) -> list[str]:
+        """The laws of its binary operations. To be asked for first, and once."""
+
+    def enumerate(self, work: int) -> list[str]:
+        """The next laws of the goals' functions, smallest first."""
+
+    def speculate(self, stuck: Sequence[str], depth: int, work: int) -> list[str]:
+        """Laws for the terms of `stuck`. `depth` is the work that may go into one of those."""
 
 @final
 class Searches:

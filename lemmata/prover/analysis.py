@@ -64,6 +64,10 @@ class Analyser:
         """Each simplified and generalised; None if that is refuted or follows at once."""
         return in_chunks(self._engine.generalisations, statements, self._threads)
 
+    def simplified(self, statements: Sequence[str]) -> list[list[str] | None]:
+        """The goals that `simplify` leaves of each; None if rewriting does not end."""
+        return in_chunks(self._engine.simplified, statements, self._threads)
+
     def appraisals(self, statements: Sequence[str]) -> list[Appraisal]:
         def appraise(chunk: Sequence[str]) -> list[Appraisal]:
             return msgspec.json.decode(self._engine.appraisals(chunk), type=list[Appraisal])

@@ -84,6 +84,14 @@ impl Analyser {
         self.each(py, statements, |each, text| each.generalisation(text))
     }
 
+    fn simplified(
+        &self,
+        py: Python<'_>,
+        statements: Vec<String>,
+    ) -> PyResult<Vec<Option<Vec<String>>>> {
+        self.each(py, statements, |each, text| each.simplified(text))
+    }
+
     fn appraisals(&self, py: Python<'_>, statements: Vec<String>) -> PyResult<String> {
         let appraisals = self.each(py, statements, |each, text| each.appraise(text))?;
         serde_json::to_string(&appraisals).map_err(engine_error)

@@ -7,6 +7,7 @@ mod arrays;
 mod attempt;
 mod boundary;
 mod engine;
+mod explorer;
 mod files;
 mod sampler;
 mod saturation;
@@ -29,6 +30,7 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<attempt::Attempt>()?;
     module.add_class::<attempt::CheckedFile>()?;
     module.add_class::<analyser::Analyser>()?;
+    module.add_class::<explorer::Explorer>()?;
     module.add_class::<sampler::Sampler>()?;
     module.add_class::<saturation::Saturation>()?;
     module.add_class::<searches::Searches>()?;

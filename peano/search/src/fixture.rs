@@ -28,6 +28,23 @@ pub const BAGS: &str = "nat : type. bag : type. = : [nat -> nat -> prop].
     count_add : [('b : bag) -> (= (count (add 'b)) (s (count 'b)))].
     count_shake : [('b : bag) -> (= (count (shake 'b)) (count 'b))].";
 
+pub const PROGRAM: &str =
+    "data bool { false. true. } data nat { Z. S nat. } data list { nil. cons nat list. }
+    function plus : [nat -> nat -> nat] { (plus Z 'b) = 'b. (plus (S 'a) 'b) = (S (plus 'a 'b)). }
+    function le : [nat -> nat -> bool] {
+        (le Z 'b) = true. (le (S 'a) Z) = false. (le (S 'a) (S 'b)) = (le 'a 'b). }
+    function app : [list -> list -> list] {
+        (app nil 'ys) = 'ys. (app (cons 'x 'xs) 'ys) = (cons 'x (app 'xs 'ys)). }
+    function rev : [list -> list] {
+        (rev nil) = nil. (rev (cons 'x 'xs)) = (app (rev 'xs) (cons 'x nil)). }
+    function onto : [list -> list -> list] {
+        (onto nil 'ys) = 'ys. (onto (cons 'x 'xs) 'ys) = (onto 'xs (cons 'x 'ys)). }
+    function len : [list -> nat] { (len nil) = Z. (len (cons 'x 'xs)) = (S (len 'xs)). }
+    function insert : [nat -> list -> list] {
+        (insert 'a nil) = (cons 'a nil).
+        (insert 'a (cons 'b 'bs)) = (cons 'a (cons 'b 'bs)) if (le 'a 'b) = true.
+        (insert 'a (cons 'b 'bs)) = (cons 'b (insert 'a 'bs)) if (le 'a 'b) = false. }";
+
 pub const ZERO_ADD: &str = "[('a : nat) -> (= (+ z 'a) 'a)]";
 pub const ADD_COMM: &str = "[('a : nat) -> ('b : nat) -> (= (+ 'a 'b) (+ 'b 'a))]";
 pub const ZERO_ADD_PROOF: &str = "apply nat_ind.
@@ -39,6 +56,12 @@ pub const ZERO_ADD_PROOF: &str = "apply nat_ind.
 
 pub fn settings() -> Settings {
     serde_json::from_str(include_str!("../tests/settings.json")).unwrap()
+}
+
+pub fn big_steps() -> Settings {
+    let mut settings = settings();
+    settings.moves.big_steps = true;
+    settings
 }
 
 /// A time at which no test is still running.
@@ -82,7 +105,15 @@ impl State {
 
     /// Its inputs are still in the goal.
     pub fn posed(engine: Engine, statement: &str) -> Self {
-        let mut mover = engine.mover(settings().moves);
+        State::under(settings(), engine, statement)
+    }
+
+    pub fn with_big_steps(engine: Engine, statement: &str) -> Self {
+        State::under(big_steps(), engine, statement)
+    }
+
+    fn under(settings: Settings, engine: Engine, statement: &str) -> Self {
+        let mut mover = engine.mover(settings.moves);
         let goal = engine.calculus.statement(&mut mover.env, statement).unwrap();
         let goal = mover.env.normalise(goal).unwrap();
         State { engine, mover, context: Context::default(), goal }

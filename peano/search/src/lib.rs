@@ -42,7 +42,7 @@ pub use api::{
     Analyser, Appraisal, Attempt, CheckedProof, Description, Engine, HypothesisText, Lockstep,
     Policy, ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,
 };
-pub use conjecture::Sampler;
+pub use conjecture::{Explorer, Sampler};
 pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
 pub use moves::MoveSettings;
 pub use oracle::Method;

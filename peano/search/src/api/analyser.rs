@@ -1,13 +1,13 @@
 //! What can be said of a statement without a search: whether it is false, trivial, or new.
 
 use peano_kernel::{Node, Term};
-use peano_syntax::{Equation, Terms, input_names};
+use peano_syntax::{Equation, Subgoal, Tactic, Terms, input_names};
 use serde::Serialize;
 
 use super::engine::Engine;
 use crate::conjecture::pairs;
 use crate::moves::{MoveSettings, Mover};
-use crate::oracle::{Effort, Simplifier, TestResult, generalise};
+use crate::oracle::{Effort, Simplifier, TestResult, canonical_text, generalise};
 use crate::theory::{Claim, Context, Entry, Provenance};
 
 /// So many of a statement's hypotheses are tested for being needless.
@@ -120,6 +120,19 @@ impl<'a> Analyser<'a> {
             && !Simplifier::joins(&calculus, env, &general)
             && !self.mover.is_immediate(statement);
         Ok(is_new.then(|| calculus.show(&self.mover.env, statement)))
+    }
+
+    /// The goals that `simplify` leaves of the statement; `None` if rewriting does not end.
+    pub fn simplified(&mut self, text: &str) -> Result<Option<Vec<String>>, String> {
+        let statement = self.read(text)?.0;
+        let Mover { calculus, env, .. } = &mut self.mover;
+        if calculus.equality().is_none() {
+            return Ok(Some(vec![calculus.show(env, statement)]));
+        }
+        let goal = Subgoal::open(env, calculus.signature(), statement);
+        let left = calculus.reasoner(env, &calculus.lemmas, false).take(&goal, &Tactic::Simplify);
+        let show = |goal| canonical_text(calculus, env, goal);
+        Ok(left.ok().map(|left| left.goals.into_iter().map(show).collect()))
     }
 
     /// Statements that relate subterms of `texts` on which all tests agree, smallest first.

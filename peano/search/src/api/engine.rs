@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use peano_syntax::Theory;
 
-use crate::conjecture::{Grammar, Sampler, encode_conjecture};
+use crate::conjecture::{Explorer, Grammar, Sampler, encode_conjecture};
 use crate::encode::{Encoded, Vocabulary, encode_lesson, encode_rules, trait_rows};
 use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Method, Testers};
@@ -50,6 +50,11 @@ impl Engine {
     /// `count` conjectures of at most `limit` choices each, prompted with the difficulty `label`.
     pub fn sampler(&self, count: usize, limit: usize, label: usize, seed: u64) -> Sampler {
         Sampler::new(self.calculus.clone(), self.grammar.clone(), count, limit, label, seed)
+    }
+
+    /// For the laws that bear on `goals`, or for all if there are none.
+    pub fn explorer(&self, goals: &[String]) -> Result<Explorer, String> {
+        Explorer::new(self.calculus.clone(), self.testers.clone(), goals)
     }
 
     pub fn token_rows(&self) -> usize {

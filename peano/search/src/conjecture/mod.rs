@@ -4,12 +4,14 @@
 //! proposition within the length limit.
 
 mod draft;
+mod exploration;
 mod grammar;
 mod pairs;
 mod sampler;
 mod spelling;
 mod subgoals;
 
+pub use exploration::Explorer;
 pub use grammar::Grammar;
 pub use pairs::pairs;
 pub use sampler::{Sampler, encode_conjecture};

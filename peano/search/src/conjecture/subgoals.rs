@@ -5,9 +5,10 @@ use peano_syntax::Terms;
 use rustc_hash::FxHashSet;
 
 use super::grammar::Grammar;
-use crate::oracle::{Simplifier, Testers, generalise};
+use crate::moves::Mover;
+use crate::oracle::{Simplifier, Testers, canonical_text, generalise};
 use crate::theory::Claim;
-use crate::tree::{Graph, ROOT, Status};
+use crate::tree::{Graph, NodeId, ROOT, Status};
 
 /// For each conjecture that is wanted: how many subgoals are simplified, and how many generalised.
 const SIMPLIFIED: usize = 30;
@@ -17,12 +18,27 @@ const GENERALISED: usize = 3;
 const MAX_SIZE: u32 = 100;
 const MAX_OWN_SIZE: u32 = 1000;
 
+/// Search has simplified and generalised these itself: they are the goals that stand on their own.
+fn stuck_in_program(graph: &mut Graph, wanted: usize) -> Vec<String> {
+    let is_stuck = |&id: &NodeId| {
+        matches!(graph.nodes[id].status, Status::Open | Status::Stuck) && graph.is_most_general(id)
+    };
+    let mut stuck: Vec<NodeId> = (ROOT + 1..graph.nodes.len()).filter(is_stuck).collect();
+    stuck.sort_by_key(|&id| graph.mover.env.size(graph.nodes[id].goal));
+    let Mover { calculus, env, .. } = &mut graph.mover;
+    let show = |id: NodeId| canonical_text(calculus, env, graph.nodes[id].goal);
+    stuck.into_iter().take(wanted).map(show).collect()
+}
+
 pub fn stuck_subgoals(
     graph: &mut Graph,
     testers: &Testers,
     grammar: &Grammar,
     wanted: usize,
 ) -> Vec<String> {
+    if graph.is_program() {
+        return stuck_in_program(graph, wanted);
+    }
     let env = &graph.mover.env;
     let max_size = graph
         .mover

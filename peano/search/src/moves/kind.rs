@@ -124,6 +124,11 @@ impl<Result> Move<Result> {
         std::ptr::eq(self.kind, kind)
     }
 
+    /// It is a big step that only simplifies or generalises.
+    pub fn restates(&self) -> bool {
+        matches!(self.tactic.as_deref(), Some(Tactic::Simplify | Tactic::Generalise(_)))
+    }
+
     pub fn effect(&self) -> Effect {
         self.kind.effect
     }

@@ -9,6 +9,8 @@ mod mover;
 mod prior;
 mod recipe;
 mod reduction;
+#[cfg(test)]
+mod tests;
 
 pub use expansion::{MoveSettings, Offer};
 pub use instances::open_parameters_are_cut;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Lemmas, Mode, Printer, Reasoner, Reduction, Subgoal, Tactic, Terms};
+use peano_syntax::{Lemmas, Printer, Reasoner, Reduction, Subgoal, Tactic, Terms};
 use smallvec::SmallVec;
 
 use super::expansion::{Analysis, Expansion};
@@ -14,8 +14,6 @@ use super::prior;
 use super::recipe::Recipe;
 use crate::theory::{Calculus, Provenance};
 
-/// What one step may spend on rewriting. Usual ones take a few hundred.
-const WORK: u32 = 20_000;
 /// A state tries no more tactics of one kind.
 const MAX_CANDIDATES: usize = 48;
 
@@ -102,19 +100,6 @@ impl Expansion<'_> {
                 return;
             }
         }
-    }
-}
-
-impl Calculus {
-    /// The theory has big steps.
-    pub(crate) fn reasoner<'a>(
-        &'a self,
-        env: &'a mut Env,
-        lemmas: &'a Lemmas,
-        proves: bool,
-    ) -> Reasoner<'a> {
-        Reasoner::new(env, self.signature(), lemmas, Mode { proves, work: WORK })
-            .expect("roles need equality")
     }
 }
 

@@ -3,8 +3,6 @@
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Equation, Terms, distinct_arguments};
 
-use super::instances::with_instances;
-use super::test_record::TestRecord;
 use super::tester::{Effort, TestResult};
 use super::testers::Testers;
 use crate::theory::{Calculus, Claim};
@@ -13,8 +11,6 @@ use crate::theory::{Calculus, Claim};
 const MAX_OCCURRENCES: u32 = 8;
 /// The nodes of all candidates together. One that holds has met every case, and counts for more.
 const MAX_WORK: usize = 1 << 20;
-/// The same for one state of a search.
-const MAX_STATE_WORK: usize = 1 << 16;
 const WEIGHT_IF_HOLDS: usize = 32;
 
 /// `None` if the claim itself is refuted. One that no tester can interpret stays as it is. New
@@ -45,91 +41,17 @@ pub fn generalise(
     (!is_refuted).then(|| claim.oriented(env, calculus.equality()))
 }
 
-/// More general claims than a goal of search, the most general first. The last few steps towards
-/// that may have gone too far, or another way may be easier to prove, so those come too.
-pub fn generalisations(
-    calculus: &Calculus,
-    tests: &mut TestRecord,
-    env: &mut Env,
-    claim: Claim,
-) -> Vec<Claim> {
-    let result = tests.test(env, &claim);
-    if !result.holds() {
-        // The hypothesis of an induction is never needed for its step to be true.
-        let mut plain = claim.clone();
-        plain.hypotheses.retain(|&hypothesis| !matches!(env.node(hypothesis), Node::Pi(..)));
-        return (result == TestResult::Unknown && plain != claim)
-            .then_some(plain)
-            .into_iter()
-            .collect();
-    }
-    let signature = calculus.signature();
-    let mut generaliser = Generaliser {
-        calculus,
-        holds: &mut |env, claim| tests.test(env, claim).holds(),
-        is_variable_sort: &|env, ty| {
-            signature.is_type_of_values(env, ty) && matches!(env.node(ty), Node::Const(_))
-        },
-        env,
-        claim: claim.clone(),
-        work_left: MAX_STATE_WORK,
-    };
-    if result == TestResult::Vacuous {
-        generaliser.drop_conclusion();
-    }
-    while generaliser.drop_hypothesis() {}
-    let (plain, mut found) = (generaliser.claim.clone(), Vec::new());
-    while generaliser.step() {
-        found.insert(0, generaliser.claim.clone());
-    }
-    found.drain(1.min(found.len())..found.len().saturating_sub(1).max(1.min(found.len())));
-    let informed = with_instances(generaliser.env, signature, &claim);
-    for subterm in repeated_subterms(generaliser.env, &informed) {
-        let mut replaces = |start: &Claim| {
-            generaliser.claim = start.clone();
-            generaliser.replace(subterm, |_| true)
-        };
-        if replaces(&plain) || (informed != plain && replaces(&informed)) {
-            while generaliser.drop_hypothesis() {}
-            let first = generaliser.claim.clone();
-            while generaliser.step() {}
-            found.extend([generaliser.claim.clone(), first]);
-        }
-    }
-    found.insert(1.min(found.len()), plain);
-    let mut distinct = vec![claim.close(env)];
-    found.retain(|each| {
-        let statement = each.close(env);
-        !distinct.contains(&statement) && {
-            distinct.push(statement);
-            true
-        }
-    });
-    found
-}
-
-/// Those that are no variables and occur twice, the outermost first.
-fn repeated_subterms(env: &Env, claim: &Claim) -> Vec<Term> {
-    let mut subterms = distinct_arguments(env, claim.parts(), usize::MAX);
-    subterms.retain(|&term| {
-        let count = || claim.parts().map(|part| occurrences(env, part, term)).sum::<u32>();
-        let is_value = !claim.parts().any(|part| part == term);
-        is_value && matches!(env.node(term), Node::App(..)) && env.locals(term) > 0 && count() > 1
-    });
-    subterms
-}
-
-struct Generaliser<'a> {
-    calculus: &'a Calculus,
-    holds: &'a mut dyn FnMut(&mut Env, &Claim) -> bool,
-    is_variable_sort: &'a dyn Fn(&Env, Term) -> bool,
-    env: &'a mut Env,
-    claim: Claim,
-    work_left: usize,
+pub(super) struct Generaliser<'a> {
+    pub calculus: &'a Calculus,
+    pub holds: &'a mut dyn FnMut(&mut Env, &Claim) -> bool,
+    pub is_variable_sort: &'a dyn Fn(&Env, Term) -> bool,
+    pub env: &'a mut Env,
+    pub claim: Claim,
+    pub work_left: usize,
 }
 
 impl Generaliser<'_> {
-    fn step(&mut self) -> bool {
+    pub(super) fn step(&mut self) -> bool {
         self.drop_hypothesis()
             || self.drop_shared_context()
             || self.replace_subterm()
@@ -147,7 +69,7 @@ impl Generaliser<'_> {
     }
 
     /// Those with binders go first, since each is mostly the hypothesis of an induction.
-    fn drop_hypothesis(&mut self) -> bool {
+    pub(super) fn drop_hypothesis(&mut self) -> bool {
         let mut places: Vec<usize> = (0..self.claim.hypotheses.len()).rev().collect();
         places.sort_by_key(|&place| {
             !matches!(self.env.node(self.claim.hypotheses[place]), Node::Pi(..))
@@ -156,7 +78,7 @@ impl Generaliser<'_> {
     }
 
     /// Hypotheses that never hold together deny the last of them that is a test.
-    fn drop_conclusion(&mut self) -> bool {
+    pub(super) fn drop_conclusion(&mut self) -> bool {
         let Some(equality) = self.calculus.equality() else { return false };
         (0..self.claim.hypotheses.len()).rev().any(|place| {
             let Some(sides) = Equation::of(self.env, equality, self.claim.hypotheses[place]) else {
@@ -192,18 +114,20 @@ impl Generaliser<'_> {
 
     fn split_variable(&mut self) -> bool {
         self.claim.variables(self.env).into_iter().any(|variable| {
-            let count =
-                self.claim.parts().map(|part| occurrences(self.env, part, variable)).sum::<u32>();
-            // The first occurrence stays, since the other half of the subsets is only a renaming.
-            let subsets =
-                if count <= MAX_OCCURRENCES { 1u32 << count.saturating_sub(1) } else { 0 };
-            (1..subsets)
-                .any(|subset| self.replace(variable, |number| (subset << 1) >> number & 1 == 1))
+            self.subsets(variable)
+                .any(|subset| self.replace(variable, |number| subset >> number & 1 == 1))
         })
     }
 
+    /// The sets of its occurrences that might get a variable of their own, as bits. The first
+    /// occurrence stays, since the other half of the subsets is only a renaming.
+    pub(super) fn subsets(&self, variable: Term) -> impl Iterator<Item = u32> + use<> {
+        let count: u32 = self.claim.parts().map(|part| occurrences(self.env, part, variable)).sum();
+        (2..if count <= MAX_OCCURRENCES { 1 << count } else { 0 }).step_by(2)
+    }
+
     /// Tries a new variable in place of those occurrences of `subterm` whose numbers are chosen.
-    fn replace(&mut self, subterm: Term, is_chosen: impl Fn(u32) -> bool) -> bool {
+    pub(super) fn replace(&mut self, subterm: Term, is_chosen: impl Fn(u32) -> bool) -> bool {
         if self.work_left == 0 {
             return false;
         }
@@ -217,7 +141,7 @@ impl Generaliser<'_> {
     }
 }
 
-fn occurrences(env: &Env, term: Term, wanted: Term) -> u32 {
+pub(super) fn occurrences(env: &Env, term: Term, wanted: Term) -> u32 {
     match env.node(term) {
         _ if term == wanted => 1,
         Node::App(a, b) | Node::Lam(a, b) | Node::Pi(a, b) => {

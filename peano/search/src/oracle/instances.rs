@@ -2,7 +2,7 @@
 //! hypothesis shares a term with the goal can both be generalised at that term.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Clause, Signature, Terms, Values, distinct_arguments};
+use peano_syntax::{Clause, Lemmas, Signature, Terms, Values, distinct_arguments};
 
 use crate::theory::Claim;
 
@@ -29,6 +29,26 @@ pub fn with_instances(env: &mut Env, signature: &Signature, claim: &Claim) -> Cl
         hypotheses.extend(instances.into_iter().take(MAX_INSTANCES));
     }
     Claim { hypotheses, goal: claim.goal }
+}
+
+/// What the lemmas say of the value of `call`, such as that a list is as long as its reverse. A
+/// variable in its place may be assumed to be such a value, as in ACL2's generalisation rules.
+pub fn known_of(env: &mut Env, lemmas: &Lemmas, call: Term) -> Vec<Term> {
+    let mut known = Vec::new();
+    for clause in lemmas.clauses().filter(|clause| clause.premises.is_empty()) {
+        let sides = env.spine(clause.conclusion.term).1;
+        let mut inner = sides.iter().flat_map(|&side| env.spine(side).1);
+        let values = inner.find_map(|pattern| {
+            let mut values = clause.no_values();
+            let fits = env.head(pattern) == env.head(call)
+                && clause.part(pattern).fits(env, call, &mut values);
+            (fits && values.iter().all(Option::is_some)).then_some(values)
+        });
+        known.extend(values.and_then(|values| clause.conclusion.filled(env, &values)));
+    }
+    known.retain(|&fact| env.is_proposition(fact));
+    known.truncate(MAX_INSTANCES);
+    known
 }
 
 /// The ways in which a call in the conclusion of `clause` is among `subterms`, the largest first.

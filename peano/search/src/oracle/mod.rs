@@ -1,5 +1,7 @@
 //! What can be told of a claim without a search: by testing it, and by rewriting it.
 
+mod canonical;
+mod generalisations;
 mod generalise;
 mod instances;
 mod simplify;
@@ -7,8 +9,10 @@ mod test_record;
 mod tester;
 mod testers;
 
-pub use generalise::{generalisations, generalise};
+pub use canonical::{canonical, canonical_text};
+pub use generalisations::generalisations;
+pub use generalise::generalise;
 pub use simplify::Simplifier;
 pub use test_record::TestRecord;
-pub use tester::{Effort, Method, TestResult};
+pub use tester::{CASES, Effort, Method, TestResult};
 pub use testers::Testers;

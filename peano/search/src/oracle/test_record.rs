@@ -1,9 +1,10 @@
 //! Quick tests within one search, each made once.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use peano_kernel::{Env, Term};
-use rustc_hash::FxHashMap;
+use peano_kernel::Env;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tester::{Effort, TestResult};
 use super::testers::Testers;
@@ -11,8 +12,9 @@ use crate::theory::Claim;
 
 pub struct TestRecord {
     testers: Arc<Testers>,
-    /// By the closed statement, so that a renaming counts as the same claim.
-    results: FxHashMap<Term, TestResult>,
+    /// By a hash of its shape, so that a renaming counts as the same claim. A collision would only
+    /// misguide a search.
+    results: FxHashMap<u64, TestResult>,
 }
 
 impl TestRecord {
@@ -20,12 +22,8 @@ impl TestRecord {
         TestRecord { testers, results: FxHashMap::default() }
     }
 
-    pub fn test(&mut self, env: &mut Env, claim: &Claim) -> TestResult {
-        let statement = claim.close(env);
-        // The closed form is tested, so that the result does not depend on which renaming came first.
-        *self.results.entry(statement).or_insert_with(|| {
-            let claim = Claim::open(env, statement);
-            self.testers.test(env, &claim, Effort::Quick)
-        })
+    pub fn test(&mut self, env: &Env, claim: &Claim) -> TestResult {
+        let key = FxBuildHasher.hash_one(claim.shape(env));
+        *self.results.entry(key).or_insert_with(|| self.testers.test(env, claim, Effort::Quick))
     }
 }

@@ -39,8 +39,16 @@ pub enum Method {
     Sifting,
 }
 
-/// For each assignment, a hash of a term's value and its type, unless that cannot be told.
-pub type Samples = Vec<Option<u64>>;
+pub const CASES: u32 = 64;
+
+#[derive(Default)]
+pub struct Samples {
+    /// For each assignment, a hash of a term's value and its type, unless that cannot be told. There
+    /// are none if too many cannot.
+    pub values: Vec<Option<u64>>,
+    /// What finding them took, in steps of about ten nanoseconds.
+    pub steps: u64,
+}
 
 /// A claim, and what its author calls some of its variables.
 pub type Named<'a> = (&'a Claim, &'a [(Term, String)]);
@@ -69,8 +77,9 @@ pub trait Tester: Send + Sync {
         None
     }
 
-    /// The values of `term`, of type `ty`, under fixed assignments to `variables`.
-    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples>;
+    /// The values of a term, given with its type, under the assignments to `variables` that have
+    /// these numbers. Those are fixed, and below [`CASES`].
+    fn values(&self, env: &Env, variables: &[Term], typed: (Term, Term), cases: &[u32]) -> Samples;
 }
 
 #[cfg(test)]

@@ -31,6 +31,9 @@ pub fn hindsight(
     if wanted == 0 {
         return Ok(found);
     }
+    if graph.is_program() {
+        return lemmas_on_the_way(graph, solutions, wanted);
+    }
     let mut seen = FxHashSet::from_iter([graph.nodes[ROOT].goal]);
     let achieved = achieved_goals(graph, solutions, rng);
     for each in achieved.into_iter().take(wanted.saturating_mul(TRIES_PER_THEOREM)) {
@@ -50,6 +53,28 @@ pub fn hindsight(
         }
     }
     Ok(found)
+}
+
+/// The smallest solved goals of big steps that stand on their own.
+fn lemmas_on_the_way(
+    graph: &mut Graph,
+    solutions: &Solutions,
+    wanted: usize,
+) -> Result<Vec<Proof>, String> {
+    let is_lemma = |&id: &NodeId| solutions.short(id).is_some() && graph.is_most_general(id);
+    let mut solved: Vec<NodeId> = (ROOT + 1..graph.nodes.len()).filter(is_lemma).collect();
+    solved.sort_by_key(|&id| graph.mover.env.size(graph.nodes[id].goal));
+    graph.with_env(|graph, env| {
+        let derivations: Vec<_> = solved
+            .iter()
+            .take(wanted)
+            .filter_map(|&id| solutions.derivation(graph, env, id))
+            .collect();
+        derivations
+            .iter()
+            .map(|each| certify(&graph.mover.calculus, env, each.goal, each))
+            .collect()
+    })
 }
 
 /// A place in the graph that may hold a theorem.

@@ -2,8 +2,8 @@
 
 use peano_kernel::{Env, Equality, Node, Term};
 use peano_syntax::{
-    Declaration, Diagnostic, Equation, Fact, Lemmas, Origin, Printer, Role, Signature, Telescope,
-    Terms, Theory, Usage, parse_statement, subjects_of,
+    Declaration, Diagnostic, Equation, Fact, Lemmas, Mode, Origin, Printer, Reasoner, Role,
+    Signature, Telescope, Terms, Theory, Usage, parse_statement, subjects_of,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,6 +21,9 @@ const MAX_AXIOM_SIZE: u32 = 1024;
 /// So many constants of each type are at hand in every state. A rewrite guesses no others, since it
 /// gives a move for each guess at each position.
 pub const COMMON_CONSTANTS: usize = 8;
+
+/// What one big step may spend on rewriting. Usual ones take a few hundred.
+const WORK: u32 = 20_000;
 
 /// Immutable, and shared by all searches. Each works in its own clone of the environment.
 #[derive(Clone)]
@@ -120,11 +123,7 @@ impl Calculus {
             && roles.has_sorts()
             && roles.rules().iter().all(|rule| provenances.contains_key(rule));
         Ok(Calculus {
-            lemmas: if has_big_steps {
-                lemmas_among(&env, &signature, &chosen)
-            } else {
-                Lemmas::default()
-            },
+            lemmas: lemmas_among(&env, &signature, &chosen),
             has_big_steps,
             provenances,
             axiom_size: sizes.fold(USUAL_AXIOM_SIZE, u32::max).min(MAX_AXIOM_SIZE),
@@ -156,9 +155,7 @@ impl Calculus {
             let constant = constant.ok_or_else(refusal)?;
             signature.add_unwritten(env, name, constant, Role::Proved).map_err(|_| refusal())?;
             let claim = (constant, env.infer(constant).map_err(|_| refusal())?);
-            if self.has_big_steps {
-                laws.add(env, signature, Fact { claim: claim.1, proof: constant });
-            }
+            laws.add(env, signature, Fact { claim: claim.1, proof: constant });
             let provenance = Provenance::Lemma(self.premise_rules().count() as u32 + place);
             rules.push(self.rule(env, claim, provenance));
         }
@@ -170,6 +167,17 @@ impl Calculus {
     /// A proof and its statement as a rule that has no annotations.
     pub(crate) fn rule(&self, env: &mut Env, claim: (Term, Term), provenance: Provenance) -> Rule {
         Rule::new(env, self.equality(), &self.precedence, claim, provenance, &Usage::default())
+    }
+
+    /// The theory has equality.
+    pub(crate) fn reasoner<'a>(
+        &'a self,
+        env: &'a mut Env,
+        lemmas: &'a Lemmas,
+        proves: bool,
+    ) -> Reasoner<'a> {
+        Reasoner::new(env, self.signature(), lemmas, Mode { proves, work: WORK })
+            .expect("callers see to that")
     }
 
     /// That of a premise.

@@ -1,7 +1,7 @@
 //! A statement with its inputs introduced, in which form it is tested and reshaped.
 
 use peano_kernel::{Env, Equality, Node, Term};
-use peano_syntax::{Equation, Terms, visit_arguments};
+use peano_syntax::{Equation, Subgoal, Terms, visit_arguments};
 
 use super::state::{Context, Entry};
 
@@ -105,8 +105,29 @@ impl Claim {
     }
 
     pub fn close(&self, env: &mut Env) -> Term {
-        let body = self.hypotheses.iter().rev().fold(self.goal, |rest, &first| env.pi(first, rest));
-        self.variables(env).into_iter().rev().fold(body, |rest, local| env.forall(local, rest))
+        let variables = self.variables(env);
+        Subgoal::close(env, &variables, &self.hypotheses, self.goal).0
+    }
+
+    /// The same for claims that differ only in the numbers of their variables. It builds no term.
+    pub fn shape(&self, env: &Env) -> Vec<Node> {
+        let (variables, mut shape) = (self.variables(env), Vec::with_capacity(self.size(env)));
+        for part in self.parts() {
+            env.any_part(part, |term| {
+                shape.push(match env.node(term) {
+                    Node::Local(_, ty) => Node::Local(
+                        variables.iter().take_while(|&&it| it != term).count() as u32,
+                        ty,
+                    ),
+                    Node::App(..) => Node::App(Env::KIND, Env::KIND),
+                    Node::Lam(..) => Node::Lam(Env::KIND, Env::KIND),
+                    Node::Pi(..) => Node::Pi(Env::KIND, Env::KIND),
+                    leaf => leaf,
+                });
+                false
+            });
+        }
+        shape
     }
 }
 

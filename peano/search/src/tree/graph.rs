@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use peano_kernel::{Env, Term};
+use peano_syntax::Terms;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
@@ -76,6 +77,8 @@ pub struct Node {
     /// Once it is open, the likeliest is last.
     pub untried: Vec<Untried>,
     pub is_refuted: bool,
+    /// It was expanded, and could be neither simplified nor generalised.
+    is_most_general: bool,
     /// Each as a node and the index of its edge. The first is where this state was found.
     pub parents: SmallVec<[(u32, u32); 1]>,
     /// The network's value; none for a state with one move.
@@ -106,6 +109,13 @@ pub struct Graph {
     first_term: usize,
     /// Subgoals that they refute are dead at once.
     testers: Option<Arc<Testers>>,
+}
+
+/// Some hypothesis has binders of its own, as that of an induction does.
+fn has_rules(env: &Env, goal: Term) -> bool {
+    let peano_kernel::Node::Pi(input, rest) = env.node(goal) else { return false };
+    (matches!(env.node(input), peano_kernel::Node::Pi(..)) && !env.has_bound(rest, 0))
+        || has_rules(env, rest)
 }
 
 impl Graph {
@@ -145,6 +155,17 @@ impl Graph {
         self.mover.takes_big_steps(self.context(node), self.nodes[node].goal)
     }
 
+    /// Whether all its moves are big steps.
+    pub fn is_program(&self) -> bool {
+        self.takes_big_steps(ROOT)
+            && self.mover.calculus.is_program(&self.mover.env, self.nodes[ROOT].goal)
+    }
+
+    /// Whether the goal of a big step would serve as a lemma just as it is.
+    pub fn is_most_general(&self, node: NodeId) -> bool {
+        self.nodes[node].is_most_general && !has_rules(&self.mover.env, self.nodes[node].goal)
+    }
+
     pub fn context(&self, node: NodeId) -> &Context {
         &self.contexts[self.nodes[node].context]
     }
@@ -168,6 +189,7 @@ impl Graph {
         let node = &mut self.nodes[id];
         let mut moves = self.mover.moves(&self.contexts[node.context], node.goal);
         self.expansions += 1;
+        node.is_most_general = !moves.list.iter().any(|offer| offer.step.restates());
         self.capped += moves.capped as u32;
         let closing = moves.list.iter().position(|offer| offer.step.closes);
         if let Some(only) = closing.or((moves.list.len() == 1).then_some(0)) {
@@ -260,6 +282,7 @@ impl Graph {
                 edges: Vec::new(),
                 untried: Vec::new(),
                 is_refuted: false,
+                is_most_general: false,
                 parents: SmallVec::new(),
                 estimate: None,
                 value: 0.0,

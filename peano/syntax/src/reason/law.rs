@@ -38,7 +38,8 @@ pub struct Direction {
 }
 
 impl Law {
-    /// An equation that neither way is simpler runs as written if it is a lemma. A hypothesis then
+    /// An equation that neither way is simpler runs as written if it is a lemma, unless it defines
+    /// a function the other way. A hypothesis then
     /// waits for a step that uses it.
     pub fn new(order: &Order, fact: Fact, is_lemma: bool) -> Self {
         let Order { env, signature, .. } = *order;
@@ -122,9 +123,25 @@ fn directions(
         None if is_permutation(env, sides) => {
             [direction(false, true), direction(true, true)].into_iter().flatten().collect()
         }
-        None if is_lemma => rewrites().find(|it| !repeats(it)).into_iter().collect(),
+        None if is_lemma => {
+            let ending = || rewrites().filter(|it| !repeats(it));
+            ending()
+                .find(|it| is_definition(env, it.sides))
+                .or(ending().next())
+                .into_iter()
+                .collect()
+        }
         _ => chosen.into_iter().collect(),
     }
+}
+
+/// Its left side is a function of distinct variables, which its right side does without.
+fn is_definition(env: &Env, Equation { left, right, .. }: Equation) -> bool {
+    let (head, arguments) = env.spine(left);
+    let is_new = |(place, argument): (usize, &Term)| {
+        matches!(env.node(*argument), Node::Bound(_)) && !arguments[..place].contains(argument)
+    };
+    arguments.iter().enumerate().all(is_new) && !env.any_part(right, |part| part == head)
 }
 
 /// Its sides have the same symbols and variables, each as often.
@@ -175,6 +192,10 @@ impl Lemmas {
             self.unoriented.push(law.clone());
         }
         self.laws.push(law);
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.laws.iter().map(|law| &law.clause)
     }
 
     pub fn facts(&self) -> impl Iterator<Item = Fact> {

@@ -61,6 +61,8 @@ pub struct Reasoner<'a> {
     pub(super) nesting: usize,
     /// The number of the next new local.
     pub(super) free: u32,
+    /// An equation that is left with no hypothesis is turned towards its simpler side.
+    pub(super) orients: bool,
     /// The goals that the step leaves so far.
     pub(super) left: Vec<Term>,
     /// The lemmas that have applied, in order of first use.
@@ -93,6 +95,7 @@ impl<'a> Reasoner<'a> {
             conditions: 0,
             nesting: 0,
             free: 1,
+            orients: false,
             left: Vec::new(),
             used: Vec::new(),
             rewrites: 0,

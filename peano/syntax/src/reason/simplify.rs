@@ -6,7 +6,7 @@ use peano_kernel::{Node, Term};
 
 use super::law::Law;
 use super::reasoner::{Outcome, Reasoner, Refusal};
-use super::subgoal::Fact;
+use super::subgoal::{Fact, Subgoal};
 use crate::signature::Values;
 
 /// How many facts the forward rules may add to one goal.
@@ -63,9 +63,23 @@ impl Reasoner<'_> {
             let absurd = self.joined(facts[place], denied).ok_or(Refusal::Unfit)?;
             return Ok(self.contradiction(absurd, claim));
         }
+        if let Some(sides) = self.sides(claim).filter(|_| self.orients && facts.is_empty())
+            && let (statement, _) = Subgoal::close(self.env, variables, &[], claim)
+            && self.is_backwards(statement)
+        {
+            let turned = self.claim(sides.flipped());
+            let proof = self.leave(variables, facts, turned);
+            return Ok(self.symmetry(sides.right, sides.left, proof));
+        }
         Ok(self
             .refuted_denial(facts, claim)?
             .unwrap_or_else(|| self.leave(variables, facts, claim)))
+    }
+
+    /// Whether `statement`, as a lemma, would rewrite from right to left.
+    pub fn is_backwards(&self, statement: Term) -> bool {
+        let law = Law::new(&self.order(), Fact { claim: statement, proof: statement }, true);
+        matches!(law.directions[..], [only] if only.is_reversed)
     }
 
     /// A proof of `claim`, if its denial meets the conditions of rules that contradict the facts.

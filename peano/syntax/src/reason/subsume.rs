@@ -100,7 +100,7 @@ impl Reasoner<'_> {
         Ok(values[premise].is_some() && self.supplied(goal, clause, values)?)
     }
 
-    /// A proof of `wanted` as an instance of a hypothesis that has binders.
+    /// A proof of `wanted` as an instance of a hypothesis that has binders, or of a lemma.
     fn specialisation(&mut self, goal: &Subgoal, wanted: Term) -> Outcome<Option<Term>> {
         let inner = self.open(wanted);
         for (place, rule) in goal.hypotheses.iter().enumerate() {
@@ -113,6 +113,12 @@ impl Reasoner<'_> {
             let clause = self.signature.clause(self.env, rule.proof, rule.claim);
             if let Some(proof) = self.concluded_within(&rest, &clause, inner.conclusion)? {
                 return Ok(Some(self.abstracted(inner.inputs(), proof)));
+            }
+        }
+        for law in self.lemmas.laws.iter().filter(|law| law.clause.premises.is_empty()) {
+            if let Some(proof) = self.instance_concluding(goal, &law.clause, wanted)? {
+                self.note_use(law);
+                return Ok(Some(proof));
             }
         }
         Ok(None)

@@ -31,8 +31,14 @@ pub struct Reduction {
 }
 
 impl Reasoner<'_> {
+    /// Nothing if rewriting does not end.
+    pub fn normal_form(&mut self, term: Term) -> Option<Term> {
+        Some(self.normal(term).ok()?.term)
+    }
+
     pub fn take(&mut self, goal: &Subgoal, tactic: &Tactic) -> Result<Reduction, Refusal> {
         self.start(goal);
+        self.orients = *tactic != Tactic::Simplify;
         let proof = match *tactic {
             Tactic::Simplify => {
                 self.simplify(&goal.variables, &goal.hypotheses, goal.conclusion)?

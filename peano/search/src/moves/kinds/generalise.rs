@@ -6,7 +6,7 @@ use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
 use crate::moves::prior::knob;
 use crate::moves::reduction::{BIG_STEP, Candidate};
-use crate::oracle::generalisations;
+use crate::oracle::{canonical, generalisations};
 use crate::theory::Claim;
 
 pub static FINDER: Finder = Finder {
@@ -22,7 +22,7 @@ fn propose(state: &mut Expansion, Analysis { goal, .. }: &Analysis) -> Vec<Candi
     let claim = Claim { hypotheses: goal.claims(), goal: goal.conclusion };
     let found = generalisations(state.calculus, state.tests, state.env, claim);
     let candidate = |(place, claim): (usize, Claim)| Candidate {
-        tactic: Tactic::Generalise(claim.close(state.env)),
+        tactic: Tactic::Generalise(canonical(state.calculus, state.env, claim)),
         weight: knob("G", 2.0) * knob("GF", 0.5).powi(place.min(3) as i32),
     };
     found.into_iter().enumerate().map(candidate).collect()

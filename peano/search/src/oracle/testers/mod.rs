@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use peano_kernel::{Env, Term};
 use rustc_hash::FxBuildHasher;
 
-use super::tester::{Effort, Method, Named, Samples, TestResult, Tester};
+use super::tester::{CASES, Effort, Method, Named, Samples, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 macro_rules! testers {
@@ -61,13 +61,21 @@ impl Testers {
         self.chosen()?.hunt(&self.calculus, env, claim, goes_on)
     }
 
-    pub fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
-        self.chosen()?.values(env, variables, term, ty)
+    pub fn values(
+        &self,
+        env: &Env,
+        variables: &[Term],
+        typed: (Term, Term),
+        cases: &[u32],
+    ) -> Samples {
+        self.chosen().map(|tester| tester.values(env, variables, typed, cases)).unwrap_or_default()
     }
 
     /// A hash of all its [`Self::values`]. Equal terms share it, unless one is too slow to evaluate.
     pub fn fingerprint(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<u64> {
-        self.values(env, variables, term, ty).map(|values| FxBuildHasher.hash_one(values))
+        let Samples { values, .. } =
+            self.values(env, variables, (term, ty), &Vec::from_iter(0..CASES));
+        (!values.is_empty()).then(|| FxBuildHasher.hash_one(values))
     }
 
     fn chosen(&self) -> Option<&dyn Tester> {

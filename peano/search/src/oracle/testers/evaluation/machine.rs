@@ -94,7 +94,7 @@ pub struct Machine<'a> {
     variables: u32,
     fuel: u32,
     /// Of this case.
-    steps_left: u64,
+    pub steps_left: u64,
 }
 
 impl<'a> Machine<'a> {

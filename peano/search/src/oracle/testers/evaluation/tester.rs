@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use peano_kernel::{Env, Term};
 use rustc_hash::FxBuildHasher;
 
-use super::code::{Choice, Routine};
+use super::code::{Choice, Routine, SortId, Ty};
 use super::compile::Compiler;
 use super::describe::describe;
 use super::explore::{Explorer, Strategy, Tally};
@@ -36,9 +36,7 @@ const PERSISTENT: &Schedule = &[
     (Strategy::Random(24), 100_000, 50_000),
     (Strategy::Random(200), 50_000, 200_000),
 ];
-/// The assignments of a term's variables, and the steps of each.
-const ASSIGNMENTS: u32 = 40;
-const STEPS_PER_VALUE: u64 = 20_000;
+const STEPS_PER_VALUE: u64 = 6_000;
 
 struct Evaluation {
     model: Model,
@@ -78,6 +76,20 @@ impl Evaluation {
             (false, false, false) => TestResult::Vacuous,
             _ => TestResult::Unknown,
         })
+    }
+
+    /// The term as a routine of `variables`, with their types and its own sort.
+    fn compiled(
+        &self,
+        env: &Env,
+        variables: &[Term],
+        (term, ty): (Term, Term),
+    ) -> Option<(Routine, Vec<Ty>, SortId)> {
+        let mut compiler = Compiler::new(&self.model.language, env, variables);
+        let types = variables.iter().map(|&local| compiler.ty(env.type_of_local(local)));
+        let types: Vec<_> = types.collect::<Option<_>>()?;
+        let (ty, body) = (compiler.ty(ty).filter(|ty| ty.arity == 0)?, compiler.term(term)?);
+        Some((Routine { arity: types.len() as u32, slots: compiler.slots, body }, types, ty.sort))
     }
 
     /// Whether a counterexample may rely on it.
@@ -157,27 +169,29 @@ impl Tester for Evaluation {
         None
     }
 
-    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
-        let mut compiler = Compiler::new(&self.model.language, env, variables);
-        let types = variables.iter().map(|&local| compiler.ty(env.type_of_local(local)));
-        let types: Vec<_> = types.collect::<Option<_>>()?;
-        let (ty, body) = (compiler.ty(ty).filter(|ty| ty.arity == 0)?, compiler.term(term)?);
-        let routine = Routine { arity: types.len() as u32, slots: compiler.slots, body };
-        let plan = |round: u32| {
+    fn values(&self, env: &Env, variables: &[Term], typed: (Term, Term), cases: &[u32]) -> Samples {
+        let Some((routine, types, sort)) = self.compiled(env, variables, typed) else {
+            return Samples::default();
+        };
+        let plan = |case: u32| {
             let plan =
-                Strategy::Random([2, 4, 6, 8][round as usize % 4]).plan(round, STEPS_PER_VALUE);
+                Strategy::Random([2, 4, 6, 8][case as usize % 4]).plan(case, STEPS_PER_VALUE);
             Plan { order: Order::Fixed, ..plan }
         };
-        let (mut machine, mut values) = (Machine::new(&self.model, plan(0)), Samples::new());
-        let mut unknown = 0;
-        for round in 0..ASSIGNMENTS {
-            machine.start(&routine, &types, plan(round));
-            let value = machine.normal_form();
-            unknown += value.is_none() as u32;
-            (unknown <= ASSIGNMENTS / 4).then_some(())?;
-            let value = value.map(|value| machine.heap.hash(&self.model.language.sorts, value));
-            values.push(value.map(|value| FxBuildHasher.hash_one((ty.sort, value))));
+        let (mut machine, mut samples, mut unknown) =
+            (Machine::new(&self.model, plan(0)), Samples::default(), 0);
+        for &case in cases {
+            machine.start(&routine, &types, plan(case));
+            let value = machine
+                .normal_form()
+                .map(|value| machine.heap.hash(&self.model.language.sorts, value));
+            samples.steps += STEPS_PER_VALUE - machine.steps_left;
+            samples.values.push(value.map(|value| FxBuildHasher.hash_one((sort, value))));
+            unknown += usize::from(value.is_none());
+            if unknown > cases.len() / 2 {
+                return Samples { values: Vec::new(), ..samples };
+            }
         }
-        Some(values)
+        samples
     }
 }

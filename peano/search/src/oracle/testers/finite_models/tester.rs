@@ -13,7 +13,7 @@ use super::compile::Compiler;
 use super::describe::describe;
 use super::language::{Expr, Language, TRUTH};
 use super::model::FiniteModel;
-use crate::oracle::tester::{Effort, Method, Named, Samples, TestResult, Tester};
+use crate::oracle::tester::{CASES, Effort, Method, Named, Samples, TestResult, Tester};
 use crate::theory::{Calculus, Claim};
 
 /// A model is not asked about a claim whose one instance would take more steps.
@@ -127,21 +127,36 @@ impl Tester for FiniteModels {
         Some(describe(calculus, env, claim, (&self.language, model), &values))
     }
 
-    fn values(&self, env: &Env, variables: &[Term], term: Term, ty: Term) -> Option<Samples> {
-        const ASSIGNMENTS: usize = 160;
-        let mut compiler = Compiler::new(&self.language, env, variables)?;
-        let domain = compiler.domain_of(ty)?;
-        let expr = compiler.compile(term, domain)?;
-        let (mut values, mut rng) = (Vec::with_capacity(ASSIGNMENTS), Pcg64Mcg::seed_from_u64(0));
-        let mut slots = vec![0; variables.len()];
-        for model in self.found.iter().rev().cycle().take(ASSIGNMENTS) {
-            for (slot, &domain) in slots.iter_mut().zip(&compiler.slots) {
-                *slot = rng.random_range(0..model.sizes[domain]);
+    /// A case stands for several assignments, since one in a small model tells few terms apart.
+    fn values(
+        &self,
+        env: &Env,
+        variables: &[Term],
+        (term, ty): (Term, Term),
+        cases: &[u32],
+    ) -> Samples {
+        const ASSIGNMENTS: u32 = 160;
+        let evaluate = || {
+            let mut compiler = Compiler::new(&self.language, env, variables)?;
+            let domain = compiler.domain_of(ty)?;
+            let expr = compiler.compile(term, domain)?;
+            let (mut hashes, mut rng) = (vec![0; cases.len()], Pcg64Mcg::seed_from_u64(0));
+            let mut slots = vec![0; variables.len()];
+            for (number, model) in (0..ASSIGNMENTS).zip(self.found.iter().rev().cycle()) {
+                for (slot, &domain) in slots.iter_mut().zip(&compiler.slots) {
+                    *slot = rng.random_range(0..model.sizes[domain]);
+                }
+                if let Some(place) = cases.iter().position(|&case| case == number % CASES) {
+                    let value = model.value(&expr, &mut slots).ok()?;
+                    hashes[place] = FxBuildHasher.hash_one((hashes[place], domain, value));
+                }
             }
-            values
-                .push(Some(FxBuildHasher.hash_one((domain, model.value(&expr, &mut slots).ok()?))));
+            Some(hashes.into_iter().map(Some).collect())
+        };
+        Samples {
+            values: evaluate().unwrap_or_default(),
+            steps: (env.size(term) as usize * cases.len()) as u64,
         }
-        Some(values)
     }
 }
 

@@ -1,0 +1,105 @@
+//! What all of an exploration shares: its terms, its account of work, and the laws so far.
+
+use std::sync::Arc;
+
+use peano_kernel::{Env, Term};
+use peano_syntax::{Equation, Fact, Lemmas, Subgoal, Tactic};
+
+use crate::oracle::{Effort, TestResult, Testers};
+use crate::theory::{Calculus, Claim};
+
+/// A unit of work takes a microsecond or two.
+const STEPS_PER_UNIT: u64 = 128;
+const QUICK_TEST_WORK: i64 = 100;
+const THOROUGH_TEST_WORK: i64 = 2500;
+const REWRITING_WORK: i64 = 3;
+
+pub struct Pruner {
+    pub calculus: Arc<Calculus>,
+    testers: Arc<Testers>,
+    pub env: Env,
+    /// The premises, and the laws that passed their tests.
+    laws: Lemmas,
+    /// It may be overdrawn a little.
+    pub work_left: i64,
+}
+
+impl Pruner {
+    pub fn new(calculus: Arc<Calculus>, testers: Arc<Testers>) -> Self {
+        Pruner {
+            env: calculus.workspace(),
+            laws: calculus.lemmas.clone(),
+            calculus,
+            testers,
+            work_left: 0,
+        }
+    }
+
+    /// None if the tester cannot evaluate the term.
+    pub fn values(
+        &mut self,
+        variables: &[Term],
+        typed: (Term, Term),
+        cases: &[u32],
+    ) -> Vec<Option<u64>> {
+        let samples = self.testers.values(&self.env, variables, typed, cases);
+        self.work_left -= 1 + cases.len() as i64 / 4 + (samples.steps / STEPS_PER_UNIT) as i64;
+        samples.values
+    }
+
+    /// Nothing if rewriting does not end.
+    pub fn normal_form(&mut self, term: Term) -> Option<Term> {
+        self.work_left -= REWRITING_WORK;
+        self.calculus.reasoner(&mut self.env, &self.laws, false).normal_form(term)
+    }
+
+    pub fn claim(&mut self, hypotheses: &[Term], left: Term, right: Term) -> Claim {
+        let equality = self.calculus.equality().expect("only theories with equality are explored");
+        let goal = Equation::between(&mut self.env, left, right).term(&mut self.env, equality);
+        Claim { hypotheses: hypotheses.to_vec(), goal }
+    }
+
+    pub fn passes(&mut self, claim: &Claim) -> bool {
+        [(Effort::Quick, QUICK_TEST_WORK), (Effort::Thorough, THOROUGH_TEST_WORK)].into_iter().all(
+            |(effort, work)| {
+                let is_passed = self.testers.test(&self.env, claim, effort) == TestResult::Passed;
+                self.work_left -= if is_passed { work } else { work / 4 };
+                is_passed
+            },
+        )
+    }
+
+    /// What is left of `claim` once the laws so far have simplified it.
+    fn remainder(&mut self, claim: &Claim) -> Vec<Term> {
+        self.work_left -= 4 * REWRITING_WORK;
+        let statement = claim.close(&mut self.env);
+        simplified(&self.calculus, &mut self.env, &self.laws, statement).unwrap_or_default()
+    }
+
+    /// Adopts what is left of `claim` and gives that, or nothing if it fails a test.
+    pub fn consider(&mut self, claim: &Claim) -> Option<Vec<Term>> {
+        let left = self.remainder(claim);
+        (left.is_empty() || self.passes(claim)).then_some(())?;
+        left.iter().for_each(|&statement| self.adopt(statement));
+        Some(left)
+    }
+
+    /// Makes `statement` a law, unless rewriting with it would not end.
+    pub fn adopt(&mut self, statement: Term) {
+        let mut laws = self.laws.clone();
+        laws.add(&self.env, self.calculus.signature(), Fact { claim: statement, proof: statement });
+        if simplified(&self.calculus, &mut self.env, &laws, statement).is_some() {
+            self.laws = laws;
+        }
+    }
+}
+
+fn simplified(
+    calculus: &Calculus,
+    env: &mut Env,
+    laws: &Lemmas,
+    statement: Term,
+) -> Option<Vec<Term>> {
+    let goal = Subgoal::open(env, calculus.signature(), statement);
+    Some(calculus.reasoner(env, laws, false).take(&goal, &Tactic::Simplify).ok()?.goals)
+}
