@@ -64,6 +64,7 @@ def _solver_status(printed: str) -> str:
 
 CONTESTANTS = {
     "prove": lemmata("prove"),
+    "solve": lemmata("solve"),
     "cvc5": Contestant(
         _cvc5_command,
         _solver_status,

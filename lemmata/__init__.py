@@ -14,12 +14,13 @@ from lemmata.prover.search import prove
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
+    from lemmata.aim.solve import solve
     from lemmata.loop.run import Run
 
-__all__ = ["Agent", "InputError", "Run", "SearchResult", "Statement", "Theory", "prove"]
+__all__ = ["Agent", "InputError", "Run", "SearchResult", "Statement", "Theory", "prove", "solve"]
 
 # Importing torch takes seconds and Hydra a moment, so each waits until it is needed.
-_LAZY = {"Agent": "lemmata.agent.agent", "Run": "lemmata.loop.run"}
+_LAZY = {"Agent": "lemmata.agent.agent", "Run": "lemmata.loop.run", "solve": "lemmata.aim.solve"}
 
 
 def __getattr__(name: str) -> Any:

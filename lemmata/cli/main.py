@@ -14,6 +14,8 @@ from lemmata.loop.blame import is_from_plugin
 _COMMANDS = {
     "bootstrap": "run the conjecture-prove loop, configured by Hydra overrides",
     "worker": "run a Celery worker for distributed runs",
+    "solve": "prove a problem's goals, inventing the lemmas that they need",
+    "discover": "print the laws that it finds and proves about a file's functions",
     "prove": "search for proofs, with no training",
     "conjecture": "sample conjectures, one a line",
     "hindsight": "show what one search proves on the way",

@@ -62,7 +62,13 @@ def add_agent_options(parser: argparse.ArgumentParser) -> None:
     add("--theory", metavar="T", help="a shipped theory or a problem file (default: the agent's)")
     add("--agent", metavar="FILE.pt", help="a checkpoint, or a run directory for its newest")
     add_import_option(parser)
-    add("--seed", type=whole_number(0, MAX_SEED), default=0, help="default: %(default)s")
+    add_seed_option(parser)
+
+
+def add_seed_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=whole_number(0, MAX_SEED), default=0, help="default: %(default)s"
+    )
 
 
 def add_search_options(parser: argparse.ArgumentParser) -> None:
@@ -91,20 +97,26 @@ def load_theory_and_agent(options: argparse.Namespace) -> tuple[Theory, Agent | 
     theory = None if options.theory is None else Theory.load(options.theory)
     if theory is not None:
         warn_of(theory)
-    import_named(options)
-    if options.agent is None:
+    agent = load_agent(options)
+    if agent is None:
         if theory is None:
             raise InputError("say which theory to use, with --theory or --agent")
         return theory, None
+    agent.require_theory(theory or agent.theory)
+    return theory or agent.theory, agent
+
+
+def load_agent(options: argparse.Namespace) -> Agent | None:
+    import_named(options)
+    if options.agent is None:
+        return None
 
     from lemmata.agent.agent import Agent
     from lemmata.agent.devices import use_threads
 
     # Workers use one thread each, and a result should not depend on where it was computed.
     use_threads(1)
-    agent = Agent.load(options.agent)
-    agent.require_theory(theory or agent.theory)
-    return theory or agent.theory, agent
+    return Agent.load(options.agent)
 
 
 def require_writable(output: Path, inputs: Sequence[str | None] = ()) -> None:

@@ -12,9 +12,7 @@ examples:
 from __future__ import annotations
 
 import argparse
-import json
 import sys
-import textwrap
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
@@ -29,9 +27,10 @@ from lemmata.cli.options import (
     search_settings,
 )
 from lemmata.cli.targets import load_targets
+from lemmata.cli.verdicts import json_line, verdict_text
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import cited, library_file, offers, usable_in
-from lemmata.logic.scripts import Theorem, script_text
+from lemmata.logic.scripts import Theorem
 from lemmata.logic.statement_files import BadLine
 from lemmata.logic.theory import NamedStatement, Theory
 from lemmata.prover.refutation import Hunt, describe_tester
@@ -63,9 +62,10 @@ def run(options: argparse.Namespace) -> int:
     if bad_lines and not options.keep_going:
         advice = ["--keep-going searches the other lines"] if statements else []
         raise InputError("\n".join([*(line.error for line in bad_lines), *advice]))
+    shown = json_line if options.json else verdict_text
     for line in bad_lines:
         failed = SearchResult(line.text, "error", error=line.error)
-        print((_json_line if options.json else _text)(NamedStatement(line.name, line.text), failed))
+        print(shown(line.name, failed))
     if options.output is not None:
         require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options, is_problem).without_harvest()
@@ -95,7 +95,7 @@ def run(options: argparse.Namespace) -> int:
                 if found := result.found:
                     theorems.append(Theorem(statement.name, found.statement, found.script))
                     used.update(found.rules)
-                print((_json_line if options.json else _text)(statement, result), flush=True)
+                print(shown(statement.name, result), flush=True)
     finally:
         # An interrupted search keeps what it has proved, and replaces no file with an empty one.
         if options.output is not None and (theorems or sys.exception() is None):
@@ -128,37 +128,3 @@ def _search(
         warn = partial(print, "warning:", file=sys.stderr)
         for results in Delivery(workers, theory, weights, warn=warn).run(tasks):
             yield from results
-
-
-def _json_line(statement: NamedStatement, result: SearchResult) -> str:
-    row = {
-        "name": statement.name,
-        "statement": statement.text,
-        "status": result.status,
-        "expansions": result.expansions,
-        "seconds": round(result.seconds, 4),
-        "proof": result.proof,
-        "counterexample": result.counterexample,
-        "error": result.error,
-        "assumed": result.assumed,
-    }
-    return json.dumps(row)
-
-
-def _text(statement: NamedStatement, result: SearchResult) -> str:
-    # A counterexample names them itself.
-    names = "" if result.counterexample else ", ".join(result.assumed)
-    note = f"\n    /* assumed, since termination is not shown: {names} */" if names else ""
-    return _verdict(statement, result) + note
-
-
-def _verdict(statement: NamedStatement, result: SearchResult) -> str:
-    if result.counterexample:
-        return f"{statement.name}: refuted\n{textwrap.indent(result.counterexample, 4 * ' ')}"
-    reason = f" ({result.stop.replace('_', ' ')})" if result.status == "unknown" else ""
-    head = (
-        f"{statement.name}: {result.status}{reason} after {result.expansions} expansions, "
-        f"{result.seconds:.2f} s"
-    )
-    body = result.error or script_text(result.proof or [], depth=1)
-    return f"{head}\n{body}".rstrip()

@@ -50,11 +50,7 @@ def load_targets(options: argparse.Namespace) -> Targets:
 
 def _problem(theory: Theory, agent: Agent | None, path: str) -> Targets:
     warn_of(theory)
-    if not theory.goals:
-        raise InputError(
-            f"{path} has no goal. A script states one with `prove` or a negated assertion, and a "
-            "Peano file as a theorem with an empty body. For a statement file, give --theory"
-        )
+    theory.requiring_goals(path)
     if agent is not None:
         agent.require_theory(theory)
     return Targets(theory, agent, list(theory.goals), is_problem=True)

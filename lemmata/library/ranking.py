@@ -1,6 +1,7 @@
 """Which theorems a person is shown first."""
 
 import heapq
+import math
 from collections.abc import Sequence
 
 from lemmata.logic.statement import Statement
@@ -14,6 +15,12 @@ _SIZE_OFFSET = 4
 def merit(statement: Statement, steps: int) -> float:
     """How much reasoning a theorem takes for its size."""
     return steps / (statement.size + _SIZE_OFFSET)
+
+
+def worth(statement: Statement, uses: int) -> float:
+    """Higher for a law that is small, general, unconditional, and that `uses` proofs cite."""
+    generality = (1 + len(statement.variables)) / (1 + len(statement.hypotheses))
+    return math.sqrt(generality * (1 + uses)) / statement.size**2
 
 
 def best_theorems(theory: Theory, proofs: Sequence[Proof], count: int) -> list[Proof]:

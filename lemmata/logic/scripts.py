@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lemmata.logic.theory import Theory
@@ -15,6 +15,7 @@ else:
     Lines = list[Any]
 # Within what Python can recurse over, and far beyond what search finds.
 _MAX_BLOCK_DEPTH = 200
+_WORD = re.compile(r"[^\s()\[\]{}:.,]+")
 
 
 class Theorem(NamedTuple):
@@ -52,15 +53,32 @@ def peano_file(
 
     Each theorem gets a name that is legal and free and like its own.
     """
-    texts, taken = [theory.source, *lemmas], {"prop", "type", "lambda", *reserved}
-    counts: Counter[str] = Counter()
-    for theorem in theorems:
+    listed = list(theorems)
+    names = free_names(theory, (theorem.name for theorem in listed), reserved)
+    named = (each._replace(name=name) for each, name in zip(listed, names, strict=True))
+    texts = [theory.source, *lemmas, *map(theorem_text, named)]
+    return "\n".join(texts)
+
+
+def free_names(theory: Theory, wishes: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
+    """For each wish a name for a theorem that is legal, free and like it."""
+    names, taken, counts = [], {"prop", "type", "lambda", *reserved}, Counter[str]()
+    for wish in wishes:
         # Printed proofs call their variables by a letter and perhaps a number, and their terms
         # cannot mention these theorems, so only declared and reserved names can clash.
-        name = stem = re.sub(r"[^A-Za-z0-9_]+", "_", theorem.name).strip("_") or "unnamed"
+        name = stem = re.sub(r"[^A-Za-z0-9_]+", "_", wish).strip("_") or "unnamed"
         while name in taken or theory.engine.declares(name):
             counts[stem] += 1
             name = f"{stem}_{counts[stem] + 1}"
         taken.add(name)
-        texts.append(theorem_text(theorem._replace(name=name)))
-    return "\n".join(texts)
+        names.append(name)
+    return names
+
+
+def renamed(script: Script, names: Mapping[str, str]) -> Script:
+    """With the rules that its steps cite under new names."""
+
+    def rename(line: str) -> str:
+        return _WORD.sub(lambda word: names.get(word[0], word[0]), line)
+
+    return [rename(line) if isinstance(line, str) else renamed(line, names) for line in script]

@@ -107,6 +107,14 @@ class Theory:
         extended.goals, extended.omits_premises = self.goals, self.omits_premises
         return extended
 
+    def requiring_goals(self, path: str) -> Self:
+        if not self.goals:
+            raise InputError(
+                f"{path} has no goal. A script states one with `prove` or a negated assertion, and "
+                "a Peano file as a theorem with an empty body. For a statement file, give --theory"
+            )
+        return self
+
     def record(self) -> TheoryRecord:
         return {"name": self.name, "source": self.source, "premises": self.premises}
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -86,7 +86,10 @@ class SearchResult:
         return None if self.found is None else self.found.script
 
 
-def qualified(result: SearchResult, theory: Theory) -> SearchResult:
+R = TypeVar("R", bound=SearchResult)
+
+
+def qualified(result: R, theory: Theory) -> R:
     """`result` as a verdict on the file that `theory` came from."""
     if result.stop == "refuted" and theory.omits_premises:
         result = dataclasses.replace(result, stop="exhausted", counterexample=None)

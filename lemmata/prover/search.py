@@ -18,7 +18,13 @@ from lemmata.prover.analysis import Analyser
 from lemmata.prover.logprobs import with_logprobs
 from lemmata.prover.refutation import Hunt
 from lemmata.prover.results import SearchResult, proofs_of, qualified, with_proofs
-from lemmata.prover.settings import DEFAULT_NODES, MAX_NODES, MAX_SEED, SearchSettings
+from lemmata.prover.settings import (
+    DEFAULT_NODES,
+    MAX_NODES,
+    SearchSettings,
+    require_seconds,
+    require_seed,
+)
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -46,10 +52,9 @@ def prove(
     """
     if not isinstance(nodes, int) or not 1 <= nodes <= MAX_NODES:
         raise InputError(f"nodes must be a whole number from 1 to {MAX_NODES}, not {nodes!r}")
-    if timeout is not None and not 0 < timeout < math.inf:
-        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
-        raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+    if timeout is not None:
+        require_seconds(timeout)
+    require_seed(seed)
     theory.canonical(statement)
     settings = SearchSettings(expansions=nodes, timeout=timeout, seed=seed).without_harvest()
     rules = theory
@@ -95,10 +100,25 @@ def search(
 
     After `seconds_left`, or once `interrupts` says so, the rest are out of time.
     """
-    deadline = time.monotonic() + seconds_left
     if agent is not None and not agent.big_steps:
         settings = dataclasses.replace(settings, big_steps=False)
     judge = None if agent is None else agent.judge(theory, settings.precision)
+    results = search_unscored(theory, statements, settings, judge, seconds_left, interrupts)
+    proofs = [proof for result in results for proof in proofs_of(result)]
+    rescored = iter(with_logprobs(theory, proofs, settings, judge))
+    return [with_proofs(result, [next(rescored) for _ in proofs_of(result)]) for result in results]
+
+
+def search_unscored(
+    theory: Theory,
+    statements: Sequence[str],
+    settings: SearchSettings,
+    judge: StateJudge | None,
+    seconds_left: float = math.inf,
+    interrupts: Callable[[], bool] = lambda: False,
+) -> list[SearchResult]:
+    """The same, but its proofs have no log-probability, which costs as much as a short search."""
+    deadline = time.monotonic() + seconds_left
     size = math.ceil(len(statements) / settings.lanes) or 1
     lanes = [
         Searches(theory.engine, statements[at : at + size], settings.to_json(), judge is None)
@@ -106,10 +126,7 @@ def search(
     ]
     _advance_in_turns(lanes, judge, lambda: interrupts() or time.monotonic() >= deadline)
     reports = (msgspec.json.decode(lane.take_reports(), type=list[SearchResult]) for lane in lanes)
-    results = [result for report in reports for result in report]
-    proofs = [proof for result in results for proof in proofs_of(result)]
-    rescored = iter(with_logprobs(theory, proofs, settings, judge))
-    return [with_proofs(result, [next(rescored) for _ in proofs_of(result)]) for result in results]
+    return [result for report in reports for result in report]
 
 
 def _advance_in_turns(

@@ -2,11 +2,14 @@
 
 import dataclasses
 import json
+import math
 import sys
 from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
+
+from lemmata._peano import InputError
 
 DEFAULT_NODES = 1000
 # For each goal of a problem file, which has no limit on nodes unless one is given.
@@ -22,6 +25,16 @@ Count = Annotated[int, Meta(ge=0, le=2**31)]
 PositiveCount = Annotated[int, Meta(ge=1, le=2**31)]
 Positive = Annotated[float, Meta(gt=0, le=sys.float_info.max)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+def require_seconds(timeout: float) -> None:
+    if not 0 < timeout < math.inf:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+
+
+def require_seed(seed: int) -> None:
+    if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
 
 
 @dataclass

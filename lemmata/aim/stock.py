@@ -1,0 +1,68 @@
+"""What a campaign has proved, and which of it the simplifier is given."""
+
+import itertools
+import random
+from collections.abc import Iterable, Sequence
+
+from lemmata.logic.lemmas import Lemma
+from lemmata.logic.theory import Theory
+from lemmata.prover.analysis import Analyser
+from lemmata.prover.results import Proof, count_steps
+from lemmata.prover.settings import Tuning
+
+_TUNING = Tuning()
+
+
+def leftovers(rules: Theory, statements: Sequence[str]) -> list[list[str] | None]:
+    """What `simplify` leaves of each; None if it does not end."""
+    return Analyser(rules, _TUNING).simplified(statements)
+
+
+def extended(rules: Theory, name: str, statement: str, is_pinned: bool = False) -> Theory | None:
+    """None if the statement follows at once, or would make rewriting go round in circles."""
+    if not is_pinned and not leftovers(rules, [statement])[0]:
+        return None
+    more = rules.with_lemmas([(len(rules.lemmas), name, statement)])
+    return None if leftovers(more, [statement])[0] is None else more
+
+
+class Stock:
+    """Each lemma cites only earlier ones."""
+
+    def __init__(self, theory: Theory, reserved: Iterable[str]) -> None:
+        self.theory = theory
+        self.lemmas: list[Lemma] = []
+        # The theory with the lemmas on offer.
+        self.rules = theory
+        # The names of the lemmas that are on offer even if they seem redundant.
+        self.pinned: set[str] = set()
+        self._proved: set[str] = set()
+        taken = set(reserved)
+        numbered = (f"lemma_{number}" for number in itertools.count(1))
+        self._names = (n for n in numbered if n not in taken and not theory.engine.declares(n))
+
+    def new_name(self) -> str:
+        return next(self._names)
+
+    def grounds(self, proof: Proof) -> bool:
+        """Whether all that `proof` cites is proved."""
+        declares = self.theory.engine.declares
+        return all(rule in self._proved or declares(rule) for rule in proof.rules)
+
+    def is_new(self, statement: str) -> bool:
+        return bool(leftovers(self.rules, [statement])[0])
+
+    def add(self, name: str, proof: Proof, round_number: int, is_pinned: bool) -> None:
+        """One that adds nothing to the simplifier is kept only for the proofs that cite it."""
+        more = extended(self.rules, name, proof.statement, is_pinned)
+        self.rules = more or self.rules
+        parts = (proof.statement, proof.script, proof.rules, count_steps(proof), round_number)
+        self.lemmas.append(Lemma(name, *parts, is_offered=more is not None))
+        self._proved.add(name)
+        if is_pinned:
+            self.pinned.add(name)
+
+    def without_some(self, share: float, seed: int) -> Theory:
+        draw = random.Random(seed)
+        kept = [it for it in self.rules.lemmas if draw.random() >= share or it[1] in self.pinned]
+        return self.theory.with_lemmas(kept)

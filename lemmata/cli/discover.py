@@ -1,0 +1,43 @@
+"""Prints the laws that it finds and proves about a theory's functions, the most useful first.
+
+examples:
+  lemmata discover lists.smt2
+  lemmata discover nat-mul --timeout 20 --output laws.p
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from lemmata.aim.discover import DEFAULT_SECONDS, discover
+from lemmata.cli.options import add_seed_option, require_writable, seconds, warn_of
+from lemmata.logic.files import write_atomically
+from lemmata.logic.lemmas import library_file
+from lemmata.logic.theory import Theory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("theory", metavar="FILE", help="a problem file or a shipped theory; its goals are ignored")
+    add("--timeout", type=seconds, default=DEFAULT_SECONDS, metavar="SECONDS", help="default: 5")
+    add_seed_option(parser)
+    add("--output", type=Path, metavar="FILE.p", help="write the theory, the laws and their proofs")
+    add("--json", action="store_true", help="print one line of JSON a law")
+
+
+def run(options: argparse.Namespace) -> int:
+    theory = Theory.load(options.theory)
+    warn_of(theory)
+    if options.output is not None:
+        require_writable(options.output, [options.theory])
+    laws, lemmas = discover(theory, options.timeout, options.seed)
+    for law in laws:
+        row = {"name": law.name, "statement": law.statement, "proof": law.script}
+        print(
+            json.dumps(row | {"assumed": theory.assumed})
+            if options.json
+            else f"{law.name}. {law.statement}"
+        )
+    if options.output is not None:
+        write_atomically(options.output, library_file(theory, lemmas))
+    return 0

@@ -1,0 +1,188 @@
+"""Proves the goals of problem files, inventing the lemmas that they need, or refutes them.
+
+Exits 0 if any goal was tried, whatever became of it. On Ctrl-C it prints what it has.
+
+examples:
+  lemmata solve reverse.smt2
+  lemmata solve problems/*.smt2 --timeout 10 --json --output proofs
+  lemmata solve --theory rings.p laws.txt
+"""
+
+import argparse
+import os
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from lemmata._peano import InputError
+from lemmata.aim.campaign import Campaign
+from lemmata.aim.solution import Solution, Solved
+from lemmata.aim.solve import DEFAULT_SECONDS, Terms, solve_file, solve_goals
+from lemmata.cli.options import (
+    add_agent_options,
+    load_agent,
+    load_theory_and_agent,
+    require_writable,
+    seconds,
+    whole_number,
+)
+from lemmata.cli.verdicts import json_line, verdict_text
+from lemmata.logic.files import write_atomically
+from lemmata.logic.scripts import theorem_text
+from lemmata.logic.statement_files import read_statements
+from lemmata.logic.theory import Theory
+
+# Progress is shown only for a file that has taken so many seconds.
+_QUIET_SECONDS = 1.0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="problem files; with --theory, statement files")
+    add_agent_options(parser)
+    add(
+        "--timeout",
+        type=seconds,
+        default=DEFAULT_SECONDS,
+        metavar="SECONDS",
+        help="for each file (default: 60)",
+    )
+    add(
+        "--jobs",
+        type=whole_number(1, 4096),
+        metavar="N",
+        help="files at once (default: one a core)",
+    )
+    add("--uniform", action="store_true", help="search without the agent's network")
+    add("--output", type=Path, metavar="PATH", help="a Peano file; for several inputs, a folder")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--json", action="store_true", help="print one line of JSON a goal")
+    form("--smt", action="store_true", help="print only unsat, sat or unknown")
+
+
+def run(options: argparse.Namespace) -> int:
+    outputs = _outputs(options.files, options.output, [options.theory, options.agent])
+    theory, agent = (
+        (None, load_agent(options)) if options.theory is None else load_theory_and_agent(options)
+    )
+    agent = None if options.uniform else agent
+    terms = Terms(options.timeout, options.seed, agent, on_round=_progress())
+    work = partial(_solve, theory, terms, is_alone=len(options.files) == 1 and not options.json)
+    # The engine works without the interpreter's lock. An agent's network serves one search at a time.
+    jobs = 1 if agent else options.jobs or len(os.sched_getaffinity(0))
+    solutions: list[Solution] = []
+    with ThreadPoolExecutor(jobs) as pool:
+        futures = [pool.submit(work, file) for file in options.files]
+        try:
+            for future, output in zip(futures, outputs, strict=True):
+                try:
+                    solved = future.result()
+                except KeyboardInterrupt:
+                    terms.cancelled.set()
+                    solved = future.result()
+                solutions += _hand_over(solved, output, options)
+        finally:
+            was_interrupted = terms.cancelled.is_set()
+            terms.cancelled.set()
+    tried = [each for each in solutions if each.status != "error"]
+    proved = sum(each.status == "proved" for each in tried)
+    print(
+        f"proved {proved} of {len(solutions)}",
+        file=sys.stderr if options.json or options.smt else None,
+    )
+    if was_interrupted:
+        raise KeyboardInterrupt
+    return 0 if tried else 2
+
+
+def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> Solved:
+    """A file that cannot be read is a row among others, and else an error."""
+    if terms.cancelled.is_set():
+        return Solved([], None)
+    try:
+        if theory is None:
+            return solve_file(file, terms)
+        return solve_goals(theory, read_statements(Path(file), theory), terms, file)
+    except InputError as error:
+        if is_alone:
+            raise
+        return Solved([Solution("", "error", error=str(error), name=file, file=file)], None)
+
+
+def _outputs(
+    files: Sequence[str], output: Path | None, others: list[str | None]
+) -> list[Path | None]:
+    """Below a folder, each keeps its path below the inputs' common folder."""
+    if output is None:
+        return [None] * len(files)
+    if len(files) == 1:
+        require_writable(output, [*files, *others])
+        return [output]
+    inputs = [Path(os.path.abspath(file)) for file in files]  # noqa: PTH100
+    common = Path(os.path.commonpath([each.parent for each in inputs]))
+    paths = [output / each.relative_to(common).with_suffix(".p") for each in inputs]
+    if len(set(paths)) < len(set(inputs)):
+        raise InputError("two inputs differ only in their endings, so they would have one output")
+    if output.exists() and not output.is_dir():
+        raise InputError(f"with several inputs --output is a folder, and {output} is none")
+    protected = {os.path.realpath(each) for each in (*files, *filter(None, others))}
+    for path in paths:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        require_writable(path, [str(path)] if os.path.realpath(path) in protected else [])
+    return [*paths]
+
+
+def _progress() -> Callable[[str | None, Campaign], None]:
+    started = time.monotonic()
+
+    def show(file: str | None, campaign: Campaign) -> None:
+        if time.monotonic() - started > _QUIET_SECONDS:
+            settled = sum(not goal.is_open() for goal in campaign.goals)
+            counts = f"{len(campaign.stock.lemmas)} theorems, {campaign.expansions} expansions"
+            line = f"{file}: round {campaign.round}, {settled} of {len(campaign.goals)} settled, {counts}"
+            print(line, file=sys.stderr, flush=True)
+
+    return show
+
+
+def _hand_over(solved: Solved, output: Path | None, options: argparse.Namespace) -> list[Solution]:
+    shown: set[str] = set()
+    for each in solved.solutions:
+        if options.json:
+            stuck = {} if each.status in ("proved", "refuted") else {"stuck": each.stuck}
+            print(json_line(each.name, each, file=each.file, lemmas=each.lemmas, **stuck))
+        elif options.smt:
+            print(_answer(each))
+            if each.error:
+                print(f"error: {each.error}", file=sys.stderr)
+        else:
+            print(_text(each, shown, has_company=len(options.files) > 1))
+    sys.stdout.flush()
+    # An interrupted run replaces no file with one that has no proof.
+    has_proof = any(each.found for each in solved.solutions)
+    if output is not None and solved.text is not None and (has_proof or not output.exists()):
+        write_atomically(output, solved.text)
+    return solved.solutions
+
+
+def _answer(solution: Solution) -> str:
+    """Equations that are only assumed may have no model, and then neither has the script."""
+    if solution.status == "refuted" and not solution.assumed:
+        return "sat"
+    return "unsat" if solution.status == "proved" else "unknown"
+
+
+def _text(solution: Solution, shown: set[str], has_company: bool) -> str:
+    """The lemmas that are not yet `shown`, and then the verdict."""
+    new = [each for each in solution.lemma_proofs if each.name not in shown]
+    shown.update(each.name for each in new)
+    is_named = has_company and solution.name != solution.file
+    verdict = verdict_text(
+        f"{solution.file}: {solution.name}" if is_named else solution.name, solution
+    )
+    stuck = "".join(f"\nstuck at {text}" for text in solution.stuck)
+    return "".join(map(theorem_text, new)) + verdict + textwrap.indent(stuck, 4 * " ")
