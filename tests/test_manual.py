@@ -52,6 +52,16 @@ def test_the_programs_page(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_solving_page(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    printed = type_commands("solving.md", tmp_path)
+    assert blocks("solving.md", "text")[0].strip() in printed and "correct: ok" in printed
+    assert "(= (rev (rev 'a)) 'a)" in printed
+    command = [sys.executable, "-c", *blocks("solving.md", "python")]
+    assert subprocess.check_output(command, cwd=tmp_path).startswith(b"proved [")
+
+
+@pytest.mark.slow
 def test_the_commands_page(tmp_path):
     printed = type_commands("commands.md", tmp_path)
     assert "1 of 1 proofs hold" in printed and "statement: refuted" in printed

@@ -19,6 +19,7 @@ from lemmata.aim.stock import Stock, extended, leftovers
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import Proof, SearchResult
+from lemmata.prover.saturation import Saturation
 from lemmata.prover.search import search_unscored
 from lemmata.prover.settings import MAX_NODES, MAX_SEED, SearchSettings
 
@@ -79,10 +80,18 @@ class Campaign:
         self.round = self.expansions = 0
         self._seconds_left, self._judge, self._on_settled = seconds_left, judge, on_settled
         self._settings = SearchSettings(seed=seed, max_lessons=0)
+        # A goal has searches of its own, however a source words it.
+        for forms in leftovers(theory, [goal.statement for goal in goals]):
+            if forms and len(forms) == 1:
+                self.conjectures.close(forms[0])
         self._explorer: Explorer | None = None
+        self.saturation: Saturation | None = None
+        if self._plan.saturation and not theory.engine.has_datatypes():
+            self.saturation = Saturation(theory, [goal.statement for goal in goals], "derived_")
 
     def play_round(self) -> None:
         """Raises `Stopped` when the time is up. What was settled by then stands."""
+        self._saturate()
         for goal in self._open():
             self._attempt(goal)
         if self._open() or not self.goals:
@@ -132,6 +141,16 @@ class Campaign:
         self.expansions += max(result.expansions, 1)
         return result
 
+    def _saturate(self) -> None:
+        for work in self._slices(self._plan.saturation_work):
+            if self.saturation is None or self.saturation.is_done():
+                return
+            for lemmas, proof in self.saturation.advance(work):
+                self.stock.add_derived(lemmas, self.round)
+                for goal in self.goals:
+                    if goal.is_open() and goal.statement == proof.statement:
+                        self._settle(goal, proof)
+
     def _rules_for(self, attempt: int) -> Theory:
         if attempt < 2 or attempt % 2:
             return self.stock.rules
@@ -176,7 +195,7 @@ class Campaign:
             self.conjectures.pose(self._beyond(result.statement, result.subgoals), STUCK, demand)
 
     def _beyond(self, target: str, statements: Sequence[str]) -> list[str]:
-        """Those that say more than `target`. To prove its mere instances is its own search's job."""
+        """Those that say more than `target`. Its own search proves its mere instances."""
         given = self.stock.rules
         for form in (leftovers(given, [target])[0] or []) if statements else []:
             given = extended(given, self.stock.new_name(), form) or given

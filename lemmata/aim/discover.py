@@ -1,5 +1,6 @@
 """A campaign with no goal, for the laws that it proves."""
 
+import math
 import time
 from collections import Counter
 from contextlib import suppress
@@ -12,15 +13,20 @@ from lemmata.logic.lemmas import Lemma, cited
 from lemmata.logic.theory import Theory
 
 DEFAULT_SECONDS = 5.0
+_DERIVED_LAWS = 40
 
 
-def discover(theory: Theory, timeout: float, seed: int) -> tuple[list[Lemma], list[Lemma]]:
+def discover(
+    theory: Theory, timeout: float, seed: int, rounds: float = math.inf
+) -> tuple[list[Lemma], list[Lemma]]:
     """The laws, most useful first; and the same with all that they cite, each after that."""
     end = time.monotonic() + timeout
     campaign = Campaign(theory, [], lambda: end - time.monotonic(), seed=seed)
     with suppress(Stopped):
-        while not campaign.is_spent():
+        while campaign.round < rounds and not campaign.is_spent():
             campaign.play_round()
+    for steps, proof in campaign.saturation.laws(_DERIVED_LAWS) if campaign.saturation else []:
+        campaign.stock.add_derived([*steps, (campaign.stock.new_name(), proof)], campaign.round)
     proved = campaign.stock.lemmas
     read = {it.name: theory.statement(it.statement) for it in proved}
     uses = Counter(rule for lemma in proved for rule in lemma.rules)

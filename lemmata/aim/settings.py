@@ -10,6 +10,7 @@ class Plan:
     laws: bool = True
     speculation: bool = True
     hindsight: bool = True
+    saturation: bool = True
     # Whether conjectures are assumed, to see which of them a goal needs.
     is_lazy: bool = True
 
@@ -26,6 +27,8 @@ class Plan:
     enumeration: float = 25_000
     speculation_work: float = 25_000
     speculation_depth: float = 3_000
+    # For completing the axioms of a theory that has no datatypes, in microseconds or so.
+    saturation_work: float = 400_000
     # Turns of the hunt for a counterexample.
     hunt_turns: float = 10
 

@@ -52,11 +52,9 @@ def solved(
     def solution(goal: Goal, given: NamedStatement, taken: float) -> Solution:
         own, stop = by_name.get(goal.name), _stop(goal)
         invented = [it for it in cited(lemmas, own.rules if own else []) if it.name not in names]
-        found = (
-            own
-            and goal.proof
-            and dataclasses.replace(goal.proof, script=own.script, rules=own.rules)
-        )
+        found = None
+        if own and goal.proof:
+            found = dataclasses.replace(goal.proof, script=own.script, rules=own.rules)
         result = Solution(
             given.text,
             stop,

@@ -56,11 +56,20 @@ class Stock:
         """One that adds nothing to the simplifier is kept only for the proofs that cite it."""
         more = extended(self.rules, name, proof.statement, is_pinned)
         self.rules = more or self.rules
-        parts = (proof.statement, proof.script, proof.rules, count_steps(proof), round_number)
-        self.lemmas.append(Lemma(name, *parts, is_offered=more is not None))
-        self._proved.add(name)
+        self._keep(name, proof, round_number, is_offered=more is not None)
         if is_pinned:
             self.pinned.add(name)
+
+    def add_derived(self, lemmas: Iterable[tuple[str, Proof]], round_number: int) -> None:
+        """The steps of a saturation's proof are of no use as rules."""
+        for name, proof in lemmas:
+            if name not in self._proved:
+                self._keep(name, proof, round_number, is_offered=False)
+
+    def _keep(self, name: str, proof: Proof, round_number: int, is_offered: bool) -> None:
+        parts = (proof.statement, proof.script, proof.rules, count_steps(proof), round_number)
+        self.lemmas.append(Lemma(name, *parts, is_offered=is_offered))
+        self._proved.add(name)
 
     def without_some(self, share: float, seed: int) -> Theory:
         draw = random.Random(seed)

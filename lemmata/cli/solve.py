@@ -72,7 +72,7 @@ def run(options: argparse.Namespace) -> int:
     agent = None if options.uniform else agent
     terms = Terms(options.timeout, options.seed, agent, on_round=_progress())
     work = partial(_solve, theory, terms, is_alone=len(options.files) == 1 and not options.json)
-    # The engine works without the interpreter's lock. An agent's network serves one search at a time.
+    # Threads do, since the engine releases the interpreter's lock. A network serves only one.
     jobs = 1 if agent else options.jobs or len(os.sched_getaffinity(0))
     solutions: list[Solution] = []
     with ThreadPoolExecutor(jobs) as pool:
@@ -143,8 +143,8 @@ def _progress() -> Callable[[str | None, Campaign], None]:
         if time.monotonic() - started > _QUIET_SECONDS:
             settled = sum(not goal.is_open() for goal in campaign.goals)
             counts = f"{len(campaign.stock.lemmas)} theorems, {campaign.expansions} expansions"
-            line = f"{file}: round {campaign.round}, {settled} of {len(campaign.goals)} settled, {counts}"
-            print(line, file=sys.stderr, flush=True)
+            state = f"round {campaign.round}, {settled} of {len(campaign.goals)} settled"
+            print(f"{file}: {state}, {counts}", file=sys.stderr, flush=True)
 
     return show
 
