@@ -10,8 +10,8 @@ pub const THROWAWAY: usize = VARIABLES - 1;
 /// random network writes nothing but statements of the greatest length.
 const LEAF_CHANCE: [f32; 5] = [0.25, 0.5, 0.75, 0.85, 0.95];
 const CONSTANT_WEIGHT: f32 = 0.5;
-/// The weight of what statements seldom need: an explicit quantifier, or a nested implication in
-/// a theory without connectives.
+/// The weight of what statements seldom need: an explicit quantifier, a nested implication in
+/// a theory without connectives, or what is incidental to a program.
 const RARE: f32 = 0.01;
 
 #[derive(Clone, Copy)]
@@ -91,6 +91,7 @@ impl Draft {
         for (weight, production) in weights[VARIABLES..].iter_mut().zip(&grammar.productions) {
             if production.result == hole.sort && grammar.cost_of(production) <= room {
                 *weight = match production.former {
+                    _ if production.is_incidental => RARE,
                     Former::Forall(_) => RARE,
                     Former::Implies if !has_connectives => RARE,
                     _ if production.parts.is_empty() => CONSTANT_WEIGHT,

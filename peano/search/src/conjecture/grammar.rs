@@ -1,7 +1,8 @@
 //! The sorts of a theory and the ways to build a term of each, read off its signature.
 
 use peano_kernel::{Env, Node, Term};
-use peano_syntax::{Role, Signature, Telescope, Terms};
+use peano_syntax::{Body, CaseTree, Function, Role, Signature, Telescope, Terms};
+use rustc_hash::FxHashSet;
 
 use crate::encode::VARIABLES;
 use crate::theory::is_induction;
@@ -14,6 +15,8 @@ pub const PROP: SortId = 0;
 const IMPOSSIBLE: usize = 1 << 20;
 /// The most instances of one polymorphic constant.
 const MAX_INSTANCES: usize = 64;
+/// The lowest odds of a hypothesis. A program gets them, whatever rules its datatypes bring.
+const FEWEST_HYPOTHESES: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Former {
@@ -30,6 +33,8 @@ pub struct Production {
     pub former: Former,
     pub parts: Vec<SortId>,
     pub result: SortId,
+    /// A program has it, and its laws are seldom about it.
+    pub is_incidental: bool,
 }
 
 /// Choices are numbered with the variables first, then the productions.
@@ -94,7 +99,14 @@ impl Grammar {
         let has_connectives = grammar.productions.iter().any(|production| {
             matches!(production.former, Former::Apply(_)) && production.parts.contains(&PROP)
         });
-        grammar.has_variables = grammar.sorts.iter().map(|&sort| !is_function(env, sort)).collect();
+        // The laws of a program's higher-order functions hold for all functions.
+        let is_program = !signature.program().datatypes().is_empty();
+        grammar.has_variables =
+            grammar.sorts.iter().map(|&sort| is_program || !is_function(env, sort)).collect();
+        if is_program {
+            grammar.mark_incidentals(env, signature);
+            grammar.hypothesis_odds = FEWEST_HYPOTHESES;
+        }
         grammar.has_variables[PROP] = has_connectives;
         grammar.count_costs();
         if grammar.cost[PROP] >= IMPOSSIBLE {
@@ -136,7 +148,7 @@ impl Grammar {
     }
 
     fn add(&mut self, former: Former, parts: Vec<SortId>, result: SortId) {
-        self.productions.push(Production { former, parts, result });
+        self.productions.push(Production { former, parts, result, is_incidental: false });
     }
 
     /// Adds `head` if it is a simply typed function of values, or a value itself.
@@ -152,6 +164,31 @@ impl Grammar {
         }
     }
 
+    /// Lambdas, selectors, the digits of numerals, and what no rule but the laws of the integers
+    /// speaks of: an operation that the program never uses, or the witness that a sort has a member.
+    fn mark_incidentals(&mut self, env: &Env, signature: &Signature) {
+        let (program, mut mentioned) = (signature.program(), FxHashSet::default());
+        let integers = program.integers();
+        for (place, rule) in signature.declarations().iter().enumerate() {
+            if rule.is_proof && integers.is_none_or(|all| !all.declarations.contains(&place)) {
+                env.any_part(rule.ty, |part| {
+                    mentioned.extend(matches!(env.node(part), Node::Const(_)).then_some(part));
+                    false
+                });
+            }
+        }
+        for production in &mut self.productions {
+            production.is_incidental = match production.former {
+                Former::Apply(head) => {
+                    !mentioned.contains(&env.head(head))
+                        || program.function(head).is_some_and(is_selector)
+                        || integers.is_some_and(|all| all.bits.contains(&head))
+                }
+                former => matches!(former, Former::Lambda(_)),
+            };
+        }
+    }
+
     fn count_costs(&mut self) {
         self.cost =
             self.has_variables.iter().map(|&has| if has { 1 } else { IMPOSSIBLE }).collect();
@@ -161,6 +198,15 @@ impl Grammar {
             self.cost[cheaper.result] = self.cost_of(cheaper);
         }
     }
+}
+
+/// Its one branch gives a field of its argument.
+fn is_selector(function: &Function) -> bool {
+    let Body::Cases(CaseTree::Split { arms, .. }) = &function.body else { return false };
+    function.rules.len() == 1
+        && arms
+            .iter()
+            .any(|arm| matches!(arm.tree, CaseTree::Leaf(value) if arm.fields.contains(&value)))
 }
 
 /// Conjectures have hypotheses about as often as the axioms do. Within bounds, since equations have
@@ -175,7 +221,7 @@ fn hypothesis_odds(env: &mut Env, signature: &Signature) -> f32 {
             hypotheses += telescope.inputs.iter().filter(|input| input.is_premise).count();
         }
     }
-    (hypotheses as f32 / count.max(1) as f32).clamp(0.35, 1.2)
+    (hypotheses as f32 / count.max(1) as f32).clamp(FEWEST_HYPOTHESES, 1.2)
 }
 
 /// `head` applied to `sorts` in all ways, for as long as it takes a type. None if it takes none.
@@ -208,6 +254,23 @@ mod tests {
         assert_eq!(sorts(LISTS), ["item", "list"]);
         assert_eq!(sorts(LOGIC), ["prop"]);
         assert!(sorts(WEATHER).is_empty());
+    }
+
+    #[test]
+    fn a_program_is_conjectured_about_through_its_own_functions() {
+        let engine = engine(
+            "data bool { false. true. } integers. item : type. some_item : item.
+            data list { nil. cons (head : item) list. }
+            function total : [[item -> int] -> list -> int] {
+                (total 'f nil) = 0. (total 'f (cons 'x 'xs)) = (+ ('f 'x) (total 'f 'xs)). }",
+        );
+        let show = |term| engine.calculus.show(&engine.calculus.env, term);
+        let usual = engine.grammar.productions.iter().filter_map(|it| match it.former {
+            Former::Apply(head) if !it.is_incidental && it.result != PROP => Some(show(head)),
+            _ => None,
+        });
+        assert_eq!(usual.collect::<Vec<_>>(), ["false", "true", "0", "+", "nil", "cons", "total"]);
+        assert!(engine.grammar.variable_sorts().into_iter().any(|it| show(it) == "[item -> int]"));
     }
 
     #[test]

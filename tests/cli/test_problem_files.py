@@ -8,6 +8,7 @@ import pytest
 from conftest import ROOT, UNIFORM_RUN, lemmata, program, read
 
 from lemmata import Theory, prove
+from lemmata.posing.sampling import sample
 
 PROGRAM = """\
 (declare-datatype Count ((none) (next (before Count))))
@@ -109,6 +110,24 @@ def test_the_loop_learns_about_a_script(write, tmp_path):
     assert finished.returncode == 0, finished.stderr
     assert lemmata("check", run / "library.p").returncode == 0
     assert verdict("--agent", run, script)["status"] == "proved"
+
+
+def test_conjectures_are_about_a_scripts_functions_and_quantify_over_theirs(write):
+    script = """
+    (declare-datatype Row (par (a) ((end) (next (front a) (rest (Row a))))))
+    (define-fun-rec each (par (a) (((f (=> a a)) (r (Row a))) (Row a)))
+      (ite ((_ is end) r) r (next (@ f (front r)) (each f (rest r)))))
+    (define-fun-rec tally (par (a) (((r (Row a))) Int))
+      (match r ((end 0) ((next x q) (+ 1 (tally q))))))
+    (prove (par (a) (forall ((f (=> a a)) (r (Row a))) (= (tally (each f r)) (tally r)))))
+    """
+    samples = sample(Theory.load(write(script)), None, 600, seed=0)
+
+    def share(*parts):
+        return sum(any(part in each for part in parts) for each in samples) / len(samples)
+
+    assert min(share("(each 'f "), share("(tally ")) > 0.08
+    assert share("some_", "lambda", "(front ", "(rest ", "(bit", "(div ", "(mod ") < 0.08
 
 
 @pytest.mark.slow
