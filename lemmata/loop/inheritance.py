@@ -9,13 +9,15 @@ from lemmata.run.config.schema import Config
 
 
 def inherit(config: Config, chosen: Collection[str]) -> Theory:
-    """Gives the run's theory, and writes the agent's network and its size into the config.
+    """Gives the run's theory, and writes the agent's network and steps into the config.
 
     `chosen` are the keys that the user has set. They must agree with the agent.
     """
     from lemmata.agent.agent import Agent
 
     agent, policy = Agent.load(config.agent_path or ""), config.agent.policy
+    if not agent.big_steps and "agent.search.big_steps" not in chosen:
+        config.agent.search.big_steps = False
     if agent.network is None:
         policy.type = "Uniform"
     elif policy.type == "LM":

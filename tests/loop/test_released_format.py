@@ -4,11 +4,13 @@ import shutil
 
 import msgspec
 import pytest
-from conftest import ROOT, read, taught
+from conftest import ROOT, configured, read, taught
 
 from lemmata import Agent, Run, Theory, prove
+from lemmata._peano import check_file
 from lemmata.agent.examples import unpack
 from lemmata.cli.main import main
+from lemmata.loop.preparation import prepare
 from lemmata.prover.logprobs import with_logprobs
 from lemmata.prover.results import SearchResult, proofs_of
 from lemmata.prover.settings import SearchSettings
@@ -29,6 +31,21 @@ def test_its_checkpoints_load_with_their_library(released):
     ]
     result = prove(Theory.load("nat-add"), agent.lemmas[0].statement, agent=agent)
     assert result.status == "proved"
+
+
+def test_its_agents_and_the_runs_that_start_from_them_take_small_steps(released):
+    agent, doubled = Agent.load(released), "(= (+ (+ z z) (s z)) (s z))"
+    steps = prove(agent.theory, doubled, agent=agent).found.actions
+    assert {step.split()[0] for step in steps} <= {"suffices", "apply", "show"}
+    for asked, big_steps in [((), False), (("agent.search.big_steps=true",), True)]:
+        job = configured(f"agent_path={released}", *asked)
+        prepare(job)
+        assert job.config.agent.search.big_steps == big_steps
+
+
+def test_stored_proofs_with_big_steps_still_check():
+    verdicts, errors = check_file(FIXTURES / "big-steps-v1.p")
+    assert len(verdicts) >= 20 and not errors and not any(refusal for _, refusal in verdicts)
 
 
 def test_its_weights_and_replay_data_still_mean_the_same(released):
@@ -63,6 +80,7 @@ def test_it_resumes_and_reports(released, tmp_path, capsys):
     assert read(run / "metrics.jsonl")[:-1] == read(released / "metrics.jsonl")
     assert read(run / "run.json")["format_version"] == FORMAT_VERSION
     assert main(["check", str(run / "library.p")]) == 0
+    assert not Agent.load(run).big_steps
 
 
 @pytest.mark.slow
