@@ -16,7 +16,7 @@ from lemmata.envs.settings import Retrieval
 from lemmata.logic.theory import Theory
 from lemmata.prover.settings import Tuning
 
-# The moves on offer are those of a search with the default settings.
+# The moves on offer are the small steps of a search. Big steps may be typed.
 _MOVES = Tuning(big_steps=False).to_json()
 
 # These leave out what a script must spell out, and stand for the one move that fits.

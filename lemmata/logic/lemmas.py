@@ -16,9 +16,9 @@ class Lemma(msgspec.Struct):
     name: str
     statement: str
     script: Lines
-    # The premises and lemmas that its proof uses.
+    # The premises and lemmas that its proof names.
     rules: list[str]
-    # How many steps of its proof use a rule.
+    # How many steps of its proof use a rule, by `count_steps`.
     steps: int
     iteration: int
     is_offered: bool = True
@@ -26,6 +26,10 @@ class Lemma(msgspec.Struct):
     is_redundant: bool = False
     # The steps that it has saved proofs, those of recent iterations counting most.
     credit: float = 0.0
+
+
+def numbered(lemmas: Sequence[Lemma]) -> list[NumberedLemma]:
+    return [(n, each.name, each.statement) for n, each in enumerate(lemmas)]
 
 
 def offers(lemmas: Sequence[Lemma]) -> list[NumberedLemma]:
@@ -70,8 +74,11 @@ def usable_in(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
     if any(theory.engine.declares(lemma.name) for lemma in lemmas):
         return []
     allowed, usable = {*theory.premises, "eval", "eq_refl", "rewrite"}, []
+    assumed_by = theory.with_lemmas(numbered(lemmas)).engine.assumed_by
     for lemma in lemmas:
-        if allowed.issuperset(lemma.rules):
+        # A big step names neither the definitions nor the induction that it uses.
+        proof = lemma.statement, script_text(lemma.script)
+        if allowed.issuperset(lemma.rules) and allowed.issuperset(assumed_by(proof)):
             allowed.add(lemma.name)
             usable.append(lemma)
     return usable

@@ -8,7 +8,7 @@ from lemmata.agent.examples import unpack
 from lemmata.agent.training import Trainer
 from lemmata.cluster.task import Weights
 from lemmata.library.admission import Library
-from lemmata.logic.lemmas import usable_in
+from lemmata.logic.lemmas import numbered, usable_in
 from lemmata.logic.theory import Theory
 from lemmata.prover.difficulty import Buckets
 from lemmata.run.config.schema import Config
@@ -24,10 +24,9 @@ class Learner:
         self.trainer = None
         agent.big_steps = config.agent.search.big_steps
         if agent.network is not None and config.learns():
-            everything = [(n, each.name, each.statement) for n, each in enumerate(agent.lemmas)]
             self.trainer = Trainer(
                 agent.network,
-                agent.theory.with_lemmas(everything).engine,
+                agent.theory.with_lemmas(numbered(agent.lemmas)).engine,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,

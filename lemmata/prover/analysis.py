@@ -23,7 +23,7 @@ class Appraisal(msgspec.Struct, frozen=True):
     is_equation: bool
     # It is an equation that simplifies in the same direction in all its instances.
     is_oriented: bool
-    # One move proves it, or its sides meet under ordered rewriting.
+    # Simplifying or one small step proves it, or its sides meet under ordered rewriting.
     follows_at_once: bool
     # The rules simplify a part of it.
     is_reducible: bool

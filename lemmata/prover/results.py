@@ -21,6 +21,8 @@ _STATUS_OF_STOP: dict[Stop, Status] = {
     "out_of_time": "timeout",
     "error": "error",
 }
+# `induct` stands for its rule and at least a step in each of two cases.
+_STEPS_OF_VERB = {"intro": 0, "induct": 3}
 
 
 class Lesson(Struct, frozen=True):
@@ -98,7 +100,7 @@ def qualified(result: R, theory: Theory) -> R:
 
 def count_steps(proof: Proof) -> int:
     """Those that use a rule."""
-    return sum(not action.startswith("intro ") for action in proof.actions)
+    return sum(_STEPS_OF_VERB.get(action.partition(" ")[0], 1) for action in proof.actions)
 
 
 def proofs_of(result: SearchResult) -> list[Proof]:

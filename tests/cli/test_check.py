@@ -108,6 +108,7 @@ def test_proved_theorems_lead_further_and_give_up_their_axioms(theory_from, monk
     theory = theory_from(f"{NAT} oops : (= (s z) z).")
     proof = prove(theory, "[('a : nat) -> (= 'a z)]", refute=False).found
     monkeypatch.setattr(diagnosis._BRIEF, "expansions", 6)
+    monkeypatch.setattr(diagnosis._BRIEF, "big_steps", False)
     assert diagnose(theory) == []
     [finding] = diagnose(theory, [proof])
     assert {"oops", "nat_ind"} <= set(finding.axioms)

@@ -53,7 +53,7 @@ def test_conjecture_prints_distinct_statements_by_seed(finished_run):
 def test_hindsight_prints_a_file_that_checks(tmp_path):
     (tmp_path / "found.p").write_text(lemmata("hindsight", "--theory", "nat-add", ADD_COMM).stdout)
     checked = lemmata("check", tmp_path / "found.p")
-    assert checked.returncode == 0 and "hindsight_3: ok" in checked.stdout
+    assert checked.returncode == 0 and "hindsight_2: ok" in checked.stdout
 
 
 def test_check_gives_each_verdict_whatever_came_before(tmp_path):
@@ -102,7 +102,7 @@ def test_an_agent_of_another_theory_is_refused(finished_run):
 @pytest.mark.parametrize(
     ("script", "arguments", "printed"),
     [
-        ("proofsearch.py", ["--theory", "nat-add", ZERO_ADD], "apply nat_ind."),
+        ("proofsearch.py", ["--theory", "nat-add", ZERO_ADD], "induct on 'a."),
         ("conjecture.py", ["--theory", "groups", "-n", "5"], "(= "),
         ("hindsight.py", ["--theory", "nat-add", ADD_COMM], "theorem hindsight_1"),
         ("bootstrap.py", ["theory=groups", "--cfg", "job"], "name: groups"),

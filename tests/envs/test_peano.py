@@ -82,6 +82,23 @@ def test_short_steps_stand_for_the_one_move_that_fits():
     assert "2 moves fit" in run(env, "apply nat_ind").info.error_message
 
 
+def test_big_steps_are_not_listed_and_may_be_typed(tmp_path):
+    commutes = "[('a : nat) -> ('b : nat) -> (= (+ 'a 'b) (+ 'b 'a))]"
+    env = ProofEnv(Problem.from_statement("peano", commutes, theory="nat-mul"))
+    assert [move.split()[0] for move in env.moves()] == ["intro", "apply", "apply"]
+    base = "[('a : nat) -> (= 'a (+ z 'a))]"
+    step = "[('a : nat) -> ('b : nat) -> (= (+ (s 'a) 'b) (s (+ 'a 'b)))]"
+    assert "not stated" in run(env, f"induct on 'b. goal {base} {{ }}").info.error_message
+    state = run(env, f"induct on 'b. goal {base} {{ }} goal {step} {{ }}").next_state
+    assert len(state.goals) == 2
+    assert len(run(env, "induct on 'a").next_state.goals) == 1
+    assert run(env, "induct on 'b").info.progress == "Done"
+    assert_accepted_cold(PEANO, env.dump_proof(), tmp_path)
+    whole = ProofEnv(Problem.from_statement("peano", commutes, theory="nat-mul"))
+    blocks = f"induct on 'b. goal {base} {{ induct on 'a. }} goal {step} {{ induct on 'b. }}"
+    assert run(whole, blocks).info.progress == "Done"
+
+
 def test_moves_never_need_a_hidden_name():
     statement = "[('p : prop) -> ('q : prop) -> 'p -> ['p -> 'q] -> (and 'q 'q)]"
     env = ProofEnv(Problem.from_statement("peano", statement, theory="propositional-logic"))

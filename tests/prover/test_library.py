@@ -7,7 +7,7 @@ from lemmata import Agent, InputError, Theory, prove
 from lemmata._peano import check_file
 from lemmata.library.admission import Library
 from lemmata.library.settings import LibrarySettings
-from lemmata.logic.lemmas import library_file, offers
+from lemmata.logic.lemmas import library_file, offers, usable_in
 from lemmata.prover.settings import Tuning
 
 A, AB = "[('a : nat) -> {}]", "[('a : nat) -> ('b : nat) -> {}]"
@@ -49,8 +49,8 @@ def test_a_lemma_that_commutativity_gives_only_in_some_instances_stays(agent):
 
 def test_lemmas_shorten_searches_and_earn_credit_for_it(agent):
     teach(agent, ZERO_ADD, SUCC_ADD)
-    assert prove(agent.theory, ADD_COMM, agent=agent, library=False).status == "unknown"
-    assert prove(agent.theory, ADD_COMM, agent=agent).status == "proved"
+    assert prove(agent.theory, ADD_COMM, agent=agent, library=False, nodes=1).status == "unknown"
+    assert prove(agent.theory, ADD_COMM, agent=agent, nodes=1).status == "proved"
     teach(agent, ADD_COMM)
     assert [lemma.credit > 0 for lemma in agent.lemmas] == [True, True, False]
 
@@ -81,10 +81,20 @@ def test_a_checkpoint_keeps_the_library_and_a_forged_lemma_is_refused(agent, tmp
         Agent.load(tmp_path)
 
 
-def test_a_lemma_is_not_used_without_the_premises_that_it_rests_on(agent):
+@pytest.mark.parametrize("missing", ["nat_ind", "+_s"])
+def test_no_proof_rests_on_what_is_no_premise_though_no_line_names_it(agent, missing):
     teach(agent, ZERO_ADD)
-    without_induction = Theory.load("nat-add", ["rewrite", "+_z", "+_s"])
-    assert prove(without_induction, ZERO_ADD, agent=agent, refute=False).status == "unknown"
+    assert agent.lemmas[0].rules == [] and usable_in(agent.theory, agent.lemmas) == agent.lemmas
+    fewer = Theory.load("nat-add", [name for name in agent.theory.premises if name != missing])
+    assert prove(fewer, ZERO_ADD, agent=agent, refute=False, nodes=100).status == "unknown"
+
+
+def test_cases_are_not_split_without_their_premise(theory_from):
+    source = "data bit { off. on. } function up : [bit -> bit] { (up off) = on. (up on) = on. }"
+    premises = theory_from(source).premises
+    for left_out, status in [((), "proved"), (("bit_cases", "bit_induction"), "unknown")]:
+        theory = theory_from(source, [name for name in premises if name not in left_out])
+        assert prove(theory, "(= (up 'a) on)", nodes=20).status == status
 
 
 @pytest.mark.slow
@@ -94,4 +104,4 @@ def test_the_command_writes_the_lemmas_that_a_proof_cites(agent, tmp_path):
     lemmata("prove", "--agent", tmp_path, ZERO_ADD, "--output", tmp_path / "out.p")
     assert check_file(tmp_path / "out.p") == ([("lemma_1", None), ("statement", None)], [])
     bare = lemmata("prove", "--agent", tmp_path, ADD_COMM, "--no-library", "--json")
-    assert json.loads(bare.stdout)["status"] == "unknown"
+    assert json.loads(bare.stdout)["status"] == "proved" and "lemma_" not in bare.stdout

@@ -29,7 +29,9 @@ def test_no_statement_of_the_sets_and_no_theorem_is_refuted(name):
     theory = Theory.load(name)
     texts = [each.text for path in theory.statement_sets for each in read_statements(path, theory)]
     samples = list(new_conjectures(theory, None, 200, seed=4))
-    results = search(theory, samples, SearchSettings(expansions=60), None)
+    # Small steps prove more on their way, and big ones cost more.
+    results = search(theory, samples, SearchSettings(expansions=60, big_steps=False), None)
+    results += search(theory, samples, SearchSettings(expansions=5), None)
     texts += [proof.statement for result in results for proof in proofs_of(result)]
     assert len(texts) > 50 and not any(refutations(theory, texts))
 

@@ -35,8 +35,11 @@ def test_premises_limit_what_search_uses():
 def test_an_induction_takes_any_leading_variable():
     succ_add = "[('a : nat) -> ('b : nat) -> (= (+ (s 'a) 'b) (s (+ 'a 'b)))]"
     later_first = "[('b : nat) -> ('a : nat) -> (= (+ (s 'a) 'b) (s (+ 'a 'b)))]"
-    for statement in (succ_add, later_first):
-        assert "nat_ind" in prove(Theory.load("nat-add"), statement, nodes=5000).found.rules
+    theory, small = Theory.load("nat-add"), SearchSettings(expansions=5000, big_steps=False)
+    for result in search(theory, [succ_add, later_first], small, None):
+        assert "nat_ind" in result.found.rules
+    assert prove(theory, succ_add).proof == ["induct on 'b."]
+    assert prove(theory, later_first).proof == ["induct on 'a."]
 
 
 def test_an_induction_leaves_the_other_variables_general():
@@ -47,7 +50,7 @@ def test_an_induction_leaves_the_other_variables_general():
     step += "('c : list) -> (= (revacc (cons 'a 'b) 'c) (revacc (cons 'a 'b) 'c))]"
     base = "[('a : list) -> (= (revacc nil 'a) (revacc nil 'a))]"
     lesson = (f"|- {statement}", f"apply list_ind => {base}, {step}")
-    [state] = lists.engine.encode_lessons([lesson], SearchSettings().to_json())
+    [state] = lists.engine.encode_lessons([lesson], SearchSettings(big_steps=False).to_json())
     assert (state.move_count, state.target) == (3, 2)
 
 
@@ -175,9 +178,18 @@ def test_the_cap_keeps_a_rewrite_that_closes_the_goal_by_growing_it():
 
 def test_a_uniform_result_does_not_depend_on_its_company():
     theory, settings = Theory.load("nat-mul"), SearchSettings(expansions=200, seed=4)
-    [alone] = search(theory, [FALSE], settings, None)
-    _, second = search(theory, [ZERO_ADD, FALSE], settings, None)
-    assert alone.hindsight == second.hindsight != []
+    hard = theory.canonical("(= (* (* 'a 'b) 'c) (* 'b (* 'c 'a)))")
+    [alone] = search(theory, [hard], settings, None)
+    _, second = search(theory, [ZERO_ADD, hard], settings, None)
+    assert alone.hindsight == second.hindsight != [] and alone.subgoals == second.subgoals
+
+
+def test_hindsight_keeps_inductions_and_no_step_of_one():
+    theory, settings = Theory.load("nat-mul"), SearchSettings(expansions=200, max_hindsight=50)
+    [result] = search(theory, [theory.canonical("(= (* 'a 'b) (* 'b 'a))")], settings, None)
+    found = theory.statements(proof.statement for proof in result.hindsight)
+    assert theory.canonical("(= (* z 'a) z)") in [each.text for each in found]
+    assert not any(each.hypotheses for each in found)
 
 
 def test_a_deep_numeral_is_searched():

@@ -20,9 +20,17 @@ def analyser_of(name):
 
 def test_a_failed_search_suggests_the_lemma_that_it_was_missing():
     theory = Theory.load("nat-add")
-    [result] = search(theory, [ADD_COMM], SearchSettings(expansions=60, max_subgoals=5), None)
+    settings = SearchSettings(expansions=60, max_subgoals=5, big_steps=False)
+    [result] = search(theory, [ADD_COMM], settings, None)
     assert result.found is None and ZERO_ADD in result.subgoals
     assert all(is_true("nat-add", statement) for statement in result.subgoals)
+
+
+def test_so_does_one_that_takes_big_steps():
+    statement, settings = AB.format("(= (* 'a 'b) (* 'b 'a))"), SearchSettings(expansions=12)
+    [result] = search(Theory.load("nat-mul"), [statement], settings, None)
+    assert result.found is None and any("(* (s " in each for each in result.subgoals)
+    assert all(is_true("nat-mul", statement) for statement in result.subgoals)
 
 
 def test_generalising():
@@ -49,6 +57,7 @@ def test_the_triage_of_a_sample():
     expected = {
         A.format("(= 'a z)"): "refuted",
         A.format("(= (+ 'a z) 'a)"): "trivial",
+        AB.format("(= (+ (+ 'a z) (s 'b)) (s (+ 'a 'b)))"): "trivial",
         AB.format("(= 'b z) -> (= (+ z 'a) 'a)"): "trivial",
         ZERO_ADD: "open",
     }
@@ -56,7 +65,7 @@ def test_the_triage_of_a_sample():
 
 
 def test_hints_let_a_random_model_find_an_induction_and_stay_out_of_evaluation():
-    theory, settings = Theory.load("lists"), SearchSettings()
+    theory, settings = Theory.load("lists"), SearchSettings(big_steps=False)
     statement = "[('a : list) -> ('b : list) -> ('c : list) -> "
     statement += "(= (app (app 'a 'b) 'c) (app 'a (app 'b 'c)))]"
     agent = Agent.create(theory, ["hard"], Shape(1, 2, 32), seed=0)

@@ -17,7 +17,7 @@ const MAX_LEFT_OUT: usize = 32;
 #[serde(rename_all = "snake_case")]
 pub enum Triage {
     Refuted,
-    /// One move proves it, its hypotheses never hold together, or it does not need them all.
+    /// Simplifying or one small step proves it, its hypotheses never hold together, or it does not need them all.
     Trivial,
     Open,
 }
@@ -29,7 +29,7 @@ pub struct Appraisal {
     pub is_equation: bool,
     /// It is an equation that simplifies in the same direction in all its instances.
     pub is_oriented: bool,
-    /// One move proves it, or its sides meet under ordered rewriting.
+    /// Simplifying or one small step proves it, or its sides meet under ordered rewriting.
     pub follows_at_once: bool,
     /// The rules simplify a part of it, in a way that they always do.
     pub is_reducible: bool,
@@ -116,7 +116,14 @@ impl<'a> Analyser<'a> {
             return Ok(None);
         };
         let statement = general.close(env);
-        let is_new = env.is_proposition(statement)
+        // Big steps leave many goals with the hypothesis of an induction, or with one that never holds.
+        let is_debris = self.mover.takes_big_steps(&Context::default(), statement)
+            && (self.mover.has_scaffolding(statement)
+                || testers.test(&self.mover.env, &general, Effort::Quick) == TestResult::Vacuous
+                    && calculus.is_program(&self.mover.env, statement));
+        let env = &mut self.mover.env;
+        let is_new = !is_debris
+            && env.is_proposition(statement)
             && !Simplifier::joins(&calculus, env, &general)
             && !self.mover.is_immediate(statement);
         Ok(is_new.then(|| calculus.show(&self.mover.env, statement)))

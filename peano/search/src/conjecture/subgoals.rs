@@ -46,20 +46,20 @@ pub fn stuck_subgoals(
         .scaled(MAX_SIZE)
         .max(env.size(graph.nodes[ROOT].goal).min(MAX_OWN_SIZE));
     let mut stuck: Vec<_> = (0..graph.nodes.len()).filter(|_| wanted > 0).collect();
-    stuck.retain(|&id| {
-        let node = &graph.nodes[id];
-        !matches!(node.status, Status::Solved | Status::Dead)
-            && !matches!(env.node(node.goal), Node::Pi(..))
-            && env.size(node.goal) <= max_size
-    });
-    stuck.sort_by_key(|&id| (env.size(graph.nodes[id].goal), graph.context(id).entries.len()));
+    stuck.retain(|&id| !matches!(graph.nodes[id].status, Status::Solved | Status::Dead));
+    // The goal of a big step keeps its inputs.
+    let state = |id| match (graph.takes_big_steps(id), graph.nodes[id].goal) {
+        (true, goal) => crate::theory::introduce_all(&mut graph.mover.env, goal),
+        (false, goal) => (graph.context(id).clone(), goal),
+    };
+    let (mut stuck, env): (Vec<_>, _) = (stuck.into_iter().map(state).collect(), &graph.mover.env);
+    stuck
+        .retain(|&(_, goal)| !matches!(env.node(goal), Node::Pi(..)) && env.size(goal) <= max_size);
+    stuck.sort_by_key(|(context, goal)| (env.size(*goal), context.entries.len()));
     let mut goals = FxHashSet::default();
-    stuck.retain(|&id| goals.insert(graph.nodes[id].goal));
+    stuck.retain(|&(_, goal)| goals.insert(goal));
     stuck.truncate(wanted.saturating_mul(SIMPLIFIED));
-    let claims: Vec<_> = stuck
-        .into_iter()
-        .map(|id| Claim::of_state(graph.context(id), graph.nodes[id].goal))
-        .collect();
+    let claims = stuck.into_iter().map(|(context, goal)| Claim::of_state(&context, goal));
 
     let (calculus, mover) = (graph.mover.calculus.clone(), &mut graph.mover);
     let (mut simplifier, mut seen) = (Simplifier::new(&calculus, true), FxHashSet::default());

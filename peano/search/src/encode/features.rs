@@ -1,6 +1,7 @@
 //! Moves as pointers into their state and a few discrete traits. A move costs no tokens.
 
 use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Fertilisation, Side, Tactic, Terms};
 use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Encoded, POINTER_SLOTS};
@@ -63,7 +64,10 @@ pub fn encode_state(
     // A big step acts on the goal with its inputs introduced, so that is what it points into.
     let opened = mover.opened.as_ref().map(|(context, conclusion)| (context, *conclusion));
     let (whole, (context, goal)) = (goal, opened.unwrap_or((context, goal)));
-    let tokeniser = Tokeniser::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
+    let mut tokeniser = Tokeniser::of_state(&mover.calculus, vocabulary, &mover.env, context, goal);
+    if whole != goal {
+        tokeniser.mark_as_whole(whole);
+    }
     let mut encoded = Encoded::default();
     for offer in offers {
         encoded.pointer_starts.push(encoded.pointers.len() as u32);
@@ -74,14 +78,19 @@ pub fn encode_state(
                 2 * (number + 1) + offer.step.is_reversed as u32
             }
         });
-        encoded.point(&tokeniser, &offer.step);
+        encoded.point(&tokeniser, opened, &offer.step);
         encoded.describe(&tokeniser, &mover.scratch, whole, offer);
     }
     Encoded { tokens: tokeniser.tokens, ..encoded }
 }
 
 impl Encoded {
-    fn point(&mut self, tokeniser: &Tokeniser, step: &Move<Lazy>) {
+    fn point(
+        &mut self,
+        tokeniser: &Tokeniser,
+        opened: Option<(&Context, Term)>,
+        step: &Move<Lazy>,
+    ) {
         let env = tokeniser.env;
         let last_token = |term: Term| {
             // A known premise is pointed at by its statement.
@@ -91,13 +100,25 @@ impl Encoded {
             fact.or(seen(term)).map(|&(token, _)| token)
         };
         let end = tokeniser.tokens.len() - 1;
-        let target = match step.focus {
-            Focus::Subterm { term, occurrence } => (tokeniser.goal_start..=end)
-                .filter(|&token| tokeniser.subterms[token] == term)
-                .nth(occurrence as usize),
+        let in_goal = |term| {
+            (tokeniser.goal_start..=end).filter(move |&token| tokeniser.subterms[token] == term)
+        };
+        let target = match (step.focus, step.tactic.as_deref(), opened) {
+            (Focus::Subterm { term, occurrence }, ..) => in_goal(term).nth(occurrence as usize),
+            (Focus::Input(number), _, Some((inputs, _))) => {
+                inputs.entries.get(number as usize).and_then(|input| last_token(input.term()))
+            }
             // The quantifiers of a goal are its last tokens, the outermost last.
-            Focus::Input(number) => end.checked_sub(number as usize),
-            Focus::Whole => step.results.first().and_then(|result| last_token(result.interned()?)),
+            (Focus::Input(number), ..) => end.checked_sub(number as usize),
+            (_, Some(Tactic::Induct { .. } | Tactic::Split(_)), _) => last_token(step.arguments[0]),
+            (_, Some(Tactic::Use(Fertilisation { side, .. })), Some((_, conclusion))) => {
+                match (side, &env.spine(conclusion).1[..]) {
+                    (Side::Left, &[.., left, _]) => in_goal(left).next(),
+                    (Side::Right, &[.., right]) => in_goal(right).next_back(),
+                    _ => in_goal(conclusion).next(),
+                }
+            }
+            _ => step.results.first().and_then(|result| last_token(result.interned()?)),
         };
         let hypothesis = last_token(step.rule).filter(|_| step.effect() != Effect::Introduce);
         let mut pointers: SmallVec<[_; 8]> =
@@ -192,7 +213,8 @@ fn aligned(env: &Env, scratch: &Scratch, left: Lazy, right: Lazy) -> Option<u32>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fixture::{NAT, State, engine};
+    use crate::fixture::{NAT, State, engine, settings};
+    use crate::moves::MoveSettings;
 
     #[test]
     fn labels_beyond_eight_get_rows_of_their_own_after_all_others() {
@@ -215,6 +237,29 @@ mod tests {
         assert_eq!(encoded.rules, [4]);
         // A rewrite, one subgoal, four nodes smaller, sides four nearer, always simpler, and new.
         assert_eq!(encoded.traits, [4, 16 + 1, 32 + 4, 48 + 4, 64 + 5, 80, 96]);
+    }
+
+    #[test]
+    fn a_big_step_points_at_its_subject_or_at_its_hypothesis_and_side() {
+        let engine = engine(NAT);
+        let mut mover = engine.mover(MoveSettings { big_steps: true, ..settings().moves });
+        let text = "[(= (+ 'a 'b) (+ 'b 'a)) -> (= (+ (+ 'a 'b) 'a) (+ 'a (+ 'a 'b)))]";
+        let goal = engine.calculus.statement(&mut mover.env, text).unwrap();
+        let (context, mut pointed) = (Context::default(), Vec::new());
+        let offers = mover.moves(&context, goal).list;
+        for offer in offers.chunks(1).filter(|it| ["use", "induct"].contains(&it[0].step.kind.verb))
+        {
+            let Encoded { pointers, .. } =
+                encode_state(&engine.vocabulary, &mover, &context, goal, offer);
+            let at = |slot| pointers.iter().find(|&&it| it as usize % 6 == slot).map(|it| it / 6);
+            pointed.push((offer[0].step.kind.verb, at(STATE), at(HYPOTHESIS), at(TARGET)));
+        }
+        // The tokens are a b + b a + =, then a b + a + a a b + + =, then the mark of a whole goal.
+        for (verb, hypothesis, target) in
+            [("use", Some(6), 11), ("use", Some(6), 16), ("induct", None, 13), ("induct", None, 14)]
+        {
+            assert!(pointed.contains(&(verb, Some(18), hypothesis, Some(target))), "{pointed:?}");
+        }
     }
 
     #[test]

@@ -72,6 +72,15 @@ impl<'a> Tokeniser<'a> {
         tokeniser
     }
 
+    /// Says that the state so far is `goal` with its inputs introduced. It has inductions that the
+    /// same state would lack after `intro`, and so another value.
+    pub fn mark_as_whole(&mut self, goal: Term) {
+        let place = Place { segment: Segment::Goal, depth: 0, argument: 0 };
+        let symbol = BuiltIn::Forall as usize;
+        self.tokens.push(Vocabulary::token(symbol, self.tokens.len(), place, Occurrence::New));
+        self.subterms.push(goal);
+    }
+
     /// The symbol at the head of a closed term.
     pub fn head_symbol(&self, term: Term) -> usize {
         let head = self.env.head(term);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use peano_kernel::{Env, Node, Term};
+use peano_syntax::{Subgoal, Tactic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -12,7 +13,9 @@ use super::kind::Move;
 use super::kinds::FINDERS;
 use super::recipe::Recipe;
 use crate::oracle::{TestRecord, Testers};
-use crate::theory::{Calculus, Context, Lazy, MAX_RULES, Provenance, Rule, Scratch, introduce_all};
+use crate::theory::{
+    Calculus, Claim, Context, Lazy, MAX_RULES, Provenance, Rule, Scratch, introduce_all,
+};
 
 /// No move makes a term more than this much larger than the state's largest.
 const MAX_GROWTH: u32 = 1000;
@@ -109,11 +112,47 @@ impl Mover {
         step.map_results(|result| self.scratch.intern(&mut self.env, result))
     }
 
-    /// Whether one move proves `statement` once its inputs are introduced.
+    /// Whether simplifying proves `statement`, or one small step once its inputs are introduced.
     pub fn is_immediate(&mut self, statement: Term) -> bool {
         let (context, goal) = introduce_all(&mut self.env, statement);
-        context.known(&self.calculus, &mut self.env, goal).is_some()
-            || self.moves(&context, goal).list.iter().any(|offer| offer.step.closes)
+        let is_whole = self.takes_big_steps(&Context::default(), statement);
+        if context.known(&self.calculus, &mut self.env, goal).is_some()
+            || (is_whole && self.simplifies_away(statement))
+        {
+            return true;
+        }
+        let closes = |offer: &Offer| offer.step.closes && offer.step.tactic.is_none();
+        !(is_whole && self.calculus.is_program(&self.env, statement))
+            && self.moves(&context, goal).list.iter().any(closes)
+    }
+
+    /// Where commutativity leads depends on the order of the variables, so two orders must do.
+    fn simplifies_away(&mut self, statement: Term) -> bool {
+        let Mover { calculus, env, .. } = self;
+        let closes = |env: &mut Env, goal: &Subgoal| {
+            let left =
+                calculus.reasoner(env, &calculus.lemmas, false).take(goal, &Tactic::Simplify);
+            left.is_ok_and(|left| left.goals.is_empty())
+        };
+        let goal = Subgoal::open(env, calculus.signature(), statement);
+        closes(env, &goal)
+            && (calculus.has_families || {
+                let variables: Vec<Term> = goal.variables.iter().rev().copied().collect();
+                let (reversed, _) =
+                    Subgoal::close(env, &variables, &goal.claims(), goal.conclusion);
+                let reversed = Subgoal::open(env, calculus.signature(), reversed);
+                closes(env, &reversed)
+            })
+    }
+
+    /// Whether `statement` still has the hypothesis of an induction: one with binders, or one
+    /// without which it passes its tests.
+    pub fn has_scaffolding(&mut self, statement: Term) -> bool {
+        let claim = Claim::open(&mut self.env, statement);
+        (0..claim.hypotheses.len()).any(|place| {
+            matches!(self.env.node(claim.hypotheses[place]), Node::Pi(..))
+                || self.tests.test(&mut self.env, &claim.without(place)).holds()
+        })
     }
 
     pub fn takes_big_steps(&self, context: &Context, goal: Term) -> bool {
@@ -177,6 +216,7 @@ mod tests {
     use crate::fixture::{
         GROUPS, LISTS, LOGIC, NAT, NAT_MUL, ORDERS, State, ZERO_ADD, engine, sampled,
     };
+    use crate::moves::Focus;
 
     #[test]
     fn every_move_is_remade_from_its_recipe() {
@@ -221,6 +261,27 @@ mod tests {
         };
         assert!(is_immediate("[('a : nat) -> (= (s (+ 'a z)) (s 'a))]"));
         assert!(!is_immediate(ZERO_ADD));
+    }
+
+    #[test]
+    fn what_simplifying_closes_is_immediate_and_what_needs_induction_is_not() {
+        let is_immediate = |statement| {
+            let State { mut mover, goal, .. } = State::posed(engine(NAT), statement);
+            let with_small_steps = mover.is_immediate(goal);
+            mover.settings.big_steps = true;
+            (with_small_steps, mover.is_immediate(goal))
+        };
+        assert_eq!(is_immediate("(= (+ (+ 'a z) (s 'b)) (s (+ 'a 'b)))"), (false, true));
+        assert_eq!(is_immediate(ZERO_ADD), (false, false));
+    }
+
+    #[test]
+    fn a_variable_that_blocks_no_evaluation_keeps_its_small_induction() {
+        let mut state = State::posed(engine(NAT), "(= (+ 'a 'b) (s 'a))");
+        state.mover.settings.big_steps = true;
+        let inductions = state.moves().into_iter().filter(|it| state.show(it.rule) == "nat_ind");
+        let inductions: Vec<_> = inductions.map(|it| (it.kind.verb, it.focus)).collect();
+        assert_eq!(inductions, [("induct", Focus::Whole), ("apply", Focus::Input(0))]);
     }
 
     #[test]

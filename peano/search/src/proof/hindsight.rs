@@ -8,13 +8,13 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
 use super::certify::{Proof, certify};
-use super::derivation::Derivation;
+use super::derivation::{Derivation, Reason};
 use super::extract::Solutions;
 use crate::moves::{Effect, REWRITE, SHOW, Step, rewrite_of};
 use crate::theory::assumption;
 use crate::tree::{Graph, NodeId, ROOT, Search};
 
-/// One step of a rule is an instance of it, which teaches nothing.
+/// One small step is an instance of its rule, which teaches nothing.
 const MIN_WORK: u32 = 2;
 /// How many achieved goals may be tried for each theorem that is wanted.
 const TRIES_PER_THEOREM: usize = 4;
@@ -35,15 +35,18 @@ pub fn hindsight(
         return lemmas_on_the_way(graph, solutions, wanted);
     }
     let mut seen = FxHashSet::from_iter([graph.nodes[ROOT].goal]);
+    let takes_big_steps = graph.takes_big_steps(ROOT);
     let achieved = achieved_goals(graph, solutions, rng);
     for each in achieved.into_iter().take(wanted.saturating_mul(TRIES_PER_THEOREM)) {
         let closed =
             graph.with_env(|graph, env| Some(each.derivation(graph, solutions, env)?.closed(env)));
         let (Some(closed), mover) = (closed, &mut graph.mover) else { continue };
-        if closed.work >= MIN_WORK
+        let is_big = |reason: &Reason| matches!(reason, Reason::Step(step) if step.kind.effect == Effect::Reduce);
+        if (closed.work >= MIN_WORK || is_big(&closed.reason))
             && mover.env.size(closed.goal) <= mover.calculus.scaled(MAX_SIZE)
             && seen.insert(closed.goal)
             && !mover.is_immediate(closed.goal)
+            && !(takes_big_steps && mover.has_scaffolding(closed.goal))
         {
             let (calculus, env) = (&mover.calculus, &mut mover.env);
             found.push(certify(calculus, env, closed.goal, &closed)?);
@@ -92,8 +95,9 @@ fn achieved_goals(graph: &Graph, solutions: &Solutions, rng: &mut impl Rng) -> V
     let (mut solved, mut shown, mut rewritten) = (Vec::new(), Vec::new(), Vec::new());
     for (id, node) in graph.nodes.iter().enumerate() {
         if let Some(solution) = solutions.short(id)
-            && solution.work >= MIN_WORK
-            && solution.edge.is_some_and(|edge| node.edges[edge].step.effect() != Effect::Introduce)
+            && let Some(first) = solution.edge.map(|edge| node.edges[edge].step.effect())
+            && first != Effect::Introduce
+            && (solution.work >= MIN_WORK || first == Effect::Reduce)
         {
             solved.push(id);
         }

@@ -157,7 +157,7 @@ impl Roles {
         self.equality_tests.get(&sort).copied()
     }
 
-    /// The axioms that have a role, other than induction and case analysis.
+    /// The axioms that a big step may use without naming them, other than the induction that it is.
     pub fn rules(&self) -> &[Term] {
         &self.rules
     }
@@ -174,6 +174,7 @@ impl Roles {
             let injective = vec![None; fields.len()];
             self.constructors.insert(constant, Constructs { sort, fields, injective });
         }
+        self.rules.push(generated.cases);
         self.sorts.insert(sort, generated);
     }
 

@@ -5,7 +5,7 @@ use peano_syntax::{Terms, hoist};
 
 use super::apply::{APPLY, applications};
 use crate::moves::budget::FINDER_WORK;
-use crate::moves::expansion::{Expansion, Finder, Scope};
+use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::{Focus, Kind, Move};
 use crate::theory::{Calculus, Entry, Rule};
 
@@ -31,7 +31,7 @@ fn find(state: &mut Expansion) {
     let numbers = state.rule_numbers(&state.calculus.index.inductions);
     let rules: Vec<&Rule> =
         numbers.map(|number| state.rule(number)).filter(|rule| rule.is_induction).collect();
-    if rules.is_empty() || state.has_big_steps {
+    if rules.is_empty() {
         return;
     }
     let entries = &state.context.entries;
@@ -50,6 +50,12 @@ fn find(state: &mut Expansion) {
         state.found.capped = true;
         return;
     };
+    if state.has_big_steps {
+        // A variable that blocks evaluation has its induction as a big step.
+        let Analysis { goal, obstacles, .. } = &*state.analysis();
+        leading
+            .retain(|&number| obstacles.iter().all(|it| it.term != goal.inputs()[number as usize]));
+    }
     // Typing the motive opens each of its binders.
     let work = state.env.size(state.goal) as usize * in_goal.max(1) * rules.len();
     let half = (USUAL_WORK / work).clamp(2, MAX_INDUCTIONS) / 2;
