@@ -21,7 +21,7 @@ def found_theorems(theory: Theory, count: int) -> list[Theorem]:
     theorems: dict[str, Theorem] = {}
     for statement in new_conjectures(theory, None, 100 * count, seed=0):
         for proof in proofs_of(
-            search(theory, [statement], SearchSettings(expansions=100), None)[0]
+            search(theory, [statement], SearchSettings(expansions=100, big_steps=False), None)[0]
         ):
             theorems[proof.statement] = Theorem(f"t{len(theorems)}", proof.statement, proof.script)
         if len(theorems) >= count:

@@ -32,7 +32,7 @@ from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 LEMMATA = [sys.executable, "-m", "lemmata"]
-RUN = ["theory=nat-mul", "evaluation.enabled=false"]
+RUN = ["theory=nat-mul", "evaluation.enabled=false", "agent.search.big_steps=false"]
 
 
 @contextlib.contextmanager
@@ -106,7 +106,7 @@ def intake(folder: Path) -> str:
 
     theory, address = Theory.load("nat-mul"), Address.from_environment()
     statements = list(new_conjectures(theory, None, 400, seed=0))
-    tasks = make_tasks(theory, statements, SearchSettings(), None, DEFAULT_TASK_SIZE)
+    tasks = make_tasks(theory, statements, SearchSettings(big_steps=False), None, DEFAULT_TASK_SIZE)
     stored = {msgspec.json.encode(t): msgspec.json.encode(Reply(t.run(None))) for t in tasks}
     client = address.connect()
     client.set(f"{broker.WORKERS}:all", msgspec.json.encode(broker.Presence(broker.VERSION, 32)))

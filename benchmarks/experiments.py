@@ -48,7 +48,8 @@ def experiments() -> dict[str, list[str]]:
         runs |= {ablation_name(theory, part): short + off for part, off in ABLATIONS.items()}
         additions = [key for part in _ADDITIONS for key in ABLATIONS[part]]
         runs[ablation_name(theory, "paper")] = short + additions
-    return runs
+    # With big steps nat-mul and lists are solved at once, and say nothing about learning.
+    return {name: [*overrides, "agent.search.big_steps=false"] for name, overrides in runs.items()}
 
 
 def is_done(run: Path) -> bool:

@@ -25,7 +25,9 @@ from lemmata.prover.results import Proof, SearchResult
 from lemmata.prover.search import refutations, search
 from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
-PLAIN = SearchSettings().without_harvest()
+# Rates count expansions of small steps, which alone compare with Minimo's.
+PLAIN = SearchSettings(big_steps=False).without_harvest()
+SMALL_STEPS = "agent.search.big_steps=false"
 # Other processes take no part of it. A GPU's work is timed by the wall clock instead.
 Timer = Callable[[], float]
 

@@ -43,7 +43,7 @@ def fresh(theory: Theory, shape: Shape = SMALL) -> Agent:
 
 
 def trained(theory: Theory) -> Agent:
-    run = [f"theory={theory.name}", "iterations=3", "evaluation.enabled=false"]
+    run = [f"theory={theory.name}", "iterations=3", "evaluation.enabled=false", rates.SMALL_STEPS]
     run += [f"agent.policy.{key}={value}" for key, value in vars(SMALL).items()]
     with tempfile.TemporaryDirectory() as folder:
         run_measured("bootstrap", *run, f"hydra.run.dir={folder}")
@@ -112,7 +112,7 @@ def two_cores(theory: Theory, _options: argparse.Namespace) -> Column:
             speeds.append(tasks_a_second(transport, 2 * workers))
     with tempfile.TemporaryDirectory() as folder:
         run = [f"theory={theory.name}", "iterations=5", f"hydra.run.dir={folder}"]
-        whole = run_measured("bootstrap", *run, *_FULL_SEARCHES)
+        whole = run_measured("bootstrap", *run, *_FULL_SEARCHES, rates.SMALL_STEPS)
     return {
         "Search on two cores against one": f"{speeds[1] / speeds[0]:.2f}",
         "5 iterations of 200 conjectures at 1,000 expansions": f"{whole.seconds:.0f} s",

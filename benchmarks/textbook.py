@@ -54,6 +54,7 @@ def results(
 ) -> dict[str, dict[str, SearchResult]]:
     """Of each statement of each set, with the run's last agent."""
     agent, settings = Agent.load(run), _EQUAL_TIME if timed else rates.PLAIN
+    settings = dataclasses.replace(settings, big_steps=agent.big_steps)
     rules = agent.theory.with_lemmas(offers(agent.lemmas) if library else [])
     sets: dict[str, dict[str, SearchResult]] = {}
     for title, statements in Inputs.read(run).statement_sets.items():
