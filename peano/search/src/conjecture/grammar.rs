@@ -128,6 +128,16 @@ impl Grammar {
         sorts.filter(|(_, has)| **has).map(|(&sort, _)| sort).collect()
     }
 
+    /// Whether `term` has a part that is incidental to the program.
+    pub fn has_incidentals(&self, env: &Env, term: Term) -> bool {
+        self.productions.iter().filter(|it| it.is_incidental).any(|it| {
+            env.any_part(term, |part| match it.former {
+                Former::Apply(head) => part == head,
+                _ => matches!(env.node(part), Node::Lam(..)),
+            })
+        })
+    }
+
     pub fn choices(&self) -> usize {
         VARIABLES + self.productions.len()
     }
@@ -186,6 +196,19 @@ impl Grammar {
                 }
                 former => matches!(former, Former::Lambda(_)),
             };
+        }
+        // An equation between values that no function computes is about constructors alone.
+        let is_call = |it: &&Production| {
+            let is_made = |head| program.constructor(head).is_some();
+            matches!(it.former, Former::Apply(head) if !is_made(head))
+                && !(it.is_incidental || it.parts.is_empty() || it.result == PROP)
+        };
+        let computed: Vec<SortId> =
+            self.productions.iter().filter(is_call).map(|it| it.result).collect();
+        for production in self.productions.iter_mut().filter(|_| !computed.is_empty()) {
+            production.is_incidental |= matches!(production.former, Former::Apply(head)
+                if signature.equality().is_some_and(|it| it.eq == env.head(head))
+                    && !computed.contains(&production.parts[0]));
         }
     }
 
@@ -270,6 +293,14 @@ mod tests {
             _ => None,
         });
         assert_eq!(usual.collect::<Vec<_>>(), ["false", "true", "0", "+", "nil", "cons", "total"]);
+        let equated = engine.grammar.productions.iter().filter_map(|it| match it.former {
+            Former::Apply(_) if !it.is_incidental && it.result == PROP => Some(it.parts[0]),
+            _ => None,
+        });
+        assert_eq!(
+            equated.map(|sort| show(engine.grammar.sorts[sort])).collect::<Vec<_>>(),
+            ["int"]
+        );
         assert!(engine.grammar.variable_sorts().into_iter().any(|it| show(it) == "[item -> int]"));
     }
 

@@ -38,7 +38,9 @@ pub fn pairs(
     let (mut first_of_value, mut statements, mut seen) =
         (FxHashMap::default(), Vec::new(), FxHashSet::default());
     for (number, term) in terms(calculus, env, claims, &sorts, &variables).into_iter().enumerate() {
-        let Ok(ty) = env.infer(term) else { continue };
+        let Some(ty) = env.infer(term).ok().filter(|_| !grammar.has_incidentals(env, term)) else {
+            continue;
+        };
         let Some(sort) = sorts.iter().position(|&sort| sort == ty) else { continue };
         let Some(value) = testers.fingerprint(env, &variables, term, ty) else {
             continue;
