@@ -66,7 +66,7 @@ def test_the_commands_page(tmp_path):
     printed = type_commands("commands.md", tmp_path)
     assert "1 of 1 proofs hold" in printed and "statement: refuted" in printed
     [example] = blocks("commands.md", "python")
-    assert b"nat_ind" in subprocess.check_output([sys.executable, "-c", example])
+    assert b"induct on" in subprocess.check_output([sys.executable, "-c", example])
 
 
 @pytest.mark.slow

@@ -75,12 +75,14 @@ def nameless(tree, bound=()):
     return tuple(nameless(part, bound) for part in tree)
 
 
-@pytest.mark.parametrize("forward_equations", [False, True])
+@pytest.mark.parametrize(("forward_equations", "big_steps"), [(False, True), (True, False)])
 @pytest.mark.parametrize("name", MODELS)
-def test_no_search_proves_a_false_statement(name, forward_equations):
+def test_no_search_proves_a_false_statement(name, forward_equations, big_steps):
     theory = Theory.load(name)
     conjectures = list(new_conjectures(theory, None, 150, seed=11, max_tokens=16))
-    settings = SearchSettings(expansions=120, forward_equations=forward_equations)
+    settings = SearchSettings(
+        expansions=120, forward_equations=forward_equations, big_steps=big_steps
+    )
     results = search(theory, conjectures[:130], settings, None)
     results += search(theory, conjectures[130:], settings, fresh_agent(theory))
 
@@ -106,13 +108,23 @@ def test_every_printed_proof_checks_in_a_file(any_theory, tmp_path):
     assert errors == [error for _, error in verdicts if error] == []
 
 
-def test_the_moves_of_proofs_are_found_again_from_their_text(any_theory):
-    conjectures = list(new_conjectures(any_theory, None, 100, seed=2))
-    settings = SearchSettings(expansions=150)
-    results = [taught(any_theory, each) for each in search(any_theory, conjectures, settings, None)]
+def assert_moves_are_found_again(theory, statements, settings):
+    results = [taught(theory, each) for each in search(theory, statements, settings, None)]
     lessons = [lesson for r in results for proof in proofs_of(r) for lesson in proof.lessons]
     lessons += [lesson for result in results for lesson in result.lessons if lesson.action]
     steps = [(lesson.state, lesson.action) for lesson in lessons]
-    states = list(filter(None, any_theory.engine.encode_lessons(steps, settings.to_json())))
+    states = list(filter(None, theory.engine.encode_lessons(steps, settings.to_json())))
     # A few steps use a term that is no longer at hand once their proof is minimised.
     assert sum(state.target is not None for state in states) >= 0.9 * len(states) > 10
+
+
+def test_the_moves_of_proofs_are_found_again_from_their_text(any_theory):
+    conjectures = list(new_conjectures(any_theory, None, 100, seed=2))
+    settings = SearchSettings(expansions=150, big_steps=False)
+    assert_moves_are_found_again(any_theory, conjectures, settings)
+
+
+@pytest.mark.parametrize("name", ["nat-mul", "lists"])
+def test_so_are_big_steps(name):
+    theory = Theory.load(name)
+    assert_moves_are_found_again(theory, statement_sets(theory), SearchSettings(expansions=60))

@@ -151,7 +151,7 @@ impl Mover {
         let claim = Claim::open(&mut self.env, statement);
         (0..claim.hypotheses.len()).any(|place| {
             matches!(self.env.node(claim.hypotheses[place]), Node::Pi(..))
-                || self.tests.test(&mut self.env, &claim.without(place)).holds()
+                || self.tests.test(&self.env, &claim.without(place)).holds()
         })
     }
 

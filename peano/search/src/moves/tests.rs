@@ -56,7 +56,7 @@ fn search_finds_proofs_that_need_each_step() {
     assert!(twice.contains("generalise to"), "{twice}");
     let step = "[(= (rev (rev 'b)) 'b) -> (= (rev (app (rev 'b) (cons 'a nil))) (cons 'a 'b))]";
     assert!(offered(PROGRAM, step).iter().any(|line| line.starts_with("use ")));
-    assert!(script("(= (len (insert 'x 'xs)) (S (len 'xs)))").contains("split on (le "));
+    assert!(script("(= (len (insert 'x (cons 'y nil))) (S (S Z)))").contains("split on (le "));
     assert!(script("[(= (le 'x 'y) false) -> (= (le 'y 'x) true)]").starts_with("induct on"));
 }
 
