@@ -69,6 +69,11 @@ def test_the_commands_page(tmp_path):
     assert b"induct on" in subprocess.check_output([sys.executable, "-c", example])
 
 
+def test_the_saturation_page(capsys):
+    exec(*blocks("saturation.md", "python"), {})
+    assert capsys.readouterr().out.strip() == "".join(blocks("saturation.md", "text")).strip()
+
+
 @pytest.mark.slow
 def test_the_plug_ins_page(tmp_path):
     script, network = blocks("plugins.md", "python")

@@ -43,6 +43,22 @@ impl Chain {
         derivation(fact, &fact.cells, &[])?.unfolded(symbols)
     }
 
+    /// Given a ground instance of a fact that concludes a mark: the mark as the goal or the trigger
+    /// concluded it, and the proofs of that clause's conditions.
+    pub fn conditions(
+        fact: &Fact,
+        instance: &[Cell],
+        symbols: &Symbols,
+    ) -> Option<(Vec<Cell>, Vec<Chain>)> {
+        let chain = derivation(fact, instance, &[])?;
+        let (last, mark) = (chain.links.last()?, chain.term(chain.links.len() - 1));
+        if last.by.is_derived() {
+            return Chain::conditions(&last.by, &[mark, &last.to].concat(), symbols);
+        }
+        let conditions = last.conditions.iter().map(|condition| condition.unfolded(symbols));
+        Some((symbols.unfold(mark)?, conditions.collect::<Option<_>>()?))
+    }
+
     pub fn end(&self) -> &[Cell] {
         self.term(self.links.len())
     }
@@ -58,18 +74,10 @@ impl Chain {
         self.links.len() + inner.filter(|it| !it.is_known()).map(Chain::count_links).sum::<usize>()
     }
 
-    /// Whether it proves a reflexive equation, or a hypothesis just as that stands.
+    /// Whether it proves a hypothesis just as that stands.
     pub fn is_known(&self) -> bool {
-        match &self.links[..] {
-            [] => true,
-            [Link { at: 0, by, is_forwards: true, to, .. }] => {
-                by.hypotheses != 0
-                    && !by.is_derived()
-                    && by.cells == [&self.start[..], to].concat()
-                    && by.cells.iter().all(|cell| !cell.is_variable())
-            }
-            _ => false,
-        }
+        matches!(&self.links[..], [Link { at: 0, is_forwards: true, by, .. }]
+            if matches!(by.origin, Origin::Known(_)))
     }
 
     /// Adds a link, or cuts out the loop that it would close.

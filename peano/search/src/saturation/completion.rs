@@ -7,13 +7,15 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
 use super::fact::{Fact, Origin, Step};
+use super::gathering::Gatherer;
 use super::index::Index;
 use super::order::Order;
-use super::passive::{Inference, Passive, Pending, weigh};
+use super::passive::{Inference, Passive, Pending, Weights};
 use super::redundancy::{Literals, Subsumers, is_ground_joinable, literals};
 use super::rewriter::{Normaliser, Rewriter};
 use super::term::{
-    Cell, Equation, MAX_VARIABLES, Renaming, equations, replace, sides, subterm, variables,
+    Cell, Equation, MAX_VARIABLES, Renaming, canonical, equations, replace, sides, subterm, terms,
+    variables,
 };
 use super::unify::{Matching, Unifier};
 
@@ -45,8 +47,10 @@ struct Position {
 pub struct Completion {
     clauses: Vec<Clause>,
     passive: Passive,
+    weights: Weights,
     rewriter: Rewriter,
     normaliser: Normaliser,
+    gatherer: Gatherer,
     positions: Index<Position>,
     subsumers: Subsumers,
     rng: Pcg32,
@@ -57,12 +61,14 @@ pub struct Completion {
 }
 
 impl Completion {
-    pub fn new(order: Order, seed: u64) -> Self {
+    pub fn new(order: Order, weights: Weights, seed: u64) -> Self {
         Completion {
             clauses: Vec::new(),
             passive: Passive::default(),
+            weights,
             rewriter: Rewriter::new(order),
             normaliser: Normaliser::default(),
+            gatherer: Gatherer::default(),
             positions: Index::new(),
             subsumers: Subsumers::new(),
             rng: Pcg32::seed_from_u64(seed),
@@ -79,7 +85,7 @@ impl Completion {
 
     /// Adds a fact that waits for its turn like an inference.
     pub fn offer(&mut self, fact: &Arc<Fact>) {
-        self.enqueue(fact, weigh(&equations(&fact.cells).collect::<Literals>(), 0));
+        self.enqueue(fact, self.weights.weigh(&equations(&fact.cells).collect::<Literals>(), 0));
     }
 
     fn enqueue(&mut self, fact: &Arc<Fact>, weight: u32) {
@@ -110,6 +116,44 @@ impl Completion {
     /// The active facts that have no conditions, oldest first.
     pub fn units(&self) -> impl Iterator<Item = &Arc<Fact>> {
         self.clauses.iter().filter(|it| it.is_active && it.fact.is_unit()).map(|it| &it.fact)
+    }
+
+    /// The selected conditions of the active clauses that have no variables.
+    pub fn wanted(&self) -> impl Iterator<Item = Equation<'_>> {
+        let ground =
+            self.clauses.iter().filter(|it| it.is_active && variables(&it.fact.cells) == 0);
+        ground.filter_map(|clause| equations(&clause.fact.cells).nth(1))
+    }
+
+    /// Whether the active facts show at once that some instance of all these literals holds.
+    pub fn shows(&mut self, literals: &[Cell]) -> bool {
+        self.shows_within(literals, &mut 64)
+    }
+
+    fn shows_within(&mut self, literals: &[Cell], tries: &mut usize) -> bool {
+        let Some(normal) = self.normaliser.normalise((&self.rewriter, None), literals) else {
+            return false;
+        };
+        let mut open: Vec<_> = equations(normal).filter(|(left, right)| left != right).collect();
+        open.sort_by_key(|&(left, right)| (variables(left) | variables(right)).count_ones());
+        let Some(&(left, right)) = open.first() else { return true };
+        let cells: Vec<_> = open.iter().flat_map(|it| it.0.iter().chain(it.1)).copied().collect();
+        let instance = |one, other| {
+            let (mut unifier, mut instance) = (Unifier::new(), Vec::new());
+            unifier.unify(one, other).then(|| unifier.apply((&cells, 0), &mut instance))??;
+            let count = |cells: &[Cell]| variables(cells).count_ones();
+            (count(&instance) < count(&cells)).then(|| canonical(&[&instance]))
+        };
+        let mut instances: Vec<_> = instance((left, 0), (right, 0)).into_iter().collect();
+        for side in [left, right].into_iter().filter(|side| variables(side) != 0) {
+            let rules = self.rewriter.index.unifiable(side).into_iter();
+            let lefts = rules.map(|rule| self.rewriter.rules[rule as usize].sides().0);
+            instances.extend(lefts.filter_map(|it| instance((side, 0), (it, MAX_VARIABLES))));
+        }
+        instances.iter().any(|instance| {
+            *tries = tries.saturating_sub(1);
+            *tries > 0 && self.shows_within(instance, tries)
+        })
     }
 
     /// Takes one pending inference. Gives the fact that comes of it, if that is new.
@@ -178,11 +222,7 @@ impl Completion {
             first.push(self.rewriter.rules[rule as usize].step(at, result));
         }
         let depth = self.depth(clause, inference);
-        self.normaliser.trace = Some(first);
-        let normal = self.normaliser.normalise((&self.rewriter, None), &cells).map(<[_]>::to_vec);
-        let mut steps: Vec<Step> = self.normaliser.trace.take()?;
-        self.ticks += 2 * TICKS_PER_UNIT + 10 * steps.len() as u64;
-        let normal = normal?;
+        let (normal, mut steps) = self.simplify(&cells, first)?;
         let arranged = self.arrange(literals(&normal)?);
         if self.subsumers.cover(&arranged) {
             return None;
@@ -196,6 +236,29 @@ impl Completion {
         steps.iter_mut().for_each(|step| renaming.apply(&mut step.result));
         let hypotheses = steps.iter().fold(parent.hypotheses, |all, step| all | step.by.hypotheses);
         Some(Fact { cells, hypotheses, depth, origin: Origin::Derived { parent, start, steps } })
+    }
+
+    /// The normal form of a clause, and `steps` followed by those that lead to it.
+    fn simplify(&mut self, cells: &[Cell], mut steps: Vec<Step>) -> Option<(Vec<Cell>, Vec<Step>)> {
+        let mut normal = self.normalise(cells, &mut steps)?;
+        while variables(&normal) == 0
+            && let Some((mut more, gathered)) = self.gatherer.gather(&self.rewriter, &normal)
+            && let Some(next) = self.normalise(&gathered, &mut more)
+            && (terms(&normal).zip(terms(&next)).find(|(old, new)| old != new))
+                .is_some_and(|(old, new)| self.rewriter.order.is_greater(old, new, None))
+        {
+            steps.append(&mut more);
+            normal = next;
+        }
+        self.ticks += 2 * TICKS_PER_UNIT + 10 * steps.len() as u64;
+        Some((normal, steps))
+    }
+
+    fn normalise(&mut self, cells: &[Cell], steps: &mut Vec<Step>) -> Option<Vec<Cell>> {
+        self.normaliser.trace = Some(Vec::new());
+        let normal = self.normaliser.normalise((&self.rewriter, None), cells).map(<[_]>::to_vec);
+        steps.extend(self.normaliser.trace.take()?);
+        normal
     }
 
     fn depth(&self, clause: u32, inference: Inference) -> u32 {
@@ -240,7 +303,10 @@ impl Completion {
     fn review(&mut self) {
         for number in (0..self.clauses.len() as u32).rev() {
             let Clause { fact, is_active, .. } = &self.clauses[number as usize];
-            if *is_active && fact.depth > 0 {
+            let is_goal = *is_active && !fact.is_unit() && variables(&fact.cells) == 0;
+            if is_goal && self.gatherer.gather(&self.rewriter, &fact.cells).is_some() {
+                self.retire(number);
+            } else if *is_active && fact.depth > 0 {
                 let fact = fact.clone();
                 self.set_active(number, false);
                 let literals: Literals = equations(&fact.cells).collect();
@@ -269,6 +335,7 @@ impl Completion {
         let (number, first) = (self.clauses.len() as u32, self.rewriter.rules.len() as u32);
         if fact.is_unit() {
             self.rewriter.add(fact);
+            self.gatherer.notice(fact);
         }
         let rules = first..self.rewriter.rules.len() as u32;
         self.clauses.push(Clause { fact: fact.clone(), is_active: false, rules: rules.clone() });
@@ -285,11 +352,12 @@ impl Completion {
         }
         for rule in rules {
             let left = self.rewriter.rules[rule as usize].sides().0;
+            let is_variable = left[0].is_variable();
             for Position { clause, at, is_eligible } in self.positions.unifiable(left) {
                 // The overlap of two whole left sides was made the other way round.
                 let Clause { is_active, fact, .. } = &self.clauses[clause as usize];
                 let is_root = fact.is_unit() && (at == 0 || at as usize == fact.cells[0].size());
-                let is_made = clause == number || is_root && !left_is_variable(self, rule);
+                let is_made = clause == number || is_root && !is_variable;
                 if is_eligible && *is_active && !is_made {
                     self.consider(clause, Inference::Overlap { rule, at });
                 }
@@ -321,7 +389,7 @@ impl Completion {
         eligible
     }
 
-    /// Each clause that a new rule rewrites leaves the active ones, and comes back simplified.
+    /// A clause that is retired leaves the active ones, and comes back simplified.
     fn retire_rewritten_by(&mut self, number: u32) {
         let rule = &self.rewriter.rules[number as usize];
         let ((left, right), mut rewritten) = (rule.sides(), Vec::new());
@@ -340,13 +408,15 @@ impl Completion {
                 rewritten.push(clause);
             }
         }
-        for clause in rewritten {
-            let Clause { fact, is_active, .. } = &self.clauses[clause as usize];
-            if *is_active {
-                let weight = fact.depth.min(1);
-                self.set_active(clause, false);
-                self.passive.push(Pending { weight, clause, inference: Inference::Copy });
-            }
+        rewritten.into_iter().for_each(|clause| self.retire(clause));
+    }
+
+    fn retire(&mut self, clause: u32) {
+        let Clause { fact, is_active, .. } = &self.clauses[clause as usize];
+        if *is_active {
+            let weight = fact.depth.min(1);
+            self.set_active(clause, false);
+            self.passive.push(Pending { weight, clause, inference: Inference::Copy });
         }
     }
 
@@ -361,7 +431,11 @@ impl Completion {
         let depth = self.depth(clause, inference);
         let literals = literals(self.normaliser.normalise((&self.rewriter, None), &cells)?)?;
         if !self.subsumers.cover(&literals) {
-            self.passive.push(Pending { weight: weigh(&literals, depth), clause, inference });
+            // Putting a variable's value in its place only simplifies the clause.
+            let selected = equations(&self.clauses[clause as usize].fact.cells).nth(1);
+            let is_urgent = inference == Inference::Resolve && selected.is_some_and(is_solved);
+            let weight = if is_urgent { 1 } else { self.weights.weigh(&literals, depth) };
+            self.passive.push(Pending { weight, clause, inference });
         }
         Some(())
     }
@@ -369,10 +443,6 @@ impl Completion {
 
 /// A position, and the term that is put there.
 type Rewritten = (usize, Vec<Cell>);
-
-fn left_is_variable(completion: &Completion, rule: u32) -> bool {
-    completion.rewriter.rules[rule as usize].sides().0[0].is_variable()
-}
 
 /// The side of a literal in which a position lies, and the other side.
 fn side_at(cells: &[Cell], at: usize) -> Equation<'_> {

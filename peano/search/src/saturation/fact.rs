@@ -19,9 +19,11 @@ pub struct Fact {
 pub enum Origin {
     /// A premise or a lemma, by its constant, or a hypothesis, by its local.
     Rule(Term),
+    /// A hypothesis, by its local, that says just this. Scripts need not name it.
+    Known(Term),
     /// It gives a name to a part of the goal.
     Definition,
-    /// Its condition is a goal, and its conclusion a mark that this is proved.
+    /// Its conditions are wanted, and its conclusion is a mark that they hold.
     Goal,
     /// `steps` turn `start`, an instance of `parent`, into the fact: up to the order of sides and
     /// of conditions, and to conditions that are reflexive or repeated.

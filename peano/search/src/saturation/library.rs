@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use peano_kernel::{Env, Term};
+use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Role, Terms};
 use rustc_hash::FxHashMap;
 
-use super::chain::Chain;
-use super::fact::{Fact, Origin};
+use super::chain::{Chain, Link};
+use super::fact::Fact;
 use super::outline::Outline;
+use super::plan::Plan;
 use super::read::{Opened, Reader};
+use super::rules::Rules;
+use super::schemas::Instance;
 use super::script::{Writer, proposition};
 use super::symbols::Symbols;
 use super::term::sides;
@@ -41,12 +44,8 @@ pub struct Library {
     pub checked_steps: u64,
 }
 
-/// The proof of one goal or law, while its lemmas are being written.
-struct Draft {
-    outline: Outline,
-    hypotheses: Vec<Term>,
-    lemmas: FxHashMap<*const Fact, Term>,
-}
+/// The lemma that stands for each derived fact which a proof cites.
+type Cited = FxHashMap<*const Fact, Term>;
 
 impl Library {
     pub fn new(calculus: &Calculus, prefix: &str) -> Self {
@@ -66,22 +65,42 @@ impl Library {
         Reader { env: &mut self.env, equality, symbols: &mut self.symbols }
     }
 
-    /// Makes a lemma of a goal, given the fact that marks it as proved. Gives its number.
-    pub fn add_goal(&mut self, statement: Term, goal: &Opened, mark: &Arc<Fact>) -> Option<usize> {
-        if let Some(&number) = self.by_statement.get(&statement) {
-            return Some(number);
+    /// Adds what the instances of schemas say.
+    pub fn read_instances(&mut self, instances: Vec<Instance>, rules: &mut Rules) {
+        for Instance { proof, opened } in instances {
+            // A script cannot apply a rule to more inputs than it has, so that takes a lemma.
+            let proof = match self.env.node(opened.conclusion) {
+                Node::Pi(..) => self.add_instance(proof, &opened).map(|it| self.constant(it)),
+                _ => Some(proof),
+            };
+            let statement = opened.statement(&mut self.env);
+            proof.into_iter().for_each(|proof| self.reader().read((proof, statement), 0, rules));
         }
-        let hypotheses = goal.hypotheses(&mut self.env);
-        let mut draft = self.draft(mark, hypotheses)?;
-        let marked = draft.outline.proof(mark)?;
-        let link = marked.links.iter().find(|link| matches!(link.by.origin, Origin::Goal))?;
-        self.write(&mut draft, statement, &goal.inputs, &link.conditions[0])
+    }
+
+    fn add_instance(&mut self, rule: Term, instance: &Opened) -> Option<usize> {
+        let (open, mut inputs) = (instance.statement(&mut self.env), Vec::new());
+        self.env.collect_locals(open, &mut inputs);
+        let statement = self.env.foralls(&inputs, open);
+        inputs.extend(&instance.inputs);
+        self.add(statement, Plan { rule: Some(rule), ..Plan::direct(inputs, vec![], vec![]) })
     }
 
     /// Makes a lemma of a derived fact that owes nothing to a goal. Gives its number.
-    pub fn add_law(&mut self, fact: &Arc<Fact>) -> Option<usize> {
-        let mut draft = self.draft(fact, Vec::new())?;
-        self.add_fact(&mut draft, fact)
+    pub fn add_law(&mut self, fact: &Fact) -> Option<usize> {
+        let (statement, inputs) =
+            statement(&mut self.env, (&self.calculus, &self.symbols), fact, &[])?;
+        self.add(statement, Plan::direct(inputs, Vec::new(), vec![Chain::of(fact, &self.symbols)?]))
+    }
+
+    /// Makes a lemma of `statement`, after those that its proof needs. Gives its number.
+    pub fn add(&mut self, statement: Term, mut plan: Plan) -> Option<usize> {
+        // The plan keeps alive the facts by whose addresses lemmas are looked up.
+        let (mut cited, _original) = (Cited::default(), plan.clone());
+        if !self.by_statement.contains_key(&statement) {
+            self.prepare(&mut plan, &mut cited)?;
+        }
+        self.write(statement, &plan, &cited)
     }
 
     pub fn constant(&self, number: usize) -> Term {
@@ -101,52 +120,52 @@ impl Library {
         Derived { lemmas, proof }
     }
 
-    fn draft(&mut self, root: &Arc<Fact>, hypotheses: Vec<Term>) -> Option<Draft> {
+    fn prepare(&mut self, plan: &mut Plan, cited: &mut Cited) -> Option<()> {
         let Library { calculus, env, symbols, by_statement, .. } = self;
-        let outline = Outline::new(root, symbols, &mut |fact| {
-            let stated = statement(env, (calculus, symbols), fact, &hypotheses);
+        let mut outline = Outline::new(&mut plan.chains, symbols, &mut |fact| {
+            let stated = statement(env, (calculus, symbols), fact, &plan.hypotheses);
             stated.is_some_and(|(statement, _)| by_statement.contains_key(&statement))
         })?;
-        Some(Draft { outline, hypotheses, lemmas: FxHashMap::default() })
-    }
-
-    fn add_fact(&mut self, draft: &mut Draft, fact: &Arc<Fact>) -> Option<usize> {
-        let (statement, inputs) =
-            statement(&mut self.env, (&self.calculus, &self.symbols), fact, &draft.hypotheses)?;
-        if let Some(&number) = self.by_statement.get(&statement) {
-            return Some(number);
+        for chain in &plan.chains {
+            self.add_cited(chain, (&mut outline, &plan.hypotheses), cited)?;
         }
-        let chain = draft.outline.proof(fact)?;
-        self.write(draft, statement, &inputs, &chain)
+        plan.branches.iter_mut().try_for_each(|(_, branch)| self.prepare(branch, cited))
     }
 
-    fn add_cited(&mut self, draft: &mut Draft, chain: &Chain) -> Option<()> {
-        for link in &chain.links {
-            link.conditions.iter().try_for_each(|condition| self.add_cited(draft, condition))?;
-            if link.by.is_derived() && !draft.lemmas.contains_key(&Arc::as_ptr(&link.by)) {
-                let number = self.add_fact(draft, &link.by)?;
-                draft.lemmas.insert(Arc::as_ptr(&link.by), self.constant(number));
+    fn add_cited(
+        &mut self,
+        chain: &Chain,
+        (outline, hypotheses): (&mut Outline, &[Term]),
+        cited: &mut Cited,
+    ) -> Option<()> {
+        for Link { by, conditions, .. } in &chain.links {
+            conditions
+                .iter()
+                .try_for_each(|it| self.add_cited(it, (outline, hypotheses), cited))?;
+            if !by.is_derived() || cited.contains_key(&Arc::as_ptr(by)) {
+                continue;
             }
+            let (statement, inputs) =
+                statement(&mut self.env, (&self.calculus, &self.symbols), by, hypotheses)?;
+            let mut plan = Plan::direct(inputs, Vec::new(), Vec::new());
+            if !self.by_statement.contains_key(&statement) {
+                plan.chains.push(Chain::clone(&*outline.proof(by)?));
+                self.add_cited(&plan.chains[0], (outline, hypotheses), cited)?;
+            }
+            let number = self.write(statement, &plan, cited)?;
+            cited.insert(Arc::as_ptr(by), self.constant(number));
         }
         Some(())
     }
 
-    fn write(
-        &mut self,
-        draft: &mut Draft,
-        statement: Term,
-        inputs: &[Term],
-        chain: &Chain,
-    ) -> Option<usize> {
-        self.add_cited(draft, chain)?;
-        // One of the lemmas that it cites may be the statement itself.
+    /// Checks the script and names the lemma, unless `statement` is one by now.
+    fn write(&mut self, statement: Term, plan: &Plan, lemmas: &Cited) -> Option<usize> {
         if let Some(&number) = self.by_statement.get(&statement) {
             return Some(number);
         }
         let Library { calculus, env, symbols, .. } = self;
-        let (signature, lemmas) = (calculus.signature(), &draft.lemmas);
-        let writer = Writer { env, signature, symbols, lemmas, names: Vec::new() };
-        let script = writer.script(inputs, chain)?;
+        let signature = calculus.signature();
+        let script = Writer { env, signature, symbols, lemmas, names: Vec::new() }.script(plan)?;
         let text = calculus.show(env, statement);
         let moves = replay(calculus, env, &text, &Line::text(&script));
         debug_assert!(moves.is_ok(), "{text}\n{}{:?}", Line::text(&script), moves.err());

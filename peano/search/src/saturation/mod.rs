@@ -2,8 +2,10 @@
 //!
 //! The calculus is that of Bachmair, Dershowitz and Plaisted, "Completion without failure" (1989),
 //! with one selected condition in each clause that has any. The loop follows Hillenbrand's
-//! Waldmeister, and the aiming at a goal Smallbone's Twee (2021). Nothing here is trusted: a proof
-//! is written as a script, and reported only if that checks.
+//! Waldmeister, and the naming of a goal's subterms Smallbone's Twee (2021). A tableau around it
+//! uses the rules that are no Horn clauses.
+//!
+//! Nothing here is trusted: a proof is written as a script, and reported only if that checks.
 
 // Each imports only from those above it.
 mod term;
@@ -15,21 +17,32 @@ mod unify;
 
 mod order;
 mod passive;
-mod read;
+mod rules;
 
+mod read;
 mod rewriter;
 
-mod completion;
+mod gathering;
 mod redundancy;
+mod schemas;
 
 mod chain;
+mod completion;
+
 mod outline;
-mod script;
+mod plan;
+mod splits;
 
 mod laws;
+mod script;
+mod tableau;
+
 mod library;
 
 mod portfolio;
+
+#[cfg(test)]
+mod tests;
 
 pub use library::Derived;
 pub use portfolio::Saturation;

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::fact::Fact;
 use super::symbols::{Meaning, Symbols};
-use super::term::{Cell, MAX_VARIABLES, arguments, subterm, variables};
+use super::term::{Cell, MAX_SYMBOLS, MAX_VARIABLES, arguments, subterm, variables};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -38,13 +38,16 @@ impl Order {
         self.compared.get()
     }
 
-    /// One that puts the variables anywhere among the symbols of `cells`.
+    /// One that puts the variables anywhere among or above the symbols of `cells`.
     pub fn grounding(&self, cells: &[Cell], max_weight: usize, rng: &mut impl Rng) -> Grounding {
         let mut grounding = Grounding([(1, 0); MAX_VARIABLES]);
         for number in 0..variables(cells).count_ones() {
             let beside = cells[rng.random_range(0..cells.len())];
-            let base = if beside.is_variable() { GAP } else { self.ranks[beside.number()] };
-            let rank = base.max(GAP) - GAP / 2 + (rng.random_range(0..GAP / 64) * 64 + number + 1);
+            let base = match rng.random_range(0..3) {
+                0 => 2 * MAX_SYMBOLS as u32 * GAP,
+                _ => self.rank(beside, None).unwrap_or(GAP).max(GAP),
+            };
+            let rank = base - GAP / 2 + rng.random_range(0..GAP / 64) * 64 + number + 1;
             grounding.0[number as usize] = (rng.random_range(1..=max_weight), rank);
         }
         grounding
@@ -65,7 +68,10 @@ impl Order {
     fn rank(&self, cell: Cell, grounding: Option<&Grounding>) -> Option<u32> {
         match cell.is_variable() {
             true => grounding.map(|it| it.0[cell.number()].1),
-            false => Some(self.ranks[cell.number()]),
+            // Symbols that were made later stand above all others.
+            false => {
+                Some(self.ranks.get(cell.number()).map_or(cell.number() as u32 * GAP, |&it| it))
+            }
         }
     }
 
@@ -158,6 +164,7 @@ fn defines(&(left, right): &(&[Cell], &[Cell])) -> bool {
     let occurrences = left.iter().filter(|cell| cell.is_variable()).count();
     let is_shallow = |at| arguments(subterm(left, at)).all(|part| part[0].is_variable());
     !left[0].is_variable()
+        && left[0].sort() != Cell::TRUE.sort()
         && right.len() > 1
         && left[0].head() != right[0].head()
         && (1..left.len()).all(is_shallow)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, Link};
-use super::fact::{Fact, Origin};
+use super::fact::Fact;
 use super::symbols::Symbols;
 
 /// A fact of so few symbols that rests on no hypothesis is a law, and worth a name.
@@ -14,6 +14,7 @@ const LAW_SIZE: usize = 9;
 /// No longer proof is put inside another, unless it rests on hypotheses.
 const MAX_INLINED: usize = 8;
 
+#[derive(Default)]
 pub struct Outline {
     /// Each fact's proof from the facts before it, but for those that one rewrite proves.
     direct: FxHashMap<*const Fact, Rc<Chain>>,
@@ -22,43 +23,45 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// `is_lemma` tells the facts that have a name already.
+    /// Rewrites `chains` for readers. The derived facts that they still cite are to be lemmas.
+    /// `is_lemma` tells those that have a name already.
     pub fn new(
-        root: &Arc<Fact>,
+        chains: &mut [Chain],
         symbols: &Symbols,
         is_lemma: &mut impl FnMut(&Fact) -> bool,
     ) -> Option<Self> {
-        let mut outline = Outline {
-            direct: FxHashMap::default(),
-            uses: FxHashMap::default(),
-            finished: FxHashMap::default(),
-        };
-        let chain = outline.direct(root, symbols)?;
-        outline.count(&chain, is_lemma);
+        let mut outline = Outline::default();
+        for chain in chains.iter_mut() {
+            *chain = outline.without_aliases(chain, symbols)?;
+            outline.count(chain, is_lemma);
+        }
+        for chain in chains {
+            let is_alone = chain.count_links() == 1;
+            *chain = inlined(chain, &mut |link| outline.in_place(link, is_alone))?;
+        }
         Some(outline)
     }
 
-    /// The proof of one of its facts. The derived facts that this still cites are to be lemmas.
+    /// The proof of a fact that one of its chains or proofs cites.
     pub fn proof(&mut self, fact: &Arc<Fact>) -> Option<Rc<Chain>> {
         let key = Arc::as_ptr(fact);
         if !self.finished.contains_key(&key) {
             let direct = self.direct.get(&key)?.clone();
-            let chain = inlined(&direct, &mut |link, is_alone| self.in_place(link, is_alone))?;
+            let chain = inlined(&direct, &mut |link| self.in_place(link, false))?;
             self.finished.insert(key, Rc::new(chain));
         }
         self.finished.get(&key).cloned()
     }
 
-    fn direct(&mut self, fact: &Arc<Fact>, symbols: &Symbols) -> Option<Rc<Chain>> {
-        let key = Arc::as_ptr(fact);
-        if !self.direct.contains_key(&key) {
-            let chain = inlined(&Chain::of(fact, symbols)?, &mut |link, _| {
-                let proof = link.by.is_derived().then(|| self.direct(&link.by, symbols))??;
-                (proof.count_links() <= 1).then_some(proof)
-            })?;
-            self.direct.insert(key, Rc::new(chain));
-        }
-        self.direct.get(&key).cloned()
+    fn without_aliases(&mut self, chain: &Chain, symbols: &Symbols) -> Option<Chain> {
+        inlined(chain, &mut |link| {
+            let key = link.by.is_derived().then_some(Arc::as_ptr(&link.by))?;
+            if !self.direct.contains_key(&key) {
+                let proof = self.without_aliases(&Chain::of(&link.by, symbols)?, symbols)?;
+                self.direct.insert(key, Rc::new(proof));
+            }
+            self.direct.get(&key).filter(|proof| proof.count_links() <= 1).cloned()
+        })
     }
 
     /// Facts that are lemmas already get no count.
@@ -92,39 +95,21 @@ impl Outline {
 }
 
 /// `chain` with the proofs that `choose` gives in place of their links, where a script allows it.
-/// `choose` is also told whether the link is all that a goal's proof has.
-fn inlined(
-    chain: &Chain,
-    choose: &mut impl FnMut(&Link, bool) -> Option<Rc<Chain>>,
-) -> Option<Chain> {
-    fn walk(
-        chain: &Chain,
-        is_goal: bool,
-        choose: &mut impl FnMut(&Link, bool) -> Option<Rc<Chain>>,
-    ) -> Option<Chain> {
-        let mut result = Chain::empty(&chain.start);
-        let mut has_subgoals = chain.links.iter().any(Link::has_subgoals);
-        for link in &chain.links {
-            let is_deep = |proof: &Chain| proof.links.iter().any(Link::has_subgoals);
-            match choose(link, is_goal && chain.links.len() == 1) {
-                Some(proof) if !is_deep(&proof) || link.at == 0 && !has_subgoals => {
-                    has_subgoals |= is_deep(&proof);
-                    result.push_inlined(link, &proof)?;
-                }
-                _ => {
-                    let is_goal = matches!(link.by.origin, Origin::Goal);
-                    let conditions = link.conditions.iter().map(|it| walk(it, is_goal, choose));
-                    let conditions = conditions.collect::<Option<_>>()?;
-                    result.push(Link {
-                        conditions,
-                        to: link.to.clone(),
-                        by: link.by.clone(),
-                        ..*link
-                    });
-                }
+fn inlined(chain: &Chain, choose: &mut impl FnMut(&Link) -> Option<Rc<Chain>>) -> Option<Chain> {
+    let is_deep = |proof: &Chain| proof.links.iter().any(Link::has_subgoals);
+    let (mut result, mut has_subgoals) = (Chain::empty(&chain.start), is_deep(chain));
+    for link in &chain.links {
+        match choose(link) {
+            Some(proof) if !is_deep(&proof) || link.at == 0 && !has_subgoals => {
+                has_subgoals |= is_deep(&proof);
+                result.push_inlined(link, &proof)?;
+            }
+            _ => {
+                let conditions = link.conditions.iter().map(|it| inlined(it, choose));
+                let (conditions, by) = (conditions.collect::<Option<_>>()?, link.by.clone());
+                result.push(Link { conditions, to: link.to.clone(), by, ..*link });
             }
         }
-        Some(result)
     }
-    walk(chain, false, choose)
+    Some(result)
 }

@@ -51,13 +51,34 @@ impl Passive {
     }
 }
 
-/// Light clauses are chosen first: those with short sides, few conditions and short derivations.
-pub fn weigh(literals: &[Equation], depth: u32) -> u32 {
-    let size = |term: &[Cell]| term.iter().map(|it| 7 - it.is_variable() as u32).sum::<u32>();
-    let weights = literals.iter().map(|&(left, right)| match (size(left), size(right)) {
-        (atom, _) if right == [Cell::TRUE] => 3 * atom,
-        (left, right) => 4 * left.max(right) + left.min(right),
-    });
-    let (heaviest, sum) = weights.fold((0, 0), |(max, sum), it| (it.max(max), sum + it));
-    heaviest + (sum - heaviest) / 2 + 4 * depth
+/// What a leaf or a symbol adds to the weight of a clause.
+#[derive(Clone, Copy)]
+pub struct Weights {
+    variable: u32,
+    constant: u32,
+    function: u32,
+    formula: u32,
+}
+
+impl Weights {
+    pub const EVEN: Weights = Weights { variable: 6, constant: 7, function: 7, formula: 7 };
+    /// For facts about the terms that a goal has names for, however they are connected.
+    pub const FLAT: Weights = Weights { variable: 7, constant: 3, function: 20, formula: 1 };
+
+    /// Light clauses are chosen first: those with short sides, few conditions and short derivations.
+    pub fn weigh(self, literals: &[Equation], depth: u32) -> u32 {
+        let one = |cell: &Cell| match cell.size() {
+            _ if cell.is_variable() => self.variable,
+            _ if cell.is_formula() => self.formula,
+            1 => self.constant,
+            _ => self.function,
+        };
+        let size = |term: &[Cell]| term.iter().map(one).sum::<u32>();
+        let weights = literals.iter().map(|&(left, right)| match (size(left), size(right)) {
+            (atom, _) if right == [Cell::TRUE] => 3 * atom,
+            (left, right) => 4 * left.max(right) + left.min(right),
+        });
+        let (heaviest, sum) = weights.fold((0, 0), |(max, sum), it| (it.max(max), sum + it));
+        heaviest + (sum - heaviest) / 2 + 4 * depth
+    }
 }

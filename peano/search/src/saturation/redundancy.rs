@@ -78,7 +78,9 @@ pub fn is_ground_joinable(
     cells: &[Cell],
     rng: &mut Pcg32,
 ) -> bool {
-    let trials = 8 * variables(cells).count_ones().min(5) as usize;
+    // Short equations are few, and the worst to lose.
+    let care = if cells.len() <= 12 { 32 } else { 8 };
+    let trials = care * variables(cells).count_ones().min(5) as usize;
     let mut joins = |trial: usize| {
         let grounding = rewriter.order.grounding(cells, [1, 6][trial % 2], rng);
         let normal = normaliser.normalise((rewriter, Some(&grounding)), cells);

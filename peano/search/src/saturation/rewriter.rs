@@ -85,6 +85,10 @@ impl Rewriter {
         })
     }
 
+    pub fn rewrites_root(&self, term: &[Cell]) -> bool {
+        self.find(term, None, &mut Vec::new()).is_some()
+    }
+
     fn find(
         &self,
         redex: &[Cell],

@@ -1,9 +1,11 @@
 //! What the sorts and symbols of flat terms stand for in the theory.
 
-use peano_kernel::{Env, Term};
+use peano_kernel::{Env, Node, Term};
 use rustc_hash::FxHashMap;
 
-use super::term::{Cell, MAX_SORTS, MAX_SYMBOLS, MAX_VARIABLES, Sort, arguments, substitute};
+use super::term::{
+    Cell, FORMULA_SORTS, MAX_SORTS, MAX_SYMBOLS, MAX_VARIABLES, Sort, arguments, substitute,
+};
 
 /// Locals that stand for the variables of flat terms are numbered from here, above a goal's own.
 pub const FIRST_VARIABLE: u32 = 1 << 20;
@@ -13,6 +15,9 @@ pub enum Meaning {
     True,
     /// The goal with this number is proved.
     Mark(usize),
+    /// The conditions of the elimination with this statement hold.
+    Trigger(Term),
+    /// A symbol of the theory, or a function that makes a term with a binder.
     Constant(Term),
     /// A variable of a goal, which is a constant while the goal is being proved.
     Local(Term),
@@ -36,13 +41,20 @@ pub struct Symbols {
 impl Symbols {
     pub fn new() -> Self {
         let truth = Symbol { meaning: Meaning::True, inputs: Vec::new(), sort: Cell::TRUE.sort() };
-        // Atoms have a sort of their own, which is no type of the theory.
-        Symbols { sorts: vec![Env::KIND], all: vec![truth], numbers: FxHashMap::default() }
+        // Atoms have a sort of their own, which is no type of the theory. It also fills free places.
+        let mut sorts = vec![Env::KIND; FORMULA_SORTS as usize];
+        sorts[1] = Env::PROP;
+        Symbols { sorts, all: vec![truth], numbers: FxHashMap::default() }
     }
 
-    pub fn sort(&mut self, ty: Term) -> Option<Sort> {
-        if !self.sorts.contains(&ty) && self.sorts.len() < MAX_SORTS {
-            self.sorts.push(ty);
+    pub fn sort(&mut self, env: &Env, ty: Term) -> Option<Sort> {
+        if !self.sorts.contains(&ty) {
+            let free = self.sorts[1..].iter().position(|&sort| sort == Env::KIND);
+            match free.filter(|_| is_predicate(env, ty)) {
+                Some(place) => self.sorts[1 + place] = ty,
+                None if self.sorts.len() < MAX_SORTS => self.sorts.push(ty),
+                None => {}
+            }
         }
         self.sorts.iter().position(|&sort| sort == ty).map(|place| place as Sort)
     }
@@ -56,15 +68,20 @@ impl Symbols {
         self.numbers.get(&symbol).map(|&number| Cell::symbol(number, sort))
     }
 
+    /// A constant that stands for `term`, unless that is a formula. Some room is left for symbols
+    /// that are needed more.
+    pub fn name(&mut self, term: &[Cell]) -> Option<Cell> {
+        (!term[0].is_formula() && self.all.len() < MAX_SYMBOLS * 7 / 8).then_some(())?;
+        self.cell(Meaning::Name(term.to_vec()), Vec::new(), term[0].sort())
+    }
+
     pub fn meaning(&self, cell: Cell) -> Option<&Meaning> {
         (!cell.is_variable()).then(|| &self.all[cell.number()].meaning)
     }
 
     /// Whether `cells` has nothing that belongs to a goal.
     pub fn is_general(&self, cells: &[Cell]) -> bool {
-        let is_local = |meaning: &Meaning| {
-            matches!(meaning, Meaning::Mark(_) | Meaning::Local(_) | Meaning::Name(_))
-        };
+        let is_local = |meaning: &Meaning| !matches!(meaning, Meaning::True | Meaning::Constant(_));
         !cells.iter().any(|&cell| self.meaning(cell).is_some_and(is_local))
     }
 
@@ -93,17 +110,20 @@ impl Symbols {
             Some(&(Meaning::Constant(head) | Meaning::Local(head))) => head,
             Some(_) => return None,
         };
-        arguments(term).try_fold(head, |applied, argument| {
+        let applied = arguments(term).try_fold(head, |applied, argument| {
             let argument = self.term(env, argument)?;
             Some(env.app(applied, argument))
-        })
+        })?;
+        env.normalise(applied).ok()
     }
 
     /// Some term of type `ty`, made of `locals` and the theory's symbols.
     pub fn inhabitant(&self, env: &mut Env, locals: &[Term], ty: Term) -> Option<Term> {
-        let of_type =
-            |&sort: &Term| locals.iter().copied().find(|&it| env.type_of_local(it) == sort);
-        let mut found: Vec<_> = self.sorts.iter().map(of_type).collect();
+        let own = |env: &Env, ty| locals.iter().copied().find(|&it| env.type_of_local(it) == ty);
+        if let Some(local) = own(env, ty) {
+            return Some(local);
+        }
+        let mut found: Vec<_> = self.sorts.iter().map(|&sort| own(env, sort)).collect();
         for _ in 0..self.sorts.len() {
             for Symbol { meaning, inputs, sort } in &self.all {
                 let inputs = inputs.iter().map(|&input| found[input as usize]);
@@ -114,6 +134,15 @@ impl Symbols {
                 }
             }
         }
-        found[self.sorts.iter().position(|&sort| sort == ty)?]
+        let ty = if ty == Env::PROP { Env::KIND } else { ty };
+        env.normalise(found[self.sorts.iter().position(|&sort| sort == ty)?]?).ok()
+    }
+}
+
+/// Whether `ty` is `prop`, or a function into it.
+pub fn is_predicate(env: &Env, ty: Term) -> bool {
+    match env.node(ty) {
+        Node::Pi(_, body) => is_predicate(env, body),
+        _ => ty == Env::PROP,
     }
 }

@@ -2,14 +2,17 @@
 
 /// No term has more cells, so that its size fits in its first.
 pub const MAX_SIZE: usize = (1 << 12) - 1;
-pub const MAX_SYMBOLS: usize = 1 << 12;
-pub const MAX_SORTS: usize = 1 << 7;
+pub const MAX_SYMBOLS: usize = 1 << 13;
+pub const MAX_SORTS: usize = 1 << 6;
 /// Of one clause. The overlap of two has twice as many.
 pub const MAX_VARIABLES: usize = 32;
 
 pub type Sort = u8;
 
-/// From the highest bit: is it a variable (1), its sort (7), its number (12), its term's size (12).
+/// The first sorts are those of atoms, of formulas, and of predicates.
+pub const FORMULA_SORTS: Sort = 8;
+
+/// From the highest bit: is it a variable (1), its sort (6), its number (13), its term's size (12).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u32);
 
@@ -18,7 +21,7 @@ impl Cell {
     pub const TRUE: Cell = Cell::symbol(0, 0);
 
     pub const fn symbol(number: usize, sort: Sort) -> Self {
-        Cell((sort as u32) << 24 | (number as u32) << 12 | 1)
+        Cell((sort as u32) << 25 | (number as u32) << 12 | 1)
     }
 
     pub fn variable(number: usize, sort: Sort) -> Self {
@@ -35,11 +38,16 @@ impl Cell {
     }
 
     pub fn sort(self) -> Sort {
-        (self.0 >> 24 & 0x7f) as Sort
+        (self.0 >> 25 & 0x3f) as Sort
+    }
+
+    /// Whether it heads an atom, or a formula or a predicate within one.
+    pub fn is_formula(self) -> bool {
+        self.sort() < FORMULA_SORTS
     }
 
     pub fn number(self) -> usize {
-        (self.0 >> 12 & 0xfff) as usize
+        (self.0 >> 12 & 0x1fff) as usize
     }
 
     pub fn size(self) -> usize {
