@@ -1,10 +1,12 @@
+use std::array::from_fn;
+
 use peano_syntax::Document;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::{Derived, Saturation};
-use crate::api::{Analyser, Engine};
-use crate::fixture::{GROUPS, LOGIC, NAT, ZERO_ADD, engine, settings};
+use crate::api::Engine;
+use crate::fixture::{GROUPS, LOGIC, NAT, ZERO_ADD, engine};
 use crate::proof::Line;
 
 const EQUALITY: &str = "= : [('t : type) -> 't -> 't -> prop].";
@@ -147,39 +149,78 @@ fn only_the_total_work_matters() {
     assert_eq!(found(1), found(300));
 }
 
-fn random_term(rng: &mut Pcg32, depth: u32) -> String {
-    match rng.random_range(0..if depth == 0 { 3 } else { 7 }) {
-        leaf @ 0..3 => ["'a", "'b", "c"][leaf].to_owned(),
-        3 => format!("(g {})", random_term(rng, depth - 1)),
-        _ => format!("(f {} {})", random_term(rng, depth - 1), random_term(rng, depth - 1)),
-    }
+/// A structure with two elements, in which `c` is the first.
+struct Model {
+    g: [usize; 2],
+    f: [[usize; 2]; 2],
+    p: [[bool; 2]; 2],
 }
 
-fn random_clause(rng: &mut Pcg32) -> String {
-    let literals = (0..rng.random_range(1..=2)).map(|_| {
-        let predicate = ["=", "=", "p"][rng.random_range(0..3)];
-        format!("({predicate} {} {})", random_term(rng, 2), random_term(rng, 1))
-    });
-    format!("[('a : T) -> ('b : T) -> {}]", literals.collect::<Vec<_>>().join(" -> "))
+/// Text, with its value for each of the four values of `'a` and `'b`.
+type Valued<T> = (String, [T; 4]);
+
+impl Model {
+    fn new(rng: &mut Pcg32) -> Self {
+        let [g, first, second] = [(); 3].map(|()| [(); 2].map(|()| rng.random_range(0..2)));
+        Model { g, f: [first, second], p: rng.random() }
+    }
+
+    fn term(&self, rng: &mut Pcg32, depth: u32) -> Valued<usize> {
+        match rng.random_range(0..if depth == 0 { 3 } else { 7 }) {
+            0 => ("'a".into(), [0, 0, 1, 1]),
+            1 => ("'b".into(), [0, 1, 0, 1]),
+            2 => ("c".into(), [0; 4]),
+            3 => {
+                let (text, values) = self.term(rng, depth - 1);
+                (format!("(g {text})"), values.map(|value| self.g[value]))
+            }
+            _ => {
+                let (x, y) = (self.term(rng, depth - 1), self.term(rng, depth - 1));
+                (format!("(f {} {})", x.0, y.0), from_fn(|n| self.f[x.1[n]][y.1[n]]))
+            }
+        }
+    }
+
+    fn formula(&self, rng: &mut Pcg32, depth: u32) -> Valued<bool> {
+        let choice = rng.random_range(0..if depth == 0 { 3 } else { 6 });
+        if choice < 3 {
+            let (x, y) = (self.term(rng, 2), self.term(rng, 1));
+            return match choice {
+                0 => (format!("(p {} {})", x.0, y.0), from_fn(|n| self.p[x.1[n]][y.1[n]])),
+                _ => (format!("(= {} {})", x.0, y.0), from_fn(|n| x.1[n] == y.1[n])),
+            };
+        }
+        let (x, y) = (self.formula(rng, depth - 1), self.formula(rng, depth - 1));
+        match choice {
+            3 => (format!("(Or {} {})", x.0, y.0), from_fn(|n| x.1[n] || y.1[n])),
+            _ => (format!("[{} -> {}]", x.0, y.0), from_fn(|n| !x.1[n] || y.1[n])),
+        }
+    }
+
+    /// A random statement that is true in it, or one that is false.
+    fn statement(&self, rng: &mut Pcg32, is_true: bool) -> String {
+        let mut formulas = std::iter::repeat_with(|| self.formula(rng, 2));
+        let (text, _) = formulas.find(|it| (it.1 == [true; 4]) == is_true).unwrap();
+        format!("[('a : T) -> ('b : T) -> {text}]")
+    }
 }
 
 /// A script that the checker refuses would stop this too, by a debug assertion.
 #[test]
 fn nothing_that_a_finite_model_refutes_is_proved() {
-    let (mut rng, mut counts) = (Pcg32::seed_from_u64(1), (0, 0));
-    for _ in 0..25 {
+    let symbols = "T : type. c : T. g : [T -> T]. f : [T -> T -> T]. p : [T -> T -> prop].";
+    let (mut rng, mut count) = (Pcg32::seed_from_u64(1), 0);
+    for _ in 0..15 {
+        let model = Model::new(&mut rng);
         let axioms: String =
-            (0..3).map(|n| format!("ax{n} : {}.\n", random_clause(&mut rng))).collect();
-        let symbols = "T : type. c : T. g : [T -> T]. f : [T -> T -> T]. p : [T -> T -> prop].";
-        let engine = engine(&format!("{EQUALITY} {symbols}\n{axioms}"));
-        let goals: Vec<_> = (0..6).map(|_| random_clause(&mut rng)).collect();
-        let mut analyser = Analyser::new(&engine, settings().moves);
-        for derived in proved(&engine, &goals, 40_000) {
-            assert_eq!(analyser.counterexample(&derived.proof.statement), Ok(None), "{axioms}");
-            counts.0 += 1;
+            (0..4).map(|n| format!("ax{n} : {}.\n", model.statement(&mut rng, true))).collect();
+        let engine = engine(&format!("{EQUALITY} import \"std/logic.p\". {symbols}\n{axioms}"));
+        for is_true in [true, false] {
+            let goals = [(); 3].map(|()| model.statement(&mut rng, is_true));
+            let proved = proved(&engine, &goals, 30_000);
+            assert!(is_true || proved.is_empty(), "{axioms}{}", text(&proved[0]));
+            count += proved.len();
         }
-        counts.1 +=
-            goals.iter().filter(|it| analyser.counterexample(it).unwrap().is_some()).count();
     }
-    assert!(counts.0 >= 20 && counts.1 >= 20, "{counts:?} were proved and refuted");
+    assert!(count >= 10, "only {count} of the true ones were proved");
 }
