@@ -34,6 +34,8 @@ class Solved(NamedTuple):
     solutions: list[Solution]
     # The theory with all that was proved, as Peano. None if there is no theory, or no proof.
     text: str | None
+    # The theorems of that text: the proved goals and all that they cite.
+    lemmas: Sequence[Lemma] = ()
 
 
 def solved(
@@ -71,7 +73,7 @@ def solved(
         return qualified(result, theory)
 
     solutions = [solution(*each) for each in zip(goals, stated, seconds, strict=True)]
-    return Solved(solutions, library_file(theory, lemmas))
+    return Solved(solutions, library_file(theory, lemmas), lemmas)
 
 
 def numbered(theory: Theory, lemmas: Sequence[Lemma], kept: set[str]) -> list[Lemma]:

@@ -58,10 +58,14 @@ def solve(
     return solve_file(os.fspath(path), Terms(timeout, seed, agent)).solutions
 
 
+def read_problem(path: str, terms: Terms) -> Theory:
+    # An agent that learned from this file knows all its functions.
+    return Theory.load(Path(path), whole=terms.agent is not None).requiring_goals(path)
+
+
 def solve_file(path: str, terms: Terms) -> Solved:
     started = time.monotonic()
-    # An agent that learned from this file knows all its functions.
-    theory = Theory.load(Path(path), whole=terms.agent is not None).requiring_goals(path)
+    theory = read_problem(path, terms)
     return solve_goals(theory, theory.goals, terms, path, started)
 
 

@@ -1,6 +1,7 @@
 """Proves the goals of problem files, inventing the lemmas that they need, or refutes them.
 
 Exits 0 if any goal was tried, whatever became of it. On Ctrl-C it prints what it has.
+With DISTRIBUTED=1 the files go to Celery workers.
 
 examples:
   lemmata solve reverse.smt2
@@ -15,13 +16,14 @@ import textwrap
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
 from lemmata._peano import InputError
 from lemmata.aim.campaign import Campaign
 from lemmata.aim.solution import Solution, Solved
-from lemmata.aim.solve import DEFAULT_SECONDS, Terms, solve_file, solve_goals
+from lemmata.aim.solve import DEFAULT_SECONDS, Terms, read_problem, solve_file, solve_goals
 from lemmata.cli.options import (
     add_agent_options,
     load_agent,
@@ -31,10 +33,11 @@ from lemmata.cli.options import (
     whole_number,
 )
 from lemmata.cli.verdicts import json_line, verdict_text
+from lemmata.cluster.choice import connect, is_distributed
 from lemmata.logic.files import write_atomically
 from lemmata.logic.scripts import theorem_text
 from lemmata.logic.statement_files import read_statements
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import NamedStatement, Theory
 
 # Progress is shown only for a file that has taken so many seconds.
 _QUIET_SECONDS = 1.0
@@ -71,11 +74,15 @@ def run(options: argparse.Namespace) -> int:
     )
     agent = None if options.uniform else agent
     terms = Terms(options.timeout, options.seed, agent, on_round=_progress())
-    work = partial(_solve, theory, terms, is_alone=len(options.files) == 1 and not options.json)
+    is_alone = len(options.files) == 1 and not options.json
     # Threads do, since the engine releases the interpreter's lock. A network serves only one.
     jobs = 1 if agent else options.jobs or len(os.sched_getaffinity(0))
     solutions: list[Solution] = []
-    with ThreadPoolExecutor(jobs) as pool:
+    with ExitStack() as stack:
+        work: Callable[[str], Solved] = partial(_solve, theory, terms, is_alone=is_alone)
+        if is_distributed():
+            work, jobs = _on_workers(stack, options.files, theory, terms, is_alone), 1
+        pool = stack.enter_context(ThreadPoolExecutor(jobs))
         futures = [pool.submit(work, file) for file in options.files]
         try:
             for future, output in zip(futures, outputs, strict=True):
@@ -111,6 +118,28 @@ def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> So
         if is_alone:
             raise
         return Solved([Solution("", "error", error=str(error), name=file, file=file)], None)
+
+
+def _on_workers(
+    stack: ExitStack, files: Sequence[str], theory: Theory | None, terms: Terms, is_alone: bool
+) -> Callable[[str], Solved]:
+    """What it gives is to be called with each of `files` in turn."""
+    from lemmata.cluster.spread import Spread
+
+    def read(file: str) -> tuple[Theory, Sequence[NamedStatement]]:
+        if theory is not None:
+            return theory, read_statements(Path(file), theory)
+        problem = read_problem(file, terms)
+        return problem, problem.goals
+
+    def warn(message: str) -> None:
+        print(f"warning: {message}", file=sys.stderr, flush=True)
+
+    if is_alone:
+        read(files[0])
+    transport = stack.enter_context(closing(connect(warn)))
+    results = Spread(transport, files, read, terms, warn).results()
+    return lambda _: next(results)
 
 
 def _outputs(

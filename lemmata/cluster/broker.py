@@ -7,7 +7,7 @@ import msgspec
 import redis
 
 # Raise this with any change to the messages, or to what a task's result is.
-_PROTOCOL = 3
+_PROTOCOL = 4
 VERSION = f"{version('lemmata')}+{_PROTOCOL}"
 # Each version has its own queue, so a worker never takes a task that it would misread.
 QUEUE = f"lemmata-{VERSION}"

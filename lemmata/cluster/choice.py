@@ -1,10 +1,15 @@
 """Whether tasks go to Celery workers, as the environment says."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
-from lemmata.cluster.transport import Transport
+
+if TYPE_CHECKING:
+    from lemmata.cluster.transport import Transport
 
 
 def is_distributed() -> bool:

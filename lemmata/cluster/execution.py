@@ -10,12 +10,25 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from lemmata.cluster.solving import SOLVE, SolveReply, SolveTask
 from lemmata.cluster.task import Reply, Task
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
 _log = logging.getLogger(__name__)
+
+
+class _Kind(msgspec.Struct):
+    """A search's task names no kind, since journals know it by the hash of its message."""
+
+    type: str = "search"
+
+
+def _decode(message: bytes) -> Task | SolveTask:
+    if msgspec.json.decode(message, type=_Kind).type == SOLVE:
+        return msgspec.json.decode(message, type=SolveTask)
+    return msgspec.json.decode(message, type=Task)
 
 
 class Executor:
@@ -28,12 +41,15 @@ class Executor:
     def execute(
         self, message: bytes, fetch: Callable[[str], bytes | None], seconds_left: float = math.inf
     ) -> bytes:
-        """Takes a `Task` to a `Reply`, both as JSON. `fetch` gives the weights with a digest."""
+        """Takes a task to its reply, both as JSON. `fetch` gives the weights with a digest."""
         deadline = time.monotonic() + seconds_left
+        reply: Reply | SolveReply
         try:
-            task, agent = msgspec.json.decode(message, type=Task), None
+            task, agent = _decode(message), None
             if task.weights is not None and (agent := self._agent(task.weights, fetch)) is None:
                 reply = Reply(lacks_weights=True)
+            elif isinstance(task, SolveTask):
+                reply = task.run(agent)
             else:
                 reply = Reply(task.run(agent, deadline - time.monotonic()))
         except Exception as error:  # reported with the task, so that the worker goes on

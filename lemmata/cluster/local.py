@@ -18,8 +18,8 @@ from multiprocessing.connection import Connection, wait
 import msgspec
 
 from lemmata.cluster.cores import count_cores
-from lemmata.cluster.task import Task, Weights
-from lemmata.cluster.transport import Answered, Lost
+from lemmata.cluster.task import Weights
+from lemmata.cluster.transport import Answered, Lost, Message
 
 _POLL_SECONDS = 0.25
 # Each process holds its own CUDA context, and a few keep a GPU busy.
@@ -55,7 +55,7 @@ class _Worker:
         self.attempt: str | None = None
         self._weights: str | None = None
 
-    def send(self, task: Task, weights: Weights | None, deadline: float) -> None:
+    def send(self, task: Message, weights: Weights | None, deadline: float) -> None:
         """Three messages: the seconds left, the task, and its weights unless they were sent."""
         is_new = weights is not None and weights.digest != self._weights
         self.connection.send_bytes(repr(deadline - time.monotonic()).encode())
@@ -94,7 +94,7 @@ class LocalTransport:
             idle += 1
         return min(wanted, idle)
 
-    def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
+    def send(self, attempt: str, task: Message, weights: Weights | None, deadline: float) -> None:
         worker = next(worker for worker in self._workers.values() if not worker.attempt)
         worker.attempt = attempt
         # A death is met when polling, as the end of the connection.

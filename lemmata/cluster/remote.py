@@ -17,8 +17,8 @@ from lemmata.cluster.address import Address
 from lemmata.cluster.broker import EXPIRY_SECONDS, QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.celery_app import app
 from lemmata.cluster.census import Census
-from lemmata.cluster.task import Task, Weights
-from lemmata.cluster.transport import Answered, Lost
+from lemmata.cluster.task import Weights
+from lemmata.cluster.transport import Answered, Lost, Message
 
 _CHUNK_BYTES = 4 << 20
 _SWEEP_SECONDS = 0.5
@@ -62,9 +62,8 @@ class RedisTransport:
         window = 0 if self._is_down else 2 * self._census.slots + 2
         return max(min(wanted, window - len(self._attempts)), 0)
 
-    def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
-        own_limit = len(task.statements) * (task.settings.timeout or math.inf)
-        limit = min(deadline - time.monotonic(), own_limit) + _HARD_LIMIT_MARGIN
+    def send(self, attempt: str, task: Message, weights: Weights | None, deadline: float) -> None:
+        limit = min(deadline - time.monotonic(), task.time_limit()) + _HARD_LIMIT_MARGIN
         ends = None if deadline == math.inf else deadline + self._clock_offset
         announce = functools.partial(
             app.send_task,

@@ -51,6 +51,9 @@ class Task(msgspec.Struct, frozen=True):
         theory = Theory.from_record(self.theory).with_lemmas(self.lemmas)
         return search(theory, self.statements, self.settings, agent, seconds_left)
 
+    def time_limit(self) -> float:
+        return len(self.statements) * (self.settings.timeout or math.inf)
+
     def failed(self, reason: str) -> list[SearchResult]:
         return [SearchResult(statement, "error", error=reason) for statement in self.statements]
 

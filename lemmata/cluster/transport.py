@@ -2,7 +2,14 @@
 
 from typing import NamedTuple, Protocol
 
-from lemmata.cluster.task import Task, Weights
+from lemmata.cluster.task import Weights
+
+
+class Message(Protocol):
+    """A task of either kind. It is sent as JSON."""
+
+    def time_limit(self) -> float:
+        """The seconds after which it stops by itself."""
 
 
 class Answered(NamedTuple):
@@ -23,7 +30,7 @@ class Transport(Protocol):
     def make_room(self, wanted: int) -> int:
         """How many of `wanted` more attempts it can take now."""
 
-    def send(self, attempt: str, task: Task, weights: Weights | None, deadline: float) -> None:
+    def send(self, attempt: str, task: Message, weights: Weights | None, deadline: float) -> None:
         """`deadline` is on the monotonic clock. An attempt that cannot be sent comes back lost."""
 
     def poll(self) -> list[Answered | Lost]:
