@@ -6,6 +6,7 @@ Any of them may also have `observe(outcomes)`, and `state_dict()` with `load_sta
 from typing import TYPE_CHECKING, Any
 
 from lemmata.agent.registry import register_network
+from lemmata.library.admission import Admission, Candidate
 from lemmata.logic.statement import Statement
 from lemmata.loop.records import Iteration
 from lemmata.loop.user_plugins import Callback
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from lemmata.agent.network import Network
 
 __all__ = [
+    "Admission",
     "Callback",
+    "Candidate",
     "Context",
     "Filter",
     "Iteration",

@@ -22,7 +22,8 @@ def extended(rules: Theory, name: str, statement: str, is_pinned: bool = False) 
     """None if the statement follows at once, or would make rewriting go round in circles."""
     if not is_pinned and not leftovers(rules, [statement])[0]:
         return None
-    more = rules.with_lemmas([(len(rules.lemmas), name, statement)])
+    number = rules.lemmas[-1][0] + 1 if rules.lemmas else 0
+    more = rules.with_lemmas([(number, name, statement)])
     return None if leftovers(more, [statement])[0] is None else more
 
 

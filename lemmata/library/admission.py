@@ -1,10 +1,17 @@
 """The lemma library: which theorems become rules, and which rules are retired."""
 
+import contextlib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
+from lemmata._peano import InputError
+from lemmata.library.algebra import Law, law_of, turned
+from lemmata.library.rearrangement import Rearranger
 from lemmata.library.settings import LibrarySettings
+from lemmata.library.vacuity import Vacuity
 from lemmata.logic.lemmas import Lemma, offers
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
@@ -23,6 +30,24 @@ _TURNOVER = 0.1
 _CONDITIONAL_SHARE = 0.125
 
 
+@dataclass(frozen=True)
+class Candidate:
+    """A theorem that could become a lemma."""
+
+    statement: Statement
+    # Those of its proof that use a rule.
+    steps: int
+    # The lemmas on offer, with those admitted just before it.
+    library: Sequence[Statement]
+    # Whether our own rule would admit it.
+    is_recommended: bool
+
+
+class Admission(Protocol):
+    def __call__(self, candidate: Candidate, /) -> bool:
+        """True to offer it as a rule."""
+
+
 class Library:
     """Changes `lemmas` in place. They only grow in number, and each cites only earlier ones."""
 
@@ -31,7 +56,11 @@ class Library:
     ) -> None:
         self.lemmas = lemmas
         self._theory, self._settings, self._tuning = theory, settings, tuning
+        # A user's. It sees every new theorem, and what it admits is never retired as redundant.
+        self.rule: Admission | None = None
         self._parts: dict[str, Statement] = {}
+        self._pinned: Collection[str] = ()
+        self._axioms, self._is_vacuous = _axioms(theory), Vacuity(theory, tuning)
 
     def offered(self) -> list[Lemma]:
         return [lemma for lemma in self.lemmas if lemma.is_offered and self._settings.enabled]
@@ -40,27 +69,29 @@ class Library:
         """The theory with the lemmas on offer."""
         return self._with(self.offered())
 
-    def update(self, iteration: int, proofs: Sequence[Proof]) -> dict[str, str]:
-        """Learns from an iteration's new theorems.
+    def update(
+        self, iteration: int, proofs: Sequence[Proof], pinned: Collection[str] = ()
+    ) -> dict[str, str]:
+        """Learns from an iteration's new theorems. Whatever is `pinned` and proved is on offer.
 
         Gives those that are not as general as they could be, each with its generalisation.
         """
-        self._parts = {}
+        self._parts, self._pinned = {}, pinned
         self._read([each.statement for each in self.lemmas] + [each.statement for each in proofs])
         self._give_credit(proofs)
         before, bound = self.offered(), self._settings.max_lemmas
-        candidates, generalised = self._candidates(iteration, proofs)
-        room = max(bound - len(before), round(_TURNOVER * bound), 1)
-        analyser, admitted = self._analyser(before), 0
-        for lemma in candidates:
-            if admitted == room:
-                break
-            if self._has_place(lemma, *analyser.appraisals([lemma.statement])):
-                self._admit(lemma)
-                analyser, admitted = self._analyser(self.offered()), admitted + 1
-        if admitted:
+        named = {lemma.statement for lemma in self.lemmas}
+        new = [
+            Lemma("", proof.statement, proof.script, proof.rules, count_steps(proof), iteration)
+            for proof in {proof.statement: proof for proof in proofs}.values()
+            if proof.statement not in named
+        ]
+        general, generalised = self._candidates(new)
+        self._admit_fixtures(new)
+        self._admit_some(general, new, max(bound - len(before), round(_TURNOVER * bound), 1))
+        if len(self.offered()) > len(before) and self.rule is None:
             self._retire_redundant()
-        old = [lemma for lemma in before if lemma.is_offered]
+        old = [lemma for lemma in before if lemma.is_offered and not self._stays(lemma)]
         old.sort(key=lambda lemma: (1 + lemma.credit) / self._parts[lemma.statement].size ** 3)
         for lemma in old[: max(len(self.offered()) - bound, 0)]:
             lemma.is_offered = False
@@ -71,19 +102,62 @@ class Library:
         for lemma in self.lemmas:
             lemma.credit = round(_DECAY * lemma.credit + uses[lemma.name] * (lemma.steps - 1), 3)
 
-    def _candidates(
-        self, iteration: int, proofs: Sequence[Proof]
-    ) -> tuple[list[Lemma], dict[str, str]]:
+    def _admit_fixtures(self, new: Sequence[Lemma]) -> None:
+        """The pinned; and one statement of each law such as associativity, however redundant it
+        seems, since rewriting needs it."""
+        known = set(map(law_of, self._known(self.offered())))
+        for lemma in [*(each for each in self.lemmas if not each.is_offered), *new]:
+            law = self._law(lemma)
+            if lemma.statement in self._pinned or (law is not None and law not in known):
+                self._admit(lemma)
+                known.add(law)
+        # Beside its mirror image, a pinned equation could make rewriting go round in circles.
+        pins = [self._parts[e.statement] for e in self.offered() if e.statement in self._pinned]
+        mirrored = {turned(self._theory, pin) for pin in pins}
+        for lemma in self.offered():
+            if lemma.statement in mirrored and lemma.statement not in self._pinned:
+                lemma.is_offered, lemma.is_redundant = False, True
+
+    def _admit_some(self, general: Sequence[Lemma], new: Sequence[Lemma], room: int) -> None:
+        recommendable = {lemma.statement for lemma in general}
+        candidates = general if self.rule is None else self._simplest_first(new)
+        offered = self.offered()
+        analyser, rearranger = self._analyser(offered), Rearranger(self._known(offered))
+        for lemma in candidates:
+            if room == 0:
+                return
+            if lemma.name and lemma.is_offered:
+                continue
+            statement = self._parts[lemma.statement]
+            admits = (
+                lemma.statement in recommendable
+                and self._has_place(lemma, *analyser.appraisals([lemma.statement]))
+                and not rearranger.gives(statement)
+                and not self._is_vacuous(statement)
+            )
+            if self.rule is not None:
+                library = tuple(self._parts[each.statement] for each in self.offered())
+                admits = self.rule(Candidate(statement, lemma.steps, library, admits))
+            if admits:
+                self._admit(lemma)
+                rearranger.add(statement)
+                analyser, room = self._analyser(self.offered()), room - 1
+
+    def _law(self, lemma: Lemma) -> Law | None:
+        return law_of(self._parts[lemma.statement]) if self.rule is None else None
+
+    def _stays(self, lemma: Lemma) -> bool:
+        return lemma.statement in self._pinned or self._law(lemma) is not None
+
+    def _known(self, lemmas: Iterable[Lemma]) -> list[Statement]:
+        return [*self._axioms, *(self._parts[lemma.statement] for lemma in lemmas)]
+
+    def _candidates(self, new: Sequence[Lemma]) -> tuple[list[Lemma], dict[str, str]]:
         """The theorems that are as general as can be, smallest first; and the others made so."""
         max_size = self._settings.max_size or self._theory.engine.scaled(_USUAL_MAX_SIZE)
         # A lemma that others made redundant is needed again if those have been retired.
         lemmas = [lemma for lemma in self.lemmas if lemma.is_redundant]
-        named = {lemma.statement for lemma in self.lemmas}
-        lemmas += [
-            Lemma("", proof.statement, proof.script, proof.rules, count_steps(proof), iteration)
-            for proof in proofs
-            if self._parts[proof.statement].size <= max_size and proof.statement not in named
-        ]
+        lemmas += [lemma for lemma in new if self._parts[lemma.statement].size <= max_size]
         forms = self._analyser(self.offered()).generalisations([e.statement for e in lemmas])
         self._read(filter(None, forms))
         general, generalised = [], {}
@@ -96,6 +170,9 @@ class Library:
         return self._simplest_first(general), generalised
 
     def _has_place(self, lemma: Lemma, appraisal: Appraisal) -> bool:
+        # Each law has had its turn, so this is one that is on offer in other words.
+        if self._law(lemma) is not None:
+            return False
         if appraisal.follows_at_once or appraisal.is_reducible or appraisal.is_prolific:
             return False
         if appraisal.is_equation and not appraisal.hypotheses:
@@ -119,11 +196,17 @@ class Library:
     def _retire_redundant(self) -> None:
         """Only simpler lemmas can replace one, or equals would retire each other in turn."""
         simpler: list[Lemma] = []
+        rearranger = Rearranger(self._known(filter(self._law, self.offered())))
         for lemma in self._simplest_first(self.offered()):
-            if self._analyser(simpler).appraisals([lemma.statement])[0].follows_at_once:
+            statement = self._parts[lemma.statement]
+            if not self._stays(lemma) and (
+                self._analyser(simpler).appraisals([lemma.statement])[0].follows_at_once
+                or rearranger.gives(statement)
+            ):
                 lemma.is_offered, lemma.is_redundant = False, True
             else:
                 simpler.append(lemma)
+                rearranger.add(statement)
 
     def _simplest_first(self, lemmas: Sequence[Lemma]) -> list[Lemma]:
         appraisals = self._analyser([]).appraisals([lemma.statement for lemma in lemmas])
@@ -147,3 +230,13 @@ class Library:
     def _with(self, lemmas: Sequence[Lemma]) -> Theory:
         names = {lemma.name for lemma in lemmas}
         return self._theory.with_lemmas([each for each in offers(self.lemmas) if each[1] in names])
+
+
+def _axioms(theory: Theory) -> list[Statement]:
+    """Its premises, but for those that a statement cannot say."""
+    premises, axioms = set(theory.premises), []
+    for name, _, text in (line.partition(" : ") for line in theory.engine.assumptions()):
+        if name in premises:
+            with contextlib.suppress(InputError):
+                axioms.append(theory.statement(text))
+    return axioms

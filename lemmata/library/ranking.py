@@ -2,28 +2,38 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
-from lemmata.prover.results import Proof, count_steps
-
-# Without it, the smallest statements would win with any proof.
-_SIZE_OFFSET = 4
-
-
-def merit(statement: Statement, steps: int) -> float:
-    """How much reasoning a theorem takes for its size."""
-    return steps / (statement.size + _SIZE_OFFSET)
+from lemmata.logic.trees import sides, tree_of
+from lemmata.prover.results import Proof
 
 
 def worth(statement: Statement, uses: int) -> float:
     """Higher for a law that is small, general, unconditional, and that `uses` proofs cite."""
+    pair = sides(tree_of(statement.conclusion))
+    if statement.conclusion in statement.hypotheses or (pair and pair[0] == pair[1]):
+        return 0.0
     generality = (1 + len(statement.variables)) / (1 + len(statement.hypotheses))
     return math.sqrt(generality * (1 + uses)) / statement.size**2
 
 
+def best_first(
+    theory: Theory, lemmas: Sequence[Lemma], others: Iterable[str], uses: Mapping[str, int]
+) -> list[tuple[str, int]]:
+    """Each statement with how many proofs cite it, as `uses` says of the lemmas by name.
+
+    The lemmas that are not redundant come first, since the other theorems mostly follow from them.
+    """
+    counts = dict.fromkeys(others, 0) | {each.statement: uses.get(each.name, 0) for each in lemmas}
+    laws = {lemma.statement for lemma in lemmas if not lemma.is_redundant}
+    read = dict(zip(counts, theory.statements(counts), strict=True))
+    return sorted(counts.items(), key=lambda it: (it[0] not in laws, -worth(read[it[0]], it[1])))
+
+
 def best_theorems(theory: Theory, proofs: Sequence[Proof], count: int) -> list[Proof]:
     pairs = zip(theory.statements(proof.statement for proof in proofs), proofs, strict=True)
-    best = heapq.nlargest(count, pairs, key=lambda pair: merit(pair[0], count_steps(pair[1])))
+    best = heapq.nlargest(count, pairs, key=lambda pair: worth(pair[0], 0))
     return [proof for _, proof in best]

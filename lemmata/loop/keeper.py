@@ -3,17 +3,19 @@
 from lemmata.agent.examples import Example, pack
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.transport import Transport
-from lemmata.logic.lemmas import library_file
+from lemmata.logic.lemmas import cited, library_file
+from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import Theory
 from lemmata.loop.learner import Learner
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.state import State
 from lemmata.loop.user_plugins import UserPlugins
+from lemmata.prover.goals import GoalState
 from lemmata.run.config.job import Job
 from lemmata.run.inputs import Inputs
 from lemmata.run.monitoring import display
 from lemmata.run.storage.directory import RunDirectory
-from lemmata.run.storage.history import LIBRARY_FILE
+from lemmata.run.storage.history import GOALS_FILE, LIBRARY_FILE
 from lemmata.run.storage.snapshots import Memory, Snapshots
 
 
@@ -30,7 +32,8 @@ class Keeper:
         config, snapshot = job.config, self.snapshots.load(display.warn)
         if snapshot is None:
             theory = Theory.from_record(inputs.theory)
-            memory, learner = Memory(), Learner.begin(config, theory, job.origin)
+            goals = [GoalState(name, theory.canonical(text)) for name, text in inputs.goals]
+            memory, learner = Memory(goals=goals), Learner.begin(config, theory, job.origin)
         else:
             memory, learner = snapshot.memory, Learner.restore(config, snapshot)
             display.say(f"Resuming before iteration {memory.iteration}")
@@ -49,6 +52,8 @@ class Keeper:
         optimiser, plugins = learner.optimiser_bytes(), self.state.plugins.save()
         self._directory.write("library.p", library_file(agent.theory, agent.lemmas))
         self._directory.write_list(LIBRARY_FILE, agent.lemmas)
+        if memory.goals:
+            self._write_goals()
         self.snapshots.save(memory, learner.checkpoint, optimiser, plugins, pack(new_examples))
         self._open_journal()
 
@@ -56,6 +61,14 @@ class Keeper:
         """Notes that the callbacks have had the last iteration, and what it made of them."""
         self.state.memory.owes_callbacks = False
         self.snapshots.save_called(self.state.memory.iteration, self.state.plugins.save())
+
+    def _write_goals(self) -> None:
+        goals, agent = self.state.memory.goals, self.state.learner.agent
+        proofs = [(goal.name, goal.proof) for goal in goals if goal.proof]
+        lemmas = cited(agent.lemmas, (rule for _, proof in proofs for rule in proof.rules))
+        theorems = [Theorem(name, proof.statement, proof.script) for name, proof in proofs]
+        self._directory.write("goals.p", library_file(agent.theory, lemmas, theorems))
+        self._directory.write_list(GOALS_FILE, goals)
 
     def _open_journal(self) -> None:
         path = self.snapshots.journal_path(self.state.memory.iteration)

@@ -41,8 +41,8 @@ def list_outcomes(rules: Theory, searched: Searched, settled: Container[str]) ->
         outcome(f"hindsight_{number}_{place}", text, HINDSIGHT, result, proof)
         for place, (text, (result, proof)) in enumerate(hindsight.items())
     ]
-    for place, (text, source, evidence) in enumerate(searched.refuted):
-        name, statement = f"refuted_{number}_{place}", statements[text]
+    for place, (text, source, evidence, own_name) in enumerate(searched.refuted):
+        name, statement = own_name or f"refuted_{number}_{place}", statements[text]
         outcomes.append(
             Outcome(
                 number, name, text, statement, source, "refuted", REFUTED, counterexample=evidence

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from lemmata.library.ranking import best_first
 from lemmata.loop.records import Admitted, Posed, Selected
 from lemmata.loop.state import State
 from lemmata.prover.evaluation import Score
@@ -58,10 +59,14 @@ def summary(state: State, last_scores: Mapping[str, Score]) -> list[str]:
         seen = agent.count_trained_on([each.text for each in fixed])
         parts.append(summaries.fixed_table(fixed, memory.verdicts, seen))
     if config.learns():
-        parts.append(summaries.theorems_found(memory.theorems, memory.best))
+        others = [] if agent.lemmas else [proof.statement for proof in memory.best]
+        best = best_first(state.theory, agent.lemmas, others, memory.uses)[: summaries.SHOWN]
+        parts.append(summaries.theorems_found(memory.theorems, best))
     if state.learner.rules.lemmas and config.learns():
         parts.append(summaries.library(agent.lemmas))
     if memory.first_scores:
         nodes = config.agent.max_mcts_nodes
         parts.append(summaries.before_and_after(memory.first_scores, last_scores, nodes))
+    if memory.goals:
+        parts.append(summaries.goal_table(memory.goals, agent.lemmas, state.theory.assumed))
     return parts

@@ -3,19 +3,21 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.agent.registry import find_network, import_modules, modules_for
 from lemmata.agent.settings import DEFAULT_NETWORK
+from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.loop.blame import is_from_plugin
 from lemmata.loop.inheritance import inherit
 from lemmata.loop.targets import target_mistakes
+from lemmata.prover.analysis import Analyser
 from lemmata.run.config.job import Job
 from lemmata.run.config.mistakes import raise_together
-from lemmata.run.inputs import Inputs, read_statement_sets
+from lemmata.run.inputs import Inputs, is_problem_file, read_pinned, read_statement_sets
 from lemmata.run.monitoring.objective import require_metric
 from lemmata.run.storage.directory import already_a_run, holds_a_run
 
@@ -25,7 +27,7 @@ class Prepared(NamedTuple):
     warnings: list[str]
 
 
-def prepare(job: Job) -> Prepared:
+def prepare(job: Job, pinned: Iterable[str | Statement] = ()) -> Prepared:
     """Completes the job's config. Raises one `InputError` that names all its mistakes."""
     config, mistakes, prepared = job.config, list(job.mistakes), None
 
@@ -54,18 +56,36 @@ def prepare(job: Job) -> Prepared:
             require_metric(config.job.metric)
         mistakes += (missing := [] if job.resumes else _missing_files(job))
         # A theory that is in doubt would only bring mistakes that are none.
-        if not any("theory" in each or "agent_path" in each for each in [*job.mistakes, *missing]):
+        doubts = [*job.mistakes, *missing]
+        if not any(key in each for each in doubts for key in ("theory", "agent_path", "goals:")):
             with noting():
                 prepared = _resumed(job) if job.resumes else _begun(job, whole=not mistakes)
     raise_together(mistakes)
     assert prepared is not None
+    _pin(job, prepared.inputs, [pinned] if isinstance(pinned, str) else list(pinned))
     return prepared
+
+
+def _pin(job: Job, inputs: Inputs, more: list[str | Statement]) -> None:
+    if not (more or inputs.pinned):
+        return
+    if more and not job.config.library.enabled:
+        raise InputError("pinned lemmas need library.enabled")
+    theory = Theory.from_record(inputs.theory)
+    inputs.pinned = list(dict.fromkeys([*inputs.pinned, *(theory.canonical(str(e)) for e in more)]))
+    evidence = Analyser(theory, job.config.agent.search).counterexamples(inputs.pinned)
+    raise_together(
+        f"the pinned lemma {text} is false:\n{counterexample}"
+        for text, counterexample in zip(inputs.pinned, evidence, strict=True)
+        if counterexample is not None
+    )
 
 
 def _missing_files(job: Job) -> list[str]:
     config = job.config
     paths = [("theory.path", config.theory.path), ("agent_path", config.agent_path)]
-    paths.append(("fixed_statements_path", config.fixed_statements_path))
+    paths += [("goals", config.goals), ("fixed_statements_path", config.fixed_statements_path)]
+    paths.append(("library.pinned", config.library.pinned))
     paths += [("theory.statement_sets", path) for path in config.theory.statement_sets or []]
     return [
         f"{key}: there is no file or folder {path}"
@@ -76,6 +96,9 @@ def _missing_files(job: Job) -> list[str]:
 
 def _begun(job: Job, whole: bool) -> Prepared | None:
     config = job.config
+    has_theory = config.agent_path is not None or {"theory.name", "theory.path"} & job.chosen
+    if config.goals is not None and is_problem_file(config.goals) and not has_theory:
+        config.theory.path = config.goals
     theory = config.theory.load() if config.agent_path is None else inherit(config, job.chosen)
     config.theory.name, config.theory.premises = theory.name, theory.premises
     return Prepared(Inputs.gather(config, theory), theory.warnings) if whole else None
@@ -85,6 +108,8 @@ def _resumed(job: Job) -> Prepared:
     inputs, warnings = Inputs.read(job.run_dir), []
     if "theory.statement_sets" in job.given:
         inputs.statement_sets = read_statement_sets(job.config, Theory.from_record(inputs.theory))
+    if "library.pinned" in job.given:
+        inputs.pinned = read_pinned(job.config, Theory.from_record(inputs.theory))
     if _has_changed(job.config.theory.load, inputs.theory["source"]):
         name = job.config.theory.path or job.config.theory.name
         warnings.append(

@@ -6,7 +6,7 @@ from lemmata.agent.examples import mean_losses
 from lemmata.loop.records import Posed, Selected, Trained
 from lemmata.loop.state import State
 from lemmata.prover.results import SearchResult
-from lemmata.run.monitoring.metrics import library_metrics, search_metrics
+from lemmata.run.monitoring.metrics import goal_metrics, library_metrics, search_metrics
 from lemmata.run.storage.directory import RunDirectory
 
 
@@ -38,6 +38,7 @@ class Recorder:
             "dropped": trained.dropped,
             "theorems": state.memory.theorems,
             "library": library_metrics(lemmas) if state.config.library.enabled else None,
+            "goals": goal_metrics(state.memory.goals) if state.memory.goals else None,
             "examples": len(trained.examples),
             "train_steps": len(trained.losses),
             "losses": mean_losses(trained.losses)._asdict(),

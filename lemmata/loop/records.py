@@ -19,6 +19,8 @@ class Refuted(NamedTuple):
     statement: str
     source: str
     counterexample: str
+    # Only a goal has one.
+    name: str = ""
 
 
 @dataclass

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from lemmata.library.admission import Admission
 from lemmata.logic.lemmas import Lemma
+from lemmata.logic.statement import Statement
 from lemmata.loop.hardware import spin_briefly
 from lemmata.loop.launch import launch
 from lemmata.loop.preparation import prepare
@@ -31,8 +33,9 @@ class Run:
     """A run of the loop, which makes one iteration each time that it is advanced.
 
     `overrides` are those of `lemmata bootstrap`. A `directory` that holds a run is continued only
-    with `resume`. Plug-ins are given as a list, or as a dict by name. Raises `InputError`, with all
-    the mistakes in the config.
+    with `resume`. Plug-ins are given as a list, or as a dict by name. `pinned` statements are
+    posed until they are proved, and then stay in the library. Raises `InputError`, with all the
+    mistakes in the config.
     """
 
     def __init__(
@@ -44,12 +47,14 @@ class Run:
         filters: Given[Filter] = (),
         scorer: Scorer | None = None,
         callbacks: Given[Callback] = (),
+        admission: Admission | None = None,
+        pinned: Iterable[str | Statement] = (),
         config_name: str = "bootstrap",
         config_dir: str | os.PathLike[str] | None = None,
     ) -> None:
-        given = UserPlugins.of(sources, filters, scorer, callbacks)
+        given = UserPlugins.of(sources, filters, scorer, callbacks, admission)
         job = compose_job(config_name, overrides, _path(config_dir), _path(directory), resume)
-        self._set_up(job, given)
+        self._set_up(job, given, pinned)
 
     @classmethod
     def _of_job(cls, job: Job, started: float | None) -> Self:
@@ -59,10 +64,11 @@ class Run:
         run._started = started
         return run
 
-    def _set_up(self, job: Job, given: UserPlugins) -> None:
+    def _set_up(self, job: Job, given: UserPlugins, pinned: Iterable[str | Statement] = ()) -> None:
         spin_briefly()
-        self._job, self._prepared = job, prepare(job)
+        self._job, self._prepared = job, prepare(job, pinned)
         self._plugins = instantiate_plugins(job.config.plugins) | given
+        self._plugins.require_free_names(job.config, bool(self._prepared.inputs.pinned))
         self._started: float | None = None
         self._supervisor: Supervisor | None = None
         for warning in [*job.warnings, *self._prepared.warnings]:

@@ -6,6 +6,7 @@ from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.task import make_tasks
 from lemmata.cluster.transport import Transport
+from lemmata.logic.theory import Theory
 from lemmata.loop.learner import Learner
 from lemmata.prover.results import SearchResult
 from lemmata.prover.settings import SearchSettings
@@ -20,9 +21,11 @@ class Searcher:
         # Where the searches of the present agent are kept, so that none is repeated.
         self.journal: Journal | None = None
 
-    def search(self, doing: str, work: Sequence[Work], deadline: float) -> list[SearchResult]:
-        """Each result has passed this process's kernel."""
-        rules, weights = self._learner.rules, self._learner.weights
+    def search(
+        self, doing: str, work: Sequence[Work], deadline: float, rules: Theory | None = None
+    ) -> list[SearchResult]:
+        """Each result has passed this process's kernel, given `rules`: by default the library."""
+        rules, weights = rules or self._learner.rules, self._learner.weights
         tasks = [
             task
             for statements, settings in work

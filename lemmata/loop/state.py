@@ -1,5 +1,6 @@
 """What the stages read and change."""
 
+from lemmata.loop.blamed import blamed
 from lemmata.loop.learner import Learner
 from lemmata.loop.plugin_set import PluginSet
 from lemmata.loop.searcher import Searcher
@@ -39,7 +40,10 @@ class State:
             precision=config.precision(),
             tuning=config.agent.search,
             threads=config.threads(),
+            goals=memory.goals,
         )
+        if users.admission is not None:
+            learner.library.rule = blamed("admission", users.admission)
         # It is not stored, so that each launch warns of them.
         self.collapsed: set[str | None] = set()
         scorer = Surprisal(config.normalize_logprob)

@@ -41,7 +41,7 @@ class Supervisor:
             self._evaluate_first()
         elif row is None or (is_last and row["evaluation"] is None):
             self._report(is_last, [])
-        elif is_last:
+        elif is_last and not memory.is_settled():
             display.say("The run is complete. More iterations or time_budget would extend it.")
         if memory.owes_callbacks:
             yield self._call_back(
@@ -52,6 +52,8 @@ class Supervisor:
             is_last = self._is_done()
             self._report(is_last, trained.new_theorems)
             yield self._call_back(trained.outcomes)
+        if memory.is_settled():
+            display.say("All goals are settled, so the run ends.")
 
     def _iterate(self, number: int) -> Trained:
         state, kept = self.state, self._keeper.snapshots.problems_path(number)
@@ -107,6 +109,8 @@ class Supervisor:
         display.say(summaries.iteration_line(row))
 
     def _is_done(self) -> bool:
+        if self.state.memory.is_settled():
+            return True
         done, wanted = self.state.memory.iteration, self.state.config.iteration_limit()
         return (wanted is not None and done >= wanted) or (
             done > 0 and not self._clock.fits_another()

@@ -33,7 +33,11 @@ def instantiate_plugins(config: PluginsConfig) -> UserPlugins:
         return {key.partition(".")[2]: each for key, each in made.items() if key.startswith(kind)}
 
     return UserPlugins.of(
-        under("sources"), under("filters"), made.get("scorer"), under("callbacks")
+        under("sources"),
+        under("filters"),
+        made.get("scorer"),
+        under("callbacks"),
+        made.get("admission"),
     )
 
 
@@ -41,7 +45,8 @@ def _nodes(config: PluginsConfig) -> dict[str, Any]:
     """A plug-in that is set to null is off."""
     kinds = {"sources": config.sources, "filters": config.filters, "callbacks": config.callbacks}
     nodes = {f"{kind}.{name}": each[name] for kind, each in kinds.items() for name in each}
-    return {key: node for key, node in (nodes | {"scorer": config.scorer}).items() if node}
+    nodes |= {"scorer": config.scorer, "admission": config.admission}
+    return {key: node for key, node in nodes.items() if node}
 
 
 def _instantiate(key: str, node: Node) -> Any:

@@ -5,17 +5,27 @@ from dataclasses import dataclass
 from typing import Protocol, Self, TypeVar
 
 from lemmata._peano import InputError
+from lemmata.library.admission import Admission
 from lemmata.loop.records import Iteration
 from lemmata.posing.protocols import DEFAULT_SHARE, Filter, Source
 from lemmata.posing.sources import NAMES
-from lemmata.prover.outcomes import FIXED, HINDSIGHT
+from lemmata.prover.goals import GOAL, WANTED
+from lemmata.prover.outcomes import FIXED, HINDSIGHT, PINNED
 from lemmata.prover.scoring import Scorer
+from lemmata.run.config.schema import Config
 
 T = TypeVar("T")
 # By name, or else named after their classes or functions.
 Given = Mapping[str, T] | Iterable[T]
 SETTLED, REFUTED = "settled", "refuted"
-_RESERVED = {"sources": (*NAMES, FIXED, HINDSIGHT), "filters": (SETTLED, REFUTED, "ill_typed")}
+# A user's source may have had one of these names before we did, so only a run that uses them
+# reserves them.
+_AIMED = ("laws", GOAL, WANTED, PINNED)
+_RESERVED = {
+    "sources": (*(name for name in NAMES if name not in _AIMED), FIXED, HINDSIGHT),
+    "filters": (SETTLED, REFUTED, "ill_typed"),
+}
+_TAKEN = "is the name of one of Lemmata's own; choose another"
 
 
 class Callback(Protocol):
@@ -29,6 +39,7 @@ class UserPlugins:
     filters: dict[str, Filter]
     scorer: Scorer | None
     callbacks: dict[str, Callback]
+    admission: Admission | None
 
     @classmethod
     def of(
@@ -37,12 +48,14 @@ class UserPlugins:
         filters: Given[Filter] = (),
         scorer: Scorer | None = None,
         callbacks: Given[Callback] = (),
+        admission: Admission | None = None,
     ) -> Self:
         plugins = cls(
             _named("sources", sources),
             _named("filters", filters),
             scorer,
             _named("callbacks", callbacks),
+            admission,
         )
         faults = (fault_of(key, each) for key, each in plugins.by_key().items())
         if listed := "\n".join(filter(None, faults)):
@@ -53,7 +66,13 @@ class UserPlugins:
         """Of two with one name, the other's counts."""
         scorer = self.scorer if other.scorer is None else other.scorer
         sources, filters = self.sources | other.sources, self.filters | other.filters
-        return type(self)(sources, filters, scorer, self.callbacks | other.callbacks)
+        admission = self.admission if other.admission is None else other.admission
+        return type(self)(sources, filters, scorer, self.callbacks | other.callbacks, admission)
+
+    def require_free_names(self, config: Config, has_pins: bool) -> None:
+        for name in _AIMED if config.goals or config.sources.laws or has_pins else ():
+            if name in self.sources:
+                raise InputError(f"plugins.sources.{name}: `{name}` {_TAKEN}")
 
     def by_key(self) -> dict[str, object]:
         """Each under its key in a config's `plugins`."""
@@ -61,6 +80,7 @@ class UserPlugins:
             **{f"sources.{name}": each for name, each in self.sources.items()},
             **{f"filters.{name}": each for name, each in self.filters.items()},
             **({} if self.scorer is None else {"scorer": self.scorer}),
+            **({} if self.admission is None else {"admission": self.admission}),
             **{f"callbacks.{name}": each for name, each in self.callbacks.items()},
         }
 
@@ -69,7 +89,7 @@ def fault_of(key: str, plugin: object) -> str | None:
     """Why `plugin` cannot be what its key says."""
     kind, _, name = key.partition(".")
     if name in _RESERVED.get(kind, ()):
-        return f"plugins.{key}: `{name}` is the name of one of Lemmata's own; choose another"
+        return f"plugins.{key}: `{name}` {_TAKEN}"
     if isinstance(plugin, type):
         return f"plugins.{key} is the class {plugin.__name__}; give an object, {plugin.__name__}()"
     if hasattr(plugin, "state_dict") != hasattr(plugin, "load_state_dict"):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lemmata._peano import InputError
 from lemmata.logic.statement import Statement
 from lemmata.posing.protocols import DEFAULT_SHARE, Context, Filter, Source
-from lemmata.posing.sources import FILLER, NAMES
+from lemmata.posing.sources import FILLER
 
 ILL_TYPED = "ill_typed"
 # Of one source, for each conjecture that is wanted, and besides. So an endless one ends.
@@ -78,7 +78,7 @@ class Poser:
 
     def _read(self, source: str, proposal: object) -> Statement | None:
         # A user's statement may be of another theory.
-        if isinstance(proposal, Statement) and source in NAMES:
+        if isinstance(proposal, Statement) and source == FILLER:
             return proposal
         try:
             if not isinstance(proposal, str | Statement):

@@ -25,7 +25,7 @@ class Context:
     agent: Agent
     # The lemmas on offer.
     library: Sequence[Lemma]
-    # The statements that the run is aimed at: its fixed statements, if it has any.
+    # The statements that the run is aimed at: its open goals, or its fixed statements.
     goals: Sequence[Statement]
     # Of the iteration.
     number: int

@@ -1,7 +1,7 @@
 """What our own sources are built from, and what they share."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from lemmata.library.admission import Library
@@ -9,6 +9,7 @@ from lemmata.logic.theory import Theory
 from lemmata.posing.filters import Unrefuted
 from lemmata.posing.settings import SourceSettings
 from lemmata.prover.analysis import Analyser
+from lemmata.prover.goals import GoalState
 from lemmata.prover.settings import Tuning
 
 
@@ -26,6 +27,7 @@ class Resources:
     precision: str
     tuning: Tuning
     threads: int
+    goals: Sequence[GoalState] = ()
     # The statements that were searched in vain, which the source of retries keeps up to date.
     failed: set[str] = field(default_factory=set)
     # This iteration's samples from the conjecturer, and how many were of each kind.

@@ -11,5 +11,7 @@ class SourceSettings:
     subgoals: bool = True
     pairs: bool = True
     retries: bool = True
+    # None: only in a run that has goals.
+    laws: bool | None = None
     # With retries, a first search gets this share of `agent.max_mcts_nodes`.
     first_share: Share = 0.2

@@ -10,6 +10,7 @@ from lemmata.prover.results import Proof, Status
 # The sources of outcomes that nobody proposed.
 HINDSIGHT = "hindsight"
 FIXED = "fixed"
+PINNED = "pinned"
 
 
 @dataclass(frozen=True)

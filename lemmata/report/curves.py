@@ -35,6 +35,7 @@ class _Topic(NamedTuple):
 
 # Each title with the field of metrics.jsonl whose entries are its series.
 _FIELDS = {
+    "Goals": "goals",
     "Searched conjectures by status": "counts",
     "The conjecturer's samples": "samples",
     "Steps in a proof": "proof_length",

@@ -1,11 +1,13 @@
-"""The report's tables: theorems, lemmas and statement sets."""
+"""The report's tables: goals, theorems, lemmas and statement sets."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lemmata.library.ranking import merit
-from lemmata.logic.lemmas import Lemma
+from lemmata.library.ranking import best_first
+from lemmata.logic.lemmas import Lemma, cited
 from lemmata.logic.scripts import script_text
+from lemmata.prover.goals import GoalState
 from lemmata.prover.outcomes import FIXED
 from lemmata.report.runs import StoredRun
 from lemmata.run.storage.history import StoredOutcome
@@ -23,28 +25,28 @@ class Listing(NamedTuple):
 
 
 def list_outcomes(runs: Sequence[StoredRun]) -> Listing:
-    """The theorems with the most steps for their size, and the smallest refuted conjectures."""
-    chosen: list[tuple[float, StoredRun, StoredOutcome, str]] = []
+    """The most used and most general theorems, and the smallest refuted conjectures."""
+    chosen: list[tuple[int, int, StoredRun, StoredOutcome, str]] = []
     theorems_left_out = refuted_left_out = 0
     for run in runs:
-        proved = list(
-            {each.problem: each for each in reversed(run.outcomes) if each.proof}.values()
-        )
+        proved = {each.problem: each for each in reversed(run.outcomes) if each.proof}
         refuted = [each for each in run.outcomes if each.counterexample]
-        texts = [each.problem for each in proved + refuted]
+        texts = [each.problem for each in refuted]
         parts = dict(zip(texts, run.theory.statements(texts), strict=True))
-        merits = {each.problem: merit(parts[each.problem], _steps(each)) for each in proved}
-        best = sorted(proved, key=lambda each: -merits[each.problem])[: MAX_THEOREMS // len(runs)]
+        features = filter(None, (each.proof_features for each in proved.values()))
+        counts = Counter(rule for each in features for rule in each.rules)
+        uses = dict(best_first(run.theory, run.lemmas, proved, counts))
+        best = [proved[text] for text in uses if text in proved][: MAX_THEOREMS // len(runs)]
         smallest = sorted(refuted, key=lambda each: parts[each.problem].size)
         smallest = smallest[: MAX_REFUTED // len(runs)]
         written = run.notations([each.problem for each in best + smallest])
         chosen += [
-            (merits.get(each.problem, 0.0), run, each, notation)
-            for each, notation in zip(best + smallest, written, strict=True)
+            (place, uses.get(each.problem, 0), run, each, notation)
+            for place, (each, notation) in enumerate(zip(best + smallest, written, strict=True))
         ]
         theorems_left_out += len(proved) - len(best)
         refuted_left_out += len(refuted) - len(smallest)
-    chosen.sort(key=lambda row: -row[0])
+    chosen.sort(key=lambda row: row[0])
     rows = [
         {
             "run": run.name,
@@ -53,20 +55,44 @@ def list_outcomes(runs: Sequence[StoredRun]) -> Listing:
             "statement": each.problem,
             "status": each.status,
             "steps": each.proof_features.length if each.proof_features else 0,
+            "uses": used,
             "iteration": each.iteration,
             "source": each.source,
             "difficulty": each.difficulty,
             "evidence": each.counterexample or script_text(each.proof or []),
         }
-        for _, run, each, notation in chosen
+        for _, used, run, each, notation in chosen
     ]
     return Listing(rows, theorems_left_out, refuted_left_out)
 
 
-def _steps(outcome: StoredOutcome) -> int:
-    """Those that use a rule."""
-    lines = script_text(outcome.proof or []).splitlines()
-    return sum(not line.lstrip().startswith(("intro ", "goal ", "}")) for line in lines)
+class Line(NamedTuple):
+    label: str
+    statement: str
+    notation: str
+    # A proof or a counterexample, if it has one.
+    evidence: str
+
+
+class GoalRow(NamedTuple):
+    goal: GoalState
+    own: Line
+    # The lemmas that its proof rests on, or what stands in the way of one.
+    below: list[Line]
+
+
+def goal_rows(run: StoredRun) -> list[GoalRow]:
+    def line(label: str, statement: str, evidence: str = "") -> Line:
+        return Line(label, statement, run.notations([statement])[0], evidence)
+
+    def row(goal: GoalState) -> GoalRow:
+        lemmas = cited(run.lemmas, goal.proof.rules if goal.proof else [])
+        below = [line(each.name, each.statement, script_text(each.script)) for each in lemmas]
+        below += [line("needs" if t in goal.wanted else "stuck at", t) for t in goal.obstacles()]
+        evidence = script_text(goal.proof.script) if goal.proof else goal.counterexample or ""
+        return GoalRow(goal, line(goal.name, goal.statement, evidence), below)
+
+    return [row(goal) for goal in run.goals]
 
 
 class GraphRow(NamedTuple):

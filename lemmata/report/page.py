@@ -30,6 +30,7 @@ def write_report(paths: Sequence[Path], output: Path) -> None:
         has_bands=len(groups) < len(runs),
         differences=differences(runs),
         figures=figures,
+        goals=[findings.goal_rows(run) for run in runs],
         listing=findings.list_outcomes(runs),
         graphs=[findings.library_graph(run) for run in runs],
         sets=findings.statement_sets(runs),

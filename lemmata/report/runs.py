@@ -13,10 +13,11 @@ from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.theory import Theory
 from lemmata.prover.evaluation import Score
+from lemmata.prover.goals import GoalState
 from lemmata.run.config.keys import leaves
 from lemmata.run.inputs import Inputs
 from lemmata.run.storage.directory import CONFIG_FILE, Row, read_rows, require_run
-from lemmata.run.storage.history import StoredOutcome, read_library, read_outcomes
+from lemmata.run.storage.history import StoredOutcome, read_goals, read_library, read_outcomes
 
 _UNSET = "(unset)"
 
@@ -38,6 +39,7 @@ class StoredRun:
     metrics: list[Row]
     outcomes: list[StoredOutcome]
     lemmas: list[Lemma]
+    goals: list[GoalState]
 
     @classmethod
     def read(cls, path: Path, name: str) -> Self:
@@ -45,7 +47,9 @@ class StoredRun:
         metrics = read_rows(path / "metrics.jsonl")
         config, inputs = _read_config(path / CONFIG_FILE), Inputs.read(path)
         theory = Theory.from_record(inputs.theory)
-        return cls(name, config, inputs, theory, metrics, read_outcomes(path), read_library(path))
+        # The library is written first, so read in this order it has all that the goals cite.
+        goals, lemmas = read_goals(path), read_library(path)
+        return cls(name, config, inputs, theory, metrics, read_outcomes(path), lemmas, goals)
 
     def notations(self, statements: Sequence[str]) -> list[str]:
         return self.theory.engine.notations(statements)

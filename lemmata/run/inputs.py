@@ -13,6 +13,7 @@ from lemmata.run.config.schema import Config
 from lemmata.run.storage.directory import STATE
 
 INPUTS_FILE = f"{STATE}/inputs.json"
+_PROBLEM_SUFFIXES = (".p", ".smt2", ".lean")
 
 
 class Inputs(msgspec.Struct):
@@ -20,6 +21,12 @@ class Inputs(msgspec.Struct):
     statement_sets: dict[str, list[NamedStatement]]
     # They take the place of conjectures.
     fixed: list[NamedStatement] | None
+    # Format versions 1 and 2 had none of the rest.
+    goals: list[NamedStatement] = []
+    # The problem's file has more premises than could be stated, so no goal can be refuted.
+    omits_premises: bool = False
+    # In canonical form.
+    pinned: list[str] = []
 
     @classmethod
     def gather(cls, config: Config, theory: Theory) -> Self:
@@ -36,7 +43,8 @@ class Inputs(msgspec.Struct):
                 for title, statements in sets.items()
                 for name, text in statements
             ]
-        return cls(theory.record(), sets, fixed)
+        goals, omits_premises = _read_goals(config, theory)
+        return cls(theory.record(), sets, fixed, goals, omits_premises, read_pinned(config, theory))
 
     @classmethod
     def read(cls, run_dir: Path) -> Self:
@@ -44,6 +52,38 @@ class Inputs(msgspec.Struct):
             return msgspec.json.decode((run_dir / INPUTS_FILE).read_bytes(), type=cls)
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{run_dir / INPUTS_FILE} is missing or damaged") from error
+
+
+def is_problem_file(path: str) -> bool:
+    return Path(path).suffix in _PROBLEM_SUFFIXES
+
+
+def _read_goals(config: Config, theory: Theory) -> tuple[list[NamedStatement], bool]:
+    """Also whether their file has premises that the theory lacks."""
+    if config.goals is None:
+        return [], False
+    path = Path(config.goals).expanduser()
+    if config.goals == config.theory.path and config.agent_path is None:
+        return list(theory.requiring_goals(config.goals).goals), theory.omits_premises
+    try:
+        return read_statements(path, theory), theory.omits_premises
+    except InputError:
+        if not is_problem_file(config.goals):
+            raise
+    problem = Theory.load(path).requiring_goals(config.goals)
+    if problem.engine.assumptions() != theory.engine.assumptions():
+        raise InputError(
+            f"goals: {path} is a problem in a theory of its own, and not in {theory.name}. "
+            "Choose no theory, or give a statement file"
+        )
+    return list(problem.goals), problem.omits_premises
+
+
+def read_pinned(config: Config, theory: Theory) -> list[str]:
+    if config.library.pinned is None:
+        return []
+    statements = read_statements(Path(config.library.pinned).expanduser(), theory)
+    return [theory.canonical(each.text) for each in statements]
 
 
 def read_statement_sets(config: Config, theory: Theory) -> dict[str, list[NamedStatement]]:

@@ -36,7 +36,7 @@ def test_the_run_directory(finished_run):
         "state",
     }
     assert {path.name for path in run.iterdir()} == each_iteration | others
-    assert read(run / "run.json")["format_version"] == 2
+    assert read(run / "run.json")["format_version"] == 3
     assert len({(run / f"{number}.pt").read_bytes() for number in range(3)}) == 3
     assert lemmata("check", run / "library.p").returncode == 0
 
@@ -79,7 +79,7 @@ def test_what_a_person_sees(finished_run):
     first, last = read(run / "metrics.jsonl")
     before, after = first["first_evaluation"]["kleene"], last["evaluation"]["kleene"]
     assert f"{before['proved']}/30 -> {after['proved']}/30" in finished.stdout
-    assert "steps  " in finished.stdout and str(run) in finished.stdout
+    assert " uses  " in finished.stdout and str(run) in finished.stdout
 
 
 @same_sums

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from conftest import bootstrap, lemmata, program, read
+from conftest import ROOT, bootstrap, lemmata, program, read
 from playwright.sync_api import sync_playwright
 
 from lemmata import Theory
@@ -106,6 +106,21 @@ def test_the_library_shows_which_lemma_uses_which(run, show):
     assert page.locator(".arcs path").count() == 1
     assert page.get_attribute(".arcs path.uses", "data-used") == "0"
     assert lemmas[1]["statement"] in page.inner_text(".graph .proof")
+
+
+def test_goals_have_their_lemmas_or_where_they_are_stuck(tmp_path, show):
+    run = shutil.copytree(ROOT / "tests" / "fixtures" / "run-v3", tmp_path / "run")
+    goals, lemma = read(run / "goals.json"), read(run / "library.json")[0]
+    goals[0]["proof"]["rules"] = [lemma["name"]]
+    (run / "goals.json").write_text(json.dumps(goals))
+    write_report([run], run / "report.html")
+    page = show(run / "report.html")
+    assert page.locator("#goals b").all_inner_texts() == ["proved", "refuted", "open"]
+    proved, _, stuck = page.locator("#goals .below").all_inner_texts()
+    assert notation("nat-add", lemma["statement"]) in proved
+    assert notation("nat-add", goals[2]["stuck"][0]) in stuck
+    page.locator("#goals tr").nth(2).locator("summary").click()
+    assert goals[1]["counterexample"] in page.inner_text("#goals")
 
 
 def test_users_text_stays_text(tmp_path, show):

@@ -3,6 +3,7 @@
 import dataclasses
 
 from lemmata.library.ranking import best_theorems
+from lemmata.loop.aiming import cited_by_sketches, note_outcomes
 from lemmata.loop.consistency import require_consistency
 from lemmata.loop.records import Admitted, Selected
 from lemmata.loop.state import State
@@ -20,6 +21,9 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     memory.theorems += len(proofs)
     memory.settled.update(each.statement.text for each in new)
     memory.settled.update(each.statement.text for each in outcomes if each.status == "refuted")
+    names = {lemma.name for lemma in learner.agent.lemmas}
+    for name in (rule for proof in proofs for rule in proof.rules if rule in names):
+        memory.uses[name] = memory.uses.get(name, 0) + 1
     best = best_theorems(state.theory, [*memory.best, *proofs], SHOWN)
     memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
 
@@ -27,11 +31,16 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     collapses: list[Finding] = []
     if config.learns():
         learner.agent.trained_on.update(each.statement.text for each in fixed)
+        learner.agent.trained_on.update(goal.statement for goal in memory.goals)
         findings = require_consistency(learner.rules, proofs, config.threads())
         collapses = [each for each in findings if each.sort not in state.collapsed]
         state.collapsed.update(each.sort for each in collapses)
         if config.library.enabled:
-            generalised = learner.library.update(selected.number, proofs)
+            pinned = {*state.inputs.pinned, *cited_by_sketches(state)}
+            # What was pinned only after its first proof has been proved again.
+            again = [e.found for e in outcomes if e.found and e.problem in pinned and e not in new]
+            generalised = learner.library.update(selected.number, [*proofs, *again], pinned)
+    note_outcomes(state, selected.number, outcomes)
     outcomes = [
         dataclasses.replace(each, suggestions=(form,))
         if (form := generalised.get(each.statement.text))

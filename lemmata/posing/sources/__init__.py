@@ -8,6 +8,7 @@ from lemmata.posing.resources import Resources
 # They propose and observe in this order, and their outcomes have these names as their source.
 NAMES = (
     "retry",
+    "laws",
     "subgoal",
     "model",
     "pair",

@@ -37,8 +37,10 @@ class Retries:
         return smallest_first(context.theory, due, _penalty)
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
+        goals = {goal.statement for goal in self._resources.goals}
         for each in outcomes:
-            if each.status in ("unknown", "timeout", "error") and each.source != FIXED:
+            is_given = each.source == FIXED or each.problem in goals
+            if each.status in ("unknown", "timeout", "error") and not is_given:
                 times = self._failed[each.problem].times if each.problem in self._failed else 0
                 self._failed[each.problem] = Failure(times + 1, each.iteration, self._lemmas)
         self._lemmas = len(self._resources.library.lemmas)

@@ -21,8 +21,10 @@ class Subgoals:
         self._suggested = Counter[str]()
 
     def propose(self, context: Context, count: int) -> list[str]:
-        """The smallest and most wanted first."""
-        return smallest_first(context.theory, self._suggested, _bonus)
+        """Those of the goals, and then the smallest and most often suggested."""
+        stuck = [text for goal in self._resources.goals for text in goal.stuck]
+        untried = [text for text in stuck if text not in self._resources.failed]
+        return untried + smallest_first(context.theory, self._suggested, _bonus)
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
         for each in outcomes:

@@ -14,7 +14,10 @@ from lemmata.run.config.schema import Config
 CONTINUE = "continue"
 RUN_DIR = "hydra.run.dir"
 SWEEP_DIR = "hydra.sweep.dir"
-PATHS = ("theory.path", "agent_path", "fixed_statements_path", CONTINUE, RUN_DIR, SWEEP_DIR)
+PATHS = (
+    *("theory.path", "agent_path", "goals", "fixed_statements_path", "library.pinned"),
+    *(CONTINUE, RUN_DIR, SWEEP_DIR),
+)
 LEGACY = (
     "agent.type",
     "agent.node_type",
@@ -30,6 +33,7 @@ FROZEN = (
     "theory.path",
     "theory.premises",
     "agent_path",
+    "goals",
     "fixed_statements_path",
     "fixed_benchmark",
     "train_on_fixed_statements",

@@ -103,6 +103,7 @@ class PluginsConfig:
     sources: dict[str, Any] = field(default_factory=dict)
     filters: dict[str, Any] = field(default_factory=dict)
     scorer: dict[str, Any] | None = None
+    admission: dict[str, Any] | None = None
     callbacks: dict[str, Any] = field(default_factory=dict)
     # Modules that register networks.
     imports: list[str] = field(default_factory=list)
@@ -131,6 +132,8 @@ class Config:
     train_policy_on_hindsight_examples: bool = True
     freeze_conjecturer: bool = False
     agent_path: str | None = None
+    # A statement file, or a problem file, which is also the theory unless another is chosen.
+    goals: str | None = None
     fixed_statements_path: str | None = None
     # Without a path, the theory's statement sets are the fixed statements.
     fixed_benchmark: bool = False

@@ -60,6 +60,10 @@ def joint_mistakes(config: Config) -> Iterator[str]:
             f"agent.policy.n_embd ({policy.n_embd}) must be a multiple of "
             f"agent.policy.n_head ({policy.n_head})"
         )
+    if config.goals is not None and (config.fixed_benchmark or config.fixed_statements_path):
+        yield "a run has goals or fixed statements, not both"
+    if not config.library.enabled and (config.library.pinned or config.plugins.admission):
+        yield "library.pinned and plugins.admission need library.enabled"
     try:
         Buckets.parse(config.difficulty_buckets)
     except InputError as error:

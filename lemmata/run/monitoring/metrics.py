@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from lemmata.logic.lemmas import Lemma
+from lemmata.prover.goals import GoalState
 from lemmata.prover.outcomes import HINDSIGHT, Outcome
 from lemmata.prover.results import SearchResult, Status
 
@@ -35,6 +36,11 @@ def search_metrics(
 
 def library_metrics(lemmas: Sequence[Lemma]) -> dict[str, int]:
     return {"offered": sum(lemma.is_offered for lemma in lemmas), "admitted": len(lemmas)}
+
+
+def goal_metrics(goals: Sequence[GoalState]) -> dict[str, int]:
+    statuses = Counter(goal.status for goal in goals)
+    return {"proved": statuses["proved"], "refuted": statuses["refuted"], "total": len(goals)}
 
 
 def _summary(lengths: Sequence[int]) -> dict[str, float | None]:

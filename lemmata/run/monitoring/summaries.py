@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lemmata.logic.lemmas import Lemma
+from lemmata.logic.lemmas import Lemma, cited
 from lemmata.logic.theory import NamedStatement
 from lemmata.prover.evaluation import Score
-from lemmata.prover.results import Proof
+from lemmata.prover.goals import GoalState
 
 # How many theorems, and how many lemmas.
 SHOWN = 5
@@ -24,14 +24,33 @@ def iteration_line(metrics: Mapping[str, Any]) -> str:
     parts.append(f"{metrics['hindsight']} more in hindsight")
     if metrics["library"]:
         parts.append(f"{metrics['library']['offered']} lemmas")
+    if goals := metrics.get("goals"):
+        refuted = f" and {goals['refuted']} refuted" if goals["refuted"] else ""
+        parts.append(f"{goals['proved']}/{goals['total']} goals proved{refuted}")
     if metrics["evaluation"]:
         parts.append(scores_text(metrics["evaluation"]))
     return f"iteration {metrics['iteration']}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
 
 
-def theorems_found(count: int, best: Sequence[Proof]) -> str:
-    lines = [f"Proved {count} theorems." + (" The best, by steps for their size:" if best else "")]
-    lines += [f"  {len(proof.actions):3} steps  {proof.statement}" for proof in best]
+def theorems_found(count: int, best: Sequence[tuple[str, int]]) -> str:
+    """`best` are statements, each with how many proofs cite it."""
+    lines = [f"Proved {count} theorems." + (" The best, by use and generality:" if best else "")]
+    lines += [f"  {uses:4} uses  {statement}" for statement, uses in best]
+    return "\n".join(lines)
+
+
+def goal_table(goals: Sequence[GoalState], lemmas: Sequence[Lemma], assumed: Sequence[str]) -> str:
+    proved = sum(goal.status == "proved" for goal in goals)
+    lines = [f"Proved {proved} of {len(goals)} goals; goals.p has their proofs."]
+    if assumed:
+        lines.append(f"Assumed, since termination is not shown: {', '.join(assumed)}")
+    for goal in goals:
+        when = "" if goal.iteration is None else f" in iteration {goal.iteration}"
+        lines.append(f"  {goal.name}: {goal.status}{when}")
+        used = cited(lemmas, goal.proof.rules if goal.proof else [])
+        lines += [f"      by {each.statement}" for each in used]
+        lines += [f"      {line}" for line in (goal.counterexample or "").splitlines()]
+        lines += [f"      stuck at {text}" for text in goal.obstacles()]
     return "\n".join(lines)
 
 

@@ -17,7 +17,7 @@ from lemmata._peano import InputError
 from lemmata.logic.files import remove_partial_files, write_atomically
 
 FORMAT = "lemmata-run"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CONFIG_FILE = ".hydra/config.yaml"
 OVERRIDES_FILE = ".hydra/overrides.yaml"
 STATE = "state"

@@ -9,9 +9,10 @@ import msgspec
 from lemmata._peano import InputError
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import Lines
+from lemmata.prover.goals import GoalState
 from lemmata.prover.results import Status
 
-LIBRARY_FILE = "library.json"
+LIBRARY_FILE, GOALS_FILE = "library.json", "goals.json"
 T = TypeVar("T")
 
 
@@ -51,6 +52,10 @@ def read_iteration(run: Path, number: int) -> list[StoredOutcome]:
 
 def read_library(run: Path) -> list[Lemma]:
     return _read(run / LIBRARY_FILE, list[Lemma]) if (run / LIBRARY_FILE).exists() else []
+
+
+def read_goals(run: Path) -> list[GoalState]:
+    return _read(run / GOALS_FILE, list[GoalState]) if (run / GOALS_FILE).exists() else []
 
 
 def _newest_first(run: Path, numbers: list[int]) -> Iterator[list[StoredOutcome]]:

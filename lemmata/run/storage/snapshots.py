@@ -14,6 +14,7 @@ import msgspec
 
 from lemmata._peano import InputError
 from lemmata.prover.evaluation import Score
+from lemmata.prover.goals import GoalState
 from lemmata.prover.results import Proof
 from lemmata.run.storage.directory import STATE, RunDirectory
 from lemmata.run.storage.plugin_states import states_of_version_1
@@ -47,6 +48,13 @@ class Memory(msgspec.Struct):
     replayed: list[tuple[int, int]] = []
     # The last status and expansions of each fixed statement.
     verdicts: dict[str, tuple[str, int]] = {}
+    # Versions 1 and 2 had no goals, and did not count how many proofs cite each lemma.
+    goals: list[GoalState] = []
+    uses: dict[str, int] = {}
+
+    def is_settled(self) -> bool:
+        """Whether it has goals, and none of them is open."""
+        return bool(self.goals) and all(goal.status != "open" for goal in self.goals)
 
     def replay(self, iteration: int, examples: int, capacity: int) -> None:
         self.replayed.append((iteration, examples))
