@@ -53,7 +53,7 @@ def test_conjecture_prints_distinct_statements_by_seed(finished_run):
 def test_hindsight_prints_a_file_that_checks(tmp_path):
     (tmp_path / "found.p").write_text(lemmata("hindsight", "--theory", "nat-add", ADD_COMM).stdout)
     checked = lemmata("check", tmp_path / "found.p")
-    assert checked.returncode == 0 and "hindsight_2: ok" in checked.stdout
+    assert checked.returncode == 0 and "hindsight_1: ok" in checked.stdout
 
 
 def test_check_gives_each_verdict_whatever_came_before(tmp_path):

@@ -169,7 +169,8 @@ def answered_with(change):
     def behave(attempt, task):
         return [Answered(attempt, msgspec.json.encode(Reply([change(task.run(None)[0])])))]
 
-    [result] = deliver(Scripted(behave), [TRUE])
+    # Small steps leave solved states to send, where one big step would close the statement.
+    [result] = deliver(Scripted(behave), [TRUE], big_steps=False)
     return dataclasses.replace(result, seconds=0)
 
 
