@@ -4,7 +4,7 @@ use peano_syntax::{Fertilisation, Tactic};
 
 use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
-use crate::moves::prior::knob;
+use crate::moves::prior;
 use crate::moves::reduction::{BIG_STEP, Candidate};
 
 pub static FINDER: Finder = Finder {
@@ -18,5 +18,5 @@ static USE: Kind = Kind { verb: "use", label: 13, ..BIG_STEP };
 
 fn propose(_: &mut Expansion, analysis: &Analysis) -> Vec<Candidate> {
     let ways = (0..analysis.goal.hypotheses.len()).flat_map(Fertilisation::all_of);
-    ways.map(|how| Candidate { tactic: Tactic::Use(how), weight: knob("USE", 2.0) }).collect()
+    ways.map(|how| Candidate { tactic: Tactic::Use(how), weight: prior::USE }).collect()
 }

@@ -4,7 +4,7 @@ use peano_syntax::Tactic;
 
 use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
-use crate::moves::prior::knob;
+use crate::moves::prior;
 use crate::moves::reduction::{BIG_STEP, Candidate};
 use crate::oracle::{canonical, generalisations};
 use crate::theory::Claim;
@@ -23,7 +23,7 @@ fn propose(state: &mut Expansion, Analysis { goal, .. }: &Analysis) -> Vec<Candi
     let found = generalisations(state.calculus, state.tests, state.env, claim);
     let candidate = |(place, claim): (usize, Claim)| Candidate {
         tactic: Tactic::Generalise(canonical(state.calculus, state.env, claim)),
-        weight: knob("G", 2.0) * knob("GF", 0.5).powi(place.min(3) as i32),
+        weight: prior::GENERALISE * prior::LESS_GENERAL.powi(place.min(3) as i32),
     };
     found.into_iter().enumerate().map(candidate).collect()
 }

@@ -6,7 +6,7 @@ use peano_syntax::{Body, CaseTree, Equation, Function, Obstacle, Tactic, Terms};
 
 use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
-use crate::moves::prior::knob;
+use crate::moves::prior;
 use crate::moves::reduction::{BIG_STEP, Candidate};
 
 pub static FINDER: Finder = Finder {
@@ -20,40 +20,42 @@ static INDUCT: Kind = Kind { verb: "induct", label: 9, ..BIG_STEP };
 
 fn propose(
     state: &mut Expansion,
-    Analysis { obstacles, has_rules, .. }: &Analysis,
+    Analysis { goal, obstacles, has_rules }: &Analysis,
 ) -> Vec<Candidate> {
-    // An old hypothesis would become a condition of the new one. It is better used or dropped first.
-    let share = if *has_rules { knob("IR", 0.1) } else { 1.0 };
+    let share = if *has_rules { prior::UNDER_OLD_HYPOTHESIS } else { 1.0 };
     let mut candidates: Vec<Candidate> = Vec::new();
+    let mut ways = Vec::new();
     for obstacle in obstacles {
-        let ways = [
-            structural(state, obstacle),
-            along_recursion(state, obstacle),
-            counting(state, obstacle),
-        ];
-        for (rule, terms, weight) in ways.into_iter().flatten() {
-            let tactic = Tactic::Induct { rule, terms };
-            // Each further call that it unblocks speaks for it.
-            match candidates.iter_mut().find(|known| known.tactic == tactic) {
-                Some(known) => known.weight += knob("IV", 0.5) * share * weight,
-                None if state.calculus.provenance_of(rule).is_some() => {
-                    candidates.push(Candidate { tactic, weight: share * weight });
-                }
-                None => {}
+        let is_variable = matches!(state.env.node(obstacle.term), Node::Local(..));
+        ways.extend(structural(
+            state,
+            obstacle.term,
+            if is_variable { 1.0 } else { prior::INDUCT_BLINDLY },
+        ));
+        ways.extend(along_recursion(state, obstacle));
+        ways.extend(counting(state, obstacle));
+    }
+    // A function that only premises describe has no equation to be blocked.
+    let is_blind = state.is_program && (!has_rules || obstacles.is_empty());
+    for &variable in goal.variables.iter().filter(|_| is_blind) {
+        ways.extend(structural(state, variable, prior::INDUCT_BLINDLY));
+    }
+    for (rule, terms, weight) in ways {
+        let tactic = Tactic::Induct { rule, terms };
+        match candidates.iter_mut().find(|known| known.tactic == tactic) {
+            Some(known) => known.weight += prior::FURTHER_CALL * share * weight,
+            None if state.calculus.provenance_of(rule).is_some() => {
+                candidates.push(Candidate { tactic, weight: share * weight });
             }
+            None => {}
         }
     }
     candidates
 }
 
-fn structural(
-    state: &mut Expansion,
-    &Obstacle { term, .. }: &Obstacle,
-) -> Option<(Term, Vec<Term>, f32)> {
+fn structural(state: &mut Expansion, term: Term, weight: f32) -> Option<(Term, Vec<Term>, f32)> {
     let ty = state.env.infer(term).ok().filter(|&ty| state.calculus.is_recursive(ty))?;
-    let is_variable = matches!(state.env.node(term), Node::Local(..));
-    let rule = state.calculus.signature().roles(state.env).sort(ty)?.induction;
-    Some((rule, vec![term], if is_variable { 1.0 } else { knob("IM", 0.02) }))
+    Some((state.calculus.signature().roles(state.env).sort(ty)?.induction, vec![term], weight))
 }
 
 fn along_recursion(
@@ -71,7 +73,7 @@ fn along_recursion(
     };
     (0..arguments.len())
         .all(|place| !is_matched(function, place) || is_distinct_variable(place))
-        .then_some((function.induction?, arguments.to_vec(), knob("IF", 0.7)))
+        .then_some((function.induction?, arguments.to_vec(), prior::INDUCT_ALONG_RECURSION))
 }
 
 /// On how far a blocked comparison is from ending the recursion. That is its variable, if it
@@ -96,7 +98,7 @@ fn counting(
     if goes_on_while_at_most {
         distance = state.env.apps(integers.add, &[integers.one, distance]);
     }
-    Some((rule, vec![distance], knob("ID", 0.3)))
+    Some((rule, vec![distance], prior::INDUCT_ON_DISTANCE))
 }
 
 /// What a guard with `test` gives in an equation where `function` calls itself on a sum.

@@ -4,6 +4,7 @@ use peano_syntax::Tactic;
 
 use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
+use crate::moves::prior;
 use crate::moves::reduction::{BIG_STEP, Candidate};
 use crate::oracle::TestResult;
 use crate::theory::Claim;
@@ -32,5 +33,5 @@ fn find(state: &mut Expansion) {
 }
 
 fn propose(_: &mut Expansion, _: &Analysis) -> Vec<Candidate> {
-    vec![Candidate { tactic: Tactic::Simplify, weight: 8.0 }]
+    vec![Candidate { tactic: Tactic::Simplify, weight: prior::SIMPLIFY }]
 }

@@ -5,7 +5,7 @@ use peano_syntax::{Equation, Tactic, Terms};
 
 use crate::moves::expansion::{Analysis, Expansion, Finder, Scope};
 use crate::moves::kind::Kind;
-use crate::moves::prior::knob;
+use crate::moves::prior;
 use crate::moves::reduction::{BIG_STEP, Candidate};
 
 pub static FINDER: Finder = Finder {
@@ -21,12 +21,16 @@ fn propose(state: &mut Expansion, Analysis { goal, obstacles, .. }: &Analysis) -
     let mut wanted: Vec<(Term, f32)> =
         obstacles.iter().map(|obstacle| (obstacle.term, 1.0)).collect();
     for condition in state.reasoner().unmet_conditions(goal) {
-        wanted.extend(tested_by(state, condition).map(|term| (term, knob("SC", 1.0))));
+        wanted.extend(tested_by(state, condition).map(|term| (term, 1.0)));
     }
     if let Some(Equation { left, right, ty }) = sides(state, goal.conclusion)
         && !state.calculus.is_recursive(ty)
     {
-        wanted.extend([left, right].map(|side| (side, knob("SS", 0.1))));
+        wanted.extend([left, right].map(|side| (side, prior::SIDE)));
+    }
+    // A goal about free functions, or a quantified one, may have nothing blocked.
+    if state.is_program && obstacles.is_empty() {
+        wanted.extend(goal.variables.iter().map(|&variable| (variable, prior::SIDE)));
     }
     let roles = state.calculus.signature().roles(state.env);
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -40,12 +44,11 @@ fn propose(state: &mut Expansion, Analysis { goal, obstacles, .. }: &Analysis) -
         {
             continue;
         }
-        // Splitting a test ends, while a recursive value can be split for ever.
         let kind = match (state.calculus.is_recursive(ty), state.env.node(term)) {
-            (false, _) => knob("SB", 3.0),
-            (true, Node::Local(..)) if goal.hypotheses.is_empty() => knob("SV0", 0.1),
-            (true, Node::Local(..)) => knob("SV", 0.6),
-            (true, _) => knob("ST", 0.1),
+            (false, _) => prior::SPLIT_TEST,
+            (true, Node::Local(..)) if goal.hypotheses.is_empty() => prior::SPLIT_BARE_VARIABLE,
+            (true, Node::Local(..)) => prior::SPLIT_VARIABLE,
+            (true, _) => prior::SPLIT_CALL,
         };
         candidates.push(Candidate { tactic, weight: weight * kind });
     }
