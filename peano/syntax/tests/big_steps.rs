@@ -78,6 +78,16 @@ fn induction_is_structural_unless_a_rule_is_named_and_simplifies_its_cases() {
 }
 
 #[test]
+fn induction_on_one_of_a_mutual_group_reaches_through_the_other() {
+    holds(
+        "data tree { node nat forest. } and forest { none. more tree forest. }
+         function copy : [tree -> tree] { (copy (node 'n 'f)) = (node 'n (copies 'f)). }
+         and copies : [forest -> forest] { (copies none) = none. (copies (more 't 'f)) = (more (copy 't) (copies 'f)). }
+         theorem same_tree : (= (copy 't) 't) { induct on 't. }",
+    );
+}
+
+#[test]
 fn a_term_that_is_no_variable_is_a_measure() {
     holds(
         "theorem by_length : [('xs : list) -> (= (app 'xs nil) 'xs)] {
@@ -111,6 +121,15 @@ fn splitting_using_and_generalising_go_on_with_the_goal_that_is_left() {
 }
 
 #[test]
+fn with_no_goal_stated_a_hypothesis_is_used_in_the_way_that_closes() {
+    holds(
+        "f : [nat -> nat]. g : [nat -> nat].
+         theorem t : [(= 'a (S (f 'a))) -> (= (le (S Z) 'a) (le (f 'a) (f 'a)))
+           -> (= (le Z (g 'a)) (le (S Z) 'a))] { use hypothesis 1. }",
+    );
+}
+
+#[test]
 fn commutativity_rewrites_only_towards_the_simpler_side() {
     holds(
         "theorem zero : (= (plus 'x Z) 'x) { induct on 'x. }
@@ -126,6 +145,7 @@ fn a_step_that_does_not_fit_says_why() {
     fails("theorem t : (= (plus 'x Z) Z) { induct on 'x to (= Z Z). }", "which is not stated");
     fails("theorem t : (= (plus 'x 'y) (plus 'y 'x)) { induct on 'x. }", "leaves 2 goals");
     fails("theorem t : (= (plus 'x Z) 'x) { generalise to (= (plus Z Z) Z). }", "does not fit");
+    fails("theorem t : (= (plus Z 'x) 'x) { simplify by plus. }", "is no rule");
     fails("theorem t : (= (plus 'x Z) 'x) { use hypothesis 1. }", "has 0 hypotheses");
     fails("theorem t : (= (len (cons 'x nil)) Z) { split on 'x. }", "has no constructors");
     fails("theorem t : (= (plus 'x Z) 'x) { induct on 'x by list_induction. }", "does not fit");

@@ -216,7 +216,26 @@ fn a_refused_function_leaves_nothing_to_prove_from() {
 }
 
 #[test]
+fn a_field_of_what_a_guard_found_is_smaller_and_many_guards_are_no_trouble() {
+    let same = "function id : [nat -> nat] { (id 'x) = 'x. } data tree { leaf. fork tree tree. }
+        function it : [tree -> tree] { (it 't) = 't. }";
+    let falls =
+        format!("{same} function h : [nat -> nat] {{ (h 'x) = (S (h 'y)) if (id 'x) = (S 'y). }}");
+    assert!(matches!(termination(&falls), Termination::Measures(_)));
+    let guards: Vec<_> =
+        (0..40).map(|n| format!("(it (fork 'y{n} 'y{n})) = (fork 'y{} 'z{n})", n + 1)).collect();
+    let doubling = format!(
+        "{same} function f : [tree -> tree] {{ (f 'y0) = (f 'y40) if {}. }}",
+        guards.join(", ")
+    );
+    assert!(refusal(&doubling).contains("not shown to terminate"));
+}
+
+#[test]
 fn a_termination_proof_is_checked() {
+    let needless =
+        "function f : [nat -> nat] { (f (S 'x)) = (f 'x). } terminates { apply nonsense. }";
+    assert!(refusal(needless).contains("`nonsense` is not declared"));
     let text = "function f : [nat -> nat] { (f 'x) = (S (f 'x)). } terminates { intro p : [nat -> prop]. }";
     assert!(refusal(text).contains("is still open"));
 }

@@ -16,6 +16,8 @@ use crate::theory::{Calculus, Provenance};
 
 /// A state tries no more tactics of one kind.
 const MAX_CANDIDATES: usize = 48;
+/// Nor once those that it has tried took so many rewrites.
+const MAX_WORK: u32 = 50_000;
 
 /// What a big step's kind has, apart from its verb and its label.
 pub const BIG_STEP: Kind = Kind {
@@ -63,13 +65,19 @@ impl Expansion<'_> {
     /// Offers each candidate that fits and changes the goal, or only the one of `recipe`.
     pub fn offer_tactics(&mut self, kind: &'static Kind, propose: Propose, recipe: Option<Recipe>) {
         let analysis = self.analysis();
+        let mut spent = 0;
         let candidates = (0..).zip(propose(self, &analysis)).take(MAX_CANDIDATES);
         for (site, Candidate { tactic, weight }) in
             candidates.filter(|(site, _)| recipe.is_none_or(|it| it.site == *site))
         {
-            let Ok(Reduction { goals, .. }) = self.reasoner().take(&analysis.goal, &tactic) else {
-                continue;
-            };
+            if spent > MAX_WORK {
+                self.found.capped = true;
+                return;
+            }
+            let mut reasoner = self.reasoner();
+            let taken = reasoner.take(&analysis.goal, &tactic);
+            spent += reasoner.work_spent();
+            let Ok(Reduction { goals, .. }) = taken else { continue };
             if goals.contains(&self.goal) {
                 continue;
             }

@@ -61,6 +61,11 @@ fn search_finds_proofs_that_need_each_step() {
 }
 
 #[test]
+fn a_goal_in_which_nothing_is_blocked_gets_an_induction() {
+    assert!(script("[(= 'x (S 'x)) -> (= true false)]").starts_with("induct on"));
+}
+
+#[test]
 fn a_line_cites_just_the_lemmas_that_it_needs() {
     let engine = with_lemmas(
         PROGRAM,

@@ -119,9 +119,13 @@ impl Calculus {
         let provenances: FxHashMap<_, _> =
             rules.iter().map(|rule| (rule.term, rule.provenance)).collect();
         let roles = signature.roles(&env);
+        let stated =
+            signature.declarations().iter().filter(|it| it.is_proof && it.role == Role::Assumed);
+        let arithmetic =
+            stated.filter(|it| is_arithmetic(&signature, it.constant)).map(|it| &it.constant);
         let has_big_steps = rewrites
             && roles.has_sorts()
-            && roles.rules().iter().all(|rule| provenances.contains_key(rule));
+            && roles.rules().iter().chain(arithmetic).all(|rule| provenances.contains_key(rule));
         Ok(Calculus {
             lemmas: lemmas_among(&env, &signature, &chosen),
             has_big_steps,

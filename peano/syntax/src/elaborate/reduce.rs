@@ -124,17 +124,30 @@ impl<'a> Elaborator<'a> {
         };
         let mut facts = Vec::new();
         for proof in rules {
-            facts.push(Fact { claim: self.kernel(step.at, |env| env.infer(proof))?, proof });
+            let claim = self.kernel(step.at, |env| env.infer(proof))?;
+            if self.signature.is_type_of_values(self.env, claim) {
+                let message = format!(
+                    "{} is no rule; the equations of functions need no mention",
+                    self.quote(proof)
+                );
+                return Err(Fault::new(step.at, message));
+            }
+            facts.push(Fact { claim, proof });
         }
         let (lemmas, mut reason) = (Lemmas::new(self.env, self.signature, facts), None);
+        let mut best: Option<Reduction> = None;
         for tactic in &tactics {
             match self.attempt(goal, tactic, &lemmas, step.stated) {
-                Ok(reduction) => return Ok(reduction),
+                Ok(reduction) if step.stated.is_some() || reduction.goals.is_empty() => {
+                    return Ok(reduction);
+                }
+                // A later way to use a hypothesis may yet close the goal.
+                Ok(reduction) => best = best.or(Some(reduction)),
                 Err(why) => reason = reason.or(why),
             }
         }
         let unfit = || format!("this step does not fit the goal {}", self.quote(goal.statement));
-        Err(Fault::new(step.at, reason.unwrap_or_else(unfit)))
+        best.ok_or_else(|| Fault::new(step.at, reason.unwrap_or_else(unfit)))
     }
 
     /// A term over the goal's variables. With `has_cases`, its sort must have constructors.
@@ -176,7 +189,7 @@ impl<'a> Elaborator<'a> {
             .ok_or(Some("this step needs `=`".to_owned()))?;
         let mut reduction = reasoner.take(goal, tactic).map_err(|refusal| {
             (refusal == Refusal::Exhausted).then(|| {
-                "simplifying does not end within its limits; do two rules undo each other?"
+                "simplifying does not end within its limits: a term grows too large, or rules undo each other"
                     .to_owned()
             })
         })?;

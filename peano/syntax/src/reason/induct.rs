@@ -60,7 +60,9 @@ impl Reasoner<'_> {
             values[input] = Some(match clause.premises.contains(&input) {
                 true => self.simplify(&fixed, &outside, ty)?,
                 false if ty == predicate => motive,
-                false if input != concluded => self.trivial(ty).ok_or(Refusal::Unfit)?,
+                false if input != concluded => {
+                    self.within(motive, ty).or_else(|| self.trivial(ty)).ok_or(Refusal::Unfit)?
+                }
                 false => return Err(Refusal::Unfit),
             });
         }
@@ -117,7 +119,31 @@ impl Reasoner<'_> {
         (goal.variables.iter().copied().filter(stays).collect(), outside)
     }
 
-    /// A predicate of type `ty` that always holds, for the other members of a mutual group.
+    /// For another member of a mutual group, whose predicates have the type `ty`: that `motive`
+    /// holds of each value that the first constructor to take such a member makes of it.
+    fn within(&mut self, motive: Term, ty: Term) -> Option<Term> {
+        let (Node::Lam(whole, _), Node::Pi(part, Env::PROP)) =
+            (self.env.node(motive), self.env.node(ty))
+        else {
+            return None;
+        };
+        let (constructor, fields) =
+            self.roles.sort(whole)?.constructors.iter().find_map(|&constant| {
+                let fields = &self.roles.constructor(constant)?.fields;
+                fields.contains(&part).then_some((constant, fields))
+            })?;
+        let mut variables: Vec<Term> =
+            fields.iter().map(|&field| self.new_variable(field)).collect();
+        let value = self.env.apps(constructor, &variables);
+        let subject = variables.remove(fields.iter().position(|&field| field == part)?);
+        let holds = self.env.app(motive, value);
+        let holds =
+            self.env.normalise(holds).ok().filter(|&holds| self.env.is_proposition(holds))?;
+        let body = self.env.foralls(&variables, holds);
+        Some(self.env.lambda(subject, body))
+    }
+
+    /// A predicate of type `ty` that always holds.
     fn trivial(&mut self, ty: Term) -> Option<Term> {
         match self.env.node(ty) {
             Node::Pi(domain, body) => self.trivial(body).map(|inner| self.env.lam(domain, inner)),

@@ -123,13 +123,15 @@ fn directions(
         None if is_permutation(env, sides) => {
             [direction(false, true), direction(true, true)].into_iter().flatten().collect()
         }
+        // As `f a b = g (f a nil) b` does, which is of use wherever `b` is not `nil`.
+        None if rewrites().any(|it| repeats(&it)) => rewrites()
+            .filter(repeats)
+            .take(1)
+            .map(|it| Direction { is_ordered: true, ..it })
+            .collect(),
         None if is_lemma => {
-            let ending = || rewrites().filter(|it| !repeats(it));
-            ending()
-                .find(|it| is_definition(env, it.sides))
-                .or(ending().next())
-                .into_iter()
-                .collect()
+            let defining = rewrites().find(|it| is_definition(env, it.sides));
+            defining.or(rewrites().next()).into_iter().collect()
         }
         _ => chosen.into_iter().collect(),
     }

@@ -112,6 +112,11 @@ impl<'a> Reasoner<'a> {
         self.forget_normal_forms();
     }
 
+    /// By the last step.
+    pub fn work_spent(&self) -> u32 {
+        self.mode.work - self.work_left
+    }
+
     pub(super) fn spend(&mut self) -> Outcome<()> {
         self.work_left = self.work_left.checked_sub(1).ok_or(Refusal::Exhausted)?;
         Ok(())

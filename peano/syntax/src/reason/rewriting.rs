@@ -10,6 +10,8 @@ use super::reasoner::{Equal, MAX_CONDITIONS, Outcome, Reasoner, Refusal};
 use crate::signature::{Clause, Values};
 use crate::tactic::{Equation, Terms};
 
+/// Looking through so many takes as long as a rewrite.
+const HYPOTHESES_PER_WORK: usize = 16;
 const MAX_NESTING: usize = 4000;
 /// In kernel nodes.
 const MAX_SIZE: u32 = 1 << 16;
@@ -67,6 +69,7 @@ impl Reasoner<'_> {
         } else if let Some(next) = self.compared(term) {
             return Ok(Some(next));
         }
+        (0..self.assumed.len() / HYPOTHESES_PER_WORK).try_for_each(|_| self.spend())?;
         for place in 0..self.assumed.len() {
             if self.assumed[place].directions.iter().any(|direction| direction.head == head)
                 && let Some(next) = self.rewritten_by(&self.assumed[place].clone(), head, term)?

@@ -6,6 +6,7 @@ mod equality;
 mod nearest;
 mod program;
 mod roles;
+mod shapes;
 mod table;
 
 pub use clause::{Clause, Values};

@@ -27,6 +27,8 @@ pub struct Datatype {
     /// It takes one motive for each datatype of the group, and one case for each of their constructors.
     pub induction: Term,
     pub cases: Term,
+    /// A constructor has only fields that were known to have members when it was declared.
+    pub(crate) is_inhabited: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -123,6 +123,17 @@ impl Bank {
             .unwrap_or_default()
     }
 
+    /// For a term that is not to be kept.
+    pub fn seem_equal(&mut self, pruner: &mut Pruner, known: Typed, other: Term) -> bool {
+        let first = pruner.values(&self.variables, (other, known.ty), &FIRST_CASES);
+        let ours = self.values(pruner, known);
+        !first.is_empty()
+            && FIRST_CASES
+                .iter()
+                .zip(&first)
+                .all(|(&case, value)| ours.get(case as usize) == Some(value))
+    }
+
     /// On all cases; none if the tester cannot evaluate it.
     pub fn values(&mut self, pruner: &mut Pruner, Typed { term, ty }: Typed) -> &[Option<u64>] {
         let evaluate = || pruner.values(&self.variables, (term, ty), &Vec::from_iter(0..CASES));

@@ -44,6 +44,7 @@ impl Explorer {
         let mut pruner = Pruner::new(calculus, testers);
         let goals =
             goals.iter().map(|text| read(&mut pruner, text)).collect::<Result<Vec<_>, _>>()?;
+        goals.iter().for_each(|&goal| pruner.add_goal(goal));
         let symbols = relevant(&pruner.calculus, &pruner.env, &goals);
         let plain: Vec<Symbol> =
             symbols.iter().filter(|symbol| !symbol.is_connective).cloned().collect();
@@ -188,7 +189,7 @@ mod tests {
 
     #[test]
     fn enumeration_finds_the_small_laws_and_none_that_follows_from_them() {
-        let goal = ["[('a : list) -> (= (rev (rev 'a)) 'a)]".to_owned()];
+        let goal = ["(= (rev nil) nil)".to_owned()];
         let mut explorer = engine(PROGRAM).explorer(&goal).unwrap();
         let laws = bare([explorer.algebra(), explorer.enumerate(100_000)].concat());
         let textbook = [

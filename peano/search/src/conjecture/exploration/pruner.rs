@@ -5,7 +5,7 @@ use std::sync::Arc;
 use peano_kernel::{Env, Term};
 use peano_syntax::{Equation, Fact, Lemmas, Subgoal, Tactic};
 
-use crate::oracle::{Effort, TestResult, Testers};
+use crate::oracle::{Effort, TestResult, Testers, canonical};
 use crate::theory::{Calculus, Claim};
 
 /// A unit of work takes a microsecond or two.
@@ -20,6 +20,8 @@ pub struct Pruner {
     pub env: Env,
     /// The premises, and the laws that passed their tests.
     laws: Lemmas,
+    /// Canonical. To rewrite with one would word its own lemmas in terms of it.
+    goals: Vec<Term>,
     /// It may be overdrawn a little.
     pub work_left: i64,
 }
@@ -31,6 +33,7 @@ impl Pruner {
             laws: calculus.lemmas.clone(),
             calculus,
             testers,
+            goals: Vec::new(),
             work_left: 0,
         }
     }
@@ -84,8 +87,26 @@ impl Pruner {
         Some(left)
     }
 
-    /// Makes `statement` a law, unless rewriting with it would not end.
+    /// It is never to become a law.
+    pub fn add_goal(&mut self, statement: Term) {
+        let claim = Claim::open(&mut self.env, statement);
+        for left in self.remainder(&claim) {
+            let form = self.canonical(left);
+            self.goals.push(form);
+        }
+    }
+
+    fn canonical(&mut self, statement: Term) -> Term {
+        let claim = Claim::open(&mut self.env, statement);
+        canonical(&self.calculus, &mut self.env, claim)
+    }
+
+    /// Makes `statement` a law, unless it is a goal or rewriting with it would not end.
     pub fn adopt(&mut self, statement: Term) {
+        let form = self.canonical(statement);
+        if self.goals.contains(&form) {
+            return;
+        }
         let mut laws = self.laws.clone();
         laws.add(&self.env, self.calculus.signature(), Fact { claim: statement, proof: statement });
         if simplified(&self.calculus, &mut self.env, &laws, statement).is_some() {

@@ -16,6 +16,8 @@ const MAX_SUBTERMS: usize = 64;
 /// The calls of a skeleton's function on its variables count as small, if there are at most so many.
 const MAX_ATOMS: usize = 12;
 const MAX_SIZE: usize = 7;
+/// How many terms an accumulator's part of a value is looked for among.
+const MAX_SMALL: usize = 48;
 /// Of one skeleton.
 const MAX_LAWS: usize = 3;
 
@@ -70,6 +72,14 @@ impl Speculator {
         let ty = pruner.env.infer(skeleton).ok()?;
         let mut others = store.bank.equal_to(pruner, Typed { term: skeleton, ty });
         others.extend(others.clone().iter().filter_map(|first| store.alike.get(first)).flatten());
+        if others.iter().all(|&other| other == skeleton) {
+            others.extend(accumulated(
+                pruner,
+                symbols,
+                &mut store.bank,
+                Typed { term: skeleton, ty },
+            ));
+        }
         let mut found = Vec::new();
         for other in others {
             if found.len() >= MAX_LAWS || pruner.env.any_part(other, |part| part == skeleton) {
@@ -80,6 +90,51 @@ impl Speculator {
         }
         Some(found)
     }
+}
+
+/// The terms with the values of `skeleton` that combine a small term with its own value on an empty
+/// accumulator. They are too large to be enumerated.
+fn accumulated(
+    pruner: &mut Pruner,
+    symbols: &[Symbol],
+    bank: &mut Bank,
+    skeleton: Typed,
+) -> Vec<Term> {
+    let small: Vec<Typed> = bank
+        .distinct
+        .iter()
+        .take(4)
+        .flatten()
+        .copied()
+        .filter(|it| it.ty == skeleton.ty)
+        .take(MAX_SMALL)
+        .collect();
+    let mut found = Vec::new();
+    for variable in bank.variables.clone() {
+        let ty = pruner.env.type_of_local(variable);
+        let Some(empty) = symbols.iter().find(|it| it.inputs.is_empty() && it.result == ty) else {
+            continue;
+        };
+        let start = pruner.env.substitute(skeleton.term, &[(variable, empty.head)]);
+        if pruner.normal_form(start) != Some(start) {
+            continue;
+        }
+        for operation in
+            symbols.iter().filter(|it| it.inputs == [skeleton.ty; 2] && it.result == skeleton.ty)
+        {
+            for rest in small
+                .iter()
+                .filter(|it| pruner.env.any_part(it.term, |part| part == variable))
+                .collect::<Vec<_>>()
+            {
+                for operands in [[start, rest.term], [rest.term, start]] {
+                    let term = pruner.env.apps(operation.head, &operands);
+                    found.extend(bank.seem_equal(pruner, skeleton, term).then_some(term));
+                }
+            }
+        }
+    }
+    found
 }
 
 /// It is a function of the theory that lacks some of its arguments.

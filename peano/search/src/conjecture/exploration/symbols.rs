@@ -140,7 +140,8 @@ fn constants(env: &Env, term: Term) -> Vec<Term> {
     found
 }
 
-/// Three of a sort that some symbol takes twice, one function of each type, and two of the others.
+/// Three of a sort that some symbol takes twice, one function of several arguments or Boolean, and
+/// two of the others.
 pub fn usual_variables(calculus: &Calculus, env: &mut Env, symbols: &[Symbol]) -> Vec<Term> {
     let mut types: Vec<Term> = Vec::new();
     for &input in symbols.iter().flat_map(|symbol| &symbol.inputs) {
@@ -148,7 +149,7 @@ pub fn usual_variables(calculus: &Calculus, env: &mut Env, symbols: &[Symbol]) -
             |symbol: &Symbol| symbol.inputs.iter().filter(|&&other| other == input).count() > 1;
         let count = match env.node(input) {
             _ if types.contains(&input) => 0,
-            Node::Pi(..) => 1,
+            Node::Pi(_, result) => 2 - usize::from(matches!(env.node(result), Node::Pi(..))),
             _ if is_enumeration(calculus, input) => 1,
             _ => 2 + usize::from(symbols.iter().any(is_paired)),
         };

@@ -79,9 +79,14 @@ impl Testers {
     }
 
     fn chosen(&self) -> Option<&dyn Tester> {
-        self.built
-            .get_or_init(|| BUILDERS.iter().find_map(|build| build(&self.calculus)))
-            .as_deref()
+        let build = || {
+            // Finite models take a moment to find, and a program that can be evaluated needs none.
+            let is_program = !self.calculus.signature().program().datatypes().is_empty();
+            let evaluating = is_program.then(|| evaluation::build(&self.calculus)).flatten();
+            let evaluating = evaluating.filter(|tester| tester.method() == Method::Evaluation);
+            evaluating.or_else(|| BUILDERS.iter().find_map(|build| build(&self.calculus)))
+        };
+        self.built.get_or_init(build).as_deref()
     }
 }
 

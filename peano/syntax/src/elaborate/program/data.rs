@@ -118,9 +118,15 @@ impl Theory {
             }
         }
         let declarations = first..self.signature.declarations().len();
+        let can_build =
+            |each: &Constructor| each.fields.iter().all(|&field| self.is_inhabited(field));
+        let inhabited: Vec<bool> =
+            group.iter().map(|(_, constructors)| constructors.iter().any(can_build)).collect();
         let program = self.signature.program_mut();
         let start = program.datatypes().len();
-        for (&(sort, constructors), (induction, cases)) in group.iter().zip(principles) {
+        for ((&(sort, constructors), (induction, cases)), is_inhabited) in
+            group.iter().zip(principles).zip(inhabited)
+        {
             program.add_datatype(Datatype {
                 sort,
                 group: start..start + group.len(),
@@ -128,6 +134,7 @@ impl Theory {
                 constructors: constructors.to_vec(),
                 induction,
                 cases,
+                is_inhabited,
             });
         }
         Ok(())

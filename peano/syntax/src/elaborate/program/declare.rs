@@ -1,6 +1,7 @@
 //! What datatypes and functions have in common when they are declared.
 
 use peano_kernel::{Env, Equality, Node, Term};
+use rustc_hash::FxHashSet;
 
 use crate::ast::{Expr, Name};
 use crate::signature::{Role, Written};
@@ -73,30 +74,41 @@ impl Theory {
 
     /// Whether the declarations so far show that `ty` has a member.
     pub(super) fn is_inhabited(&self, ty: Term) -> bool {
-        let (mut sorts, mut inhabited) = (vec![self.result_type(ty)], Vec::new());
-        let fields = |sort| {
-            let datatype = self.signature.program().datatype(sort).into_iter();
-            datatype.flat_map(|datatype| &datatype.constructors).map(|each| &each.fields)
+        let program = self.signature.program();
+        let is_evident = |sort| {
+            sort == Env::PROP
+                || self.signature.constant_of_type(sort).is_some()
+                || program.datatype(sort).is_some_and(|datatype| datatype.is_inhabited)
         };
-        let mut next = 0;
-        while let Some(&sort) = sorts.get(next) {
-            next += 1;
-            if sort == Env::PROP || self.signature.constant_of_type(sort).is_some() {
-                inhabited.push(sort);
-                continue;
-            }
-            for &field in fields(sort).flatten() {
-                let result = self.result_type(field);
-                sorts.extend(Some(result).filter(|result| !sorts.contains(result)));
+        let fields = |sort| {
+            program
+                .datatype(sort)
+                .into_iter()
+                .flat_map(|it| &it.constructors)
+                .map(|each| &each.fields)
+        };
+        let (mut unknown, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut waiting = vec![self.result_type(ty)];
+        while let Some(sort) = waiting.pop() {
+            if !is_evident(sort) && seen.insert(sort) {
+                unknown.push(sort);
+                waiting.extend(fields(sort).flatten().map(|&field| self.result_type(field)));
             }
         }
-        while let Some(&sort) = sorts.iter().rev().find(|sort| {
-            let is_known = |&field: &Term| inhabited.contains(&self.result_type(field));
-            !inhabited.contains(sort) && fields(**sort).any(|fields| fields.iter().all(is_known))
-        }) {
-            inhabited.push(sort);
+        // Fields are declared before their datatype or with it, so few rounds are needed.
+        unknown.sort_by_key(|&sort| self.signature.place_of(sort));
+        loop {
+            let before = unknown.len();
+            unknown.retain(|&sort| {
+                let is_built = |fields: &Vec<Term>| {
+                    fields.iter().all(|&field| !seen.contains(&self.result_type(field)))
+                };
+                !(fields(sort).any(is_built) && seen.remove(&sort))
+            });
+            if unknown.len() == before {
+                return !seen.contains(&self.result_type(ty));
+            }
         }
-        inhabited.contains(&sorts[0])
     }
 
     /// What a function of type `ty` gives once it has all its arguments.

@@ -17,6 +17,7 @@ use crate::theory::Theory;
 
 /// Each function's induction principle has the cases of all in its group.
 const MAX_GROUP: usize = 128;
+const MAX_ARITY: usize = 256;
 
 /// A function that is declared and whose branches are read, but of which nothing is stated yet.
 pub struct Draft<'a> {
@@ -118,6 +119,12 @@ impl Theory {
         if let Some(other) = draft.branches.iter().find(|branch| branch.patterns.len() != arity) {
             let message = format!("the first branch has {arity} arguments, and so must this one");
             return Err(Fault::new(other.at, message));
+        }
+        if arity > MAX_ARITY {
+            return Err(Fault::new(
+                draft.name.at,
+                format!("this exceeds the limit of {MAX_ARITY} arguments"),
+            ));
         }
         let (mut parameters, mut result) = (Vec::new(), draft.ty);
         while let (true, Node::Pi(domain, body)) = (parameters.len() < arity, self.env.node(result))
@@ -240,9 +247,11 @@ impl Theory {
             let (text, at) =
                 (self.free_name(format!("{}_induction", draft.name.text)), draft.name.at);
             let name = Name { text: &text, at };
-            function.induction = Some(match (&function.termination, draft.termination) {
-                (Termination::Proved, Some(steps)) => {
-                    let theorem = self.elaborator().theorem((ty, Vec::new()), steps, at)?;
+            let proved = draft
+                .termination
+                .map(|steps| self.elaborator().theorem((ty, Vec::new()), steps, at));
+            function.induction = Some(match (&function.termination, proved.transpose()?) {
+                (Termination::Proved, Some(theorem)) => {
                     let written =
                         Written { ty, value: Some(theorem.proof()), parameters: Vec::new() };
                     self.add(name, Role::Proved, written, |env| env.admit(theorem))?

@@ -2,6 +2,8 @@
 //! as `filter`'s is not, may stand in a recursive call (Walther, "On proving the termination of
 //! algorithms by machine", 1994).
 
+use std::cell::Cell;
+
 use peano_kernel::{Env, Node, Term};
 
 use super::calls::Leaf;
@@ -12,11 +14,13 @@ use crate::tactic::Terms;
 const MAX_SIZE: u32 = 2000;
 /// How many upper bounds of one term are kept.
 const MAX_BOUNDS: usize = 8;
+/// How many terms one comparison may visit. Guards that build on each other double them.
+const MAX_VISITS: u32 = 4000;
 
 /// A number of constructors, plus the sizes of some variables. Each of those is at least 1.
 #[derive(Clone, Default)]
 struct Sum {
-    constructors: usize,
+    constructors: isize,
     variables: Vec<Term>,
 }
 
@@ -28,18 +32,20 @@ pub struct Sizes<'a> {
     pub facts: &'a [(Term, Term)],
     /// A function with an argument that bounds it, assumed for a proof by induction.
     pub hypothesis: Option<(Term, usize)>,
+    pub visits_left: &'a Cell<u32>,
 }
 
 impl Sizes<'_> {
     /// By how much `terms` together are at least smaller than `patterns`, if they are no larger.
     pub fn decrease(&self, patterns: &[Term], terms: &[Term]) -> Option<usize> {
-        let old = self.of_all(patterns).pop()?;
+        self.visits_left.set(MAX_VISITS);
+        let old = Sizes { facts: &[], ..*self }.of_all(patterns).pop()?;
         let gap = |new: &Sum| {
             let mut spare = old.variables.clone();
             for variable in &new.variables {
                 spare.swap_remove(spare.iter().position(|other| other == variable)?);
             }
-            (old.constructors + spare.len()).checked_sub(new.constructors)
+            usize::try_from(old.constructors + spare.len() as isize - new.constructors).ok()
         };
         self.of_all(terms).iter().filter_map(gap).max()
     }
@@ -59,7 +65,8 @@ impl Sizes<'_> {
 
     /// Upper bounds on the size of `term`. That of a pattern is exact.
     fn bounds(&self, term: Term) -> Vec<Sum> {
-        if self.env.size(term) > MAX_SIZE {
+        self.visits_left.set(self.visits_left.get().saturating_sub(1));
+        if self.env.size(term) > MAX_SIZE || self.visits_left.get() == 0 {
             return Vec::new();
         }
         if let Node::Local(..) = self.env.node(term) {
@@ -88,13 +95,16 @@ impl Sizes<'_> {
         let mut sums = Vec::new();
         for (place, &(tested, value)) in self.facts.iter().enumerate() {
             let earlier = Sizes { facts: &self.facts[..place], ..*self };
-            let whole = Sizes { facts: &[], ..*self }.bounds(value);
-            if whole.first().is_some_and(|sum| sum.variables.contains(&variable)) {
+            let counts_it = || {
+                let whole = Sizes { facts: &[], ..*self }.bounds(value);
+                whole.first().is_some_and(|sum| sum.variables.contains(&variable))
+            };
+            if self.env.any_part(value, |part| part == variable) && counts_it() {
                 sums.extend(
                     earlier
                         .bounds(tested)
                         .into_iter()
-                        .map(|sum| Sum { constructors: sum.constructors.saturating_sub(1), ..sum }),
+                        .map(|sum| Sum { constructors: sum.constructors - 1, ..sum }),
                 );
             }
         }
@@ -116,7 +126,8 @@ pub fn bounds(
         env.type_of_local(function.parameters[place]) == function.result
             && program.datatype(function.result).is_some()
             && leaves.iter().all(|Leaf { situation, value, .. }| {
-                let sizes = Sizes { env, program, size, facts: &situation.facts, hypothesis };
+                let (facts, visits_left) = (&situation.facts, &Cell::default());
+                let sizes = Sizes { env, program, size, facts, hypothesis, visits_left };
                 let pattern = [situation.arguments[place]];
                 value.is_some_and(|value| sizes.decrease(&pattern, &[value]).is_some())
             })

@@ -1,6 +1,8 @@
 //! Finding measures that every recursive call lowers, after Bulwahn, Krauss and Nipkow ("Finding
 //! lexicographic orders for termination proofs in Isabelle/HOL", 2007).
 
+use std::cell::Cell;
+
 use peano_kernel::{Env, Term};
 
 use super::calls::{Call, Leaf};
@@ -103,7 +105,14 @@ impl Finder<'_> {
             chosen[function].iter().map(|&place| all[place]).collect()
         };
         let facts = &leaf.situation.facts[..call.facts];
-        let sizes = Sizes { env: self.env, program: self.program, size, facts, hypothesis: None };
+        let sizes = Sizes {
+            env: self.env,
+            program: self.program,
+            size,
+            facts,
+            hypothesis: None,
+            visits_left: &Cell::default(),
+        };
         let old = pick(leaf.function, &leaf.situation.arguments);
         sizes.decrease(&old, &pick(call.function, &call.arguments))
     }
