@@ -5,40 +5,30 @@ Work is counted, so a campaign takes the same course on any machine, and the clo
 
 from __future__ import annotations
 
-import dataclasses
 import heapq
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from lemmata._peano import EngineError, Explorer
-from lemmata.aim.conjectures import ALGEBRA, LAWS, SPECULATED, STUCK, Conjecture, Conjectures
+from lemmata.aim.conjectures import STUCK, Conjecture, Conjectures
+from lemmata.aim.effort import Effort
+from lemmata.aim.exploration import Exploration
 from lemmata.aim.settings import Plan
 from lemmata.aim.stock import Stock, extended, leftovers
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import Proof, SearchResult
 from lemmata.prover.saturation import Saturation
-from lemmata.prover.search import search_unscored
-from lemmata.prover.settings import MAX_NODES, MAX_SEED, SearchSettings
+from lemmata.prover.settings import SearchSettings
 
 if TYPE_CHECKING:
     from lemmata.agent.inference import StateJudge
 
-# The demand for a conjecture, by who asks.
-_FROM_GOAL, _FROM_WANTED, _FROM_SPECULATION, _FROM_ALGEBRA = 3, 2, 3, 7
-# Of the explorer's work, between two looks at the clock.
-_SLICE = 30_000
+# The demand for a stuck subgoal, by whose it is.
+_FROM_GOAL, _FROM_WANTED = 3, 2
 # In the first round, and then in addition for each further one.
 _SUBGOALS, _MORE_SUBGOALS = 6, 2
 _ASSUMED, _MORE_ASSUMED = 40, 10
-# How many conjectures at which other searches were stuck are a base for speculation.
-_OTHERS_SPECULATED = 20
-
-
-class Stopped(Exception):
-    """The time is up."""
 
 
 @dataclass
@@ -77,14 +67,15 @@ class Campaign:
         self.goals, self._plan = goals, plan or Plan()
         self.stock = Stock(theory, (goal.name for goal in goals))
         self.conjectures = Conjectures(self.stock, self._plan)
-        self.round = self.expansions = 0
-        self._seconds_left, self._judge, self._on_settled = seconds_left, judge, on_settled
-        self._settings = SearchSettings(seed=seed, max_lessons=0)
+        self._on_settled = on_settled
+        settings = SearchSettings(seed=seed, max_lessons=0)
+        settings.max_hindsight *= self._plan.hindsight
+        self.effort = Effort(settings, self._plan.growth, seconds_left, judge)
         # A goal has searches of its own, however a source words it.
         for forms in leftovers(theory, [goal.statement for goal in goals]):
             if forms and len(forms) == 1:
                 self.conjectures.close(forms[0])
-        self._explorer: Explorer | None = None
+        self._exploration = Exploration(theory, self.conjectures, self._plan)
         self.saturation: Saturation | None = None
         if self._plan.saturation and not theory.engine.has_datatypes():
             self.saturation = Saturation(theory, [goal.statement for goal in goals], "derived_")
@@ -96,57 +87,26 @@ class Campaign:
             self._attempt(goal)
         if self._open() or not self.goals:
             self._pose()
-            self._sweep()
         for goal in self._open() if self._plan.is_lazy else []:
             self._attempt_lazily(goal)
+        self._sweep()
         for goal in self._open():
             self._hunt(goal)
-        self.round += 1
+        self.effort.round += 1
 
     def is_spent(self) -> bool:
         """Without goals, whether further rounds would find nothing to try."""
-        is_explored = self._explorer is None or self._explorer.is_done()
-        return self.round > 0 and is_explored and not any(self.conjectures)
+        return self.effort.round > 0 and self._exploration.is_done() and not any(self.conjectures)
 
     def _open(self) -> list[Goal]:
         return [goal for goal in self.goals if goal.is_open()]
 
-    def _scaled(self, amount: float) -> int:
-        return math.ceil(min(amount * self._plan.growth ** min(self.round, 100), MAX_NODES))
-
-    def _require_time(self) -> float:
-        if (left := self._seconds_left()) <= 0:
-            raise Stopped
-        return left
-
-    def _search(self, rules: Theory, statement: str, nodes: int, subgoals: int = 3) -> SearchResult:
-        self._require_time()
-        settings = dataclasses.replace(
-            self._settings,
-            expansions=min(nodes, MAX_NODES),
-            seed=(self._settings.seed + self.round) % (MAX_SEED + 1),
-            max_subgoals=subgoals,
-            max_hindsight=self._settings.max_hindsight if self._plan.hindsight else 0,
-        )
-        [result] = search_unscored(
-            rules,
-            [statement],
-            settings,
-            self._judge(rules),
-            interrupts=lambda: self._seconds_left() <= 0,
-        )
-        if result.error is not None and "too large" not in result.error:
-            raise EngineError(result.error)
-        # A search that ends at once must count too, or a round might never end.
-        self.expansions += max(result.expansions, 1)
-        return result
-
     def _saturate(self) -> None:
-        for work in self._slices(self._plan.saturation_work):
+        for work in self.effort.slices(self._plan.saturation_work):
             if self.saturation is None or self.saturation.is_done():
                 return
             for lemmas, proof in self.saturation.advance(work):
-                self.stock.add_derived(lemmas, self.round)
+                self.stock.add_derived(lemmas, self.effort.round)
                 for goal in self.goals:
                     if goal.is_open() and goal.statement == proof.statement:
                         self._settle(goal, proof)
@@ -154,18 +114,20 @@ class Campaign:
     def _rules_for(self, attempt: int) -> Theory:
         if attempt < 2 or attempt % 2:
             return self.stock.rules
-        return self.stock.without_some(self._plan.left_out, self._settings.seed + self.expansions)
+        return self.stock.without_some(
+            self._plan.left_out, self.effort.settings.seed + self.effort.expansions
+        )
 
     def _attempt(self, goal: Goal) -> None:
-        if self.round == 0:
-            analyser = Analyser(self.stock.theory, self._settings)
+        if self.effort.round == 0:
+            analyser = Analyser(self.stock.theory, self.effort.settings)
             self._refute(goal, analyser.counterexamples([goal.statement])[0])
         if not goal.is_open():
             return
-        nodes, subgoals = self._plan.goal_nodes, _SUBGOALS + _MORE_SUBGOALS * self.round
-        rules = self._rules_for(self.round)
-        result = self._search(rules, goal.statement, self._scaled(nodes), subgoals)
-        goal.expansions = self.expansions
+        nodes, subgoals = self._plan.goal_nodes, _SUBGOALS + _MORE_SUBGOALS * self.effort.round
+        rules = self._rules_for(self.effort.round)
+        result = self.effort.search(rules, goal.statement, self.effort.scaled(nodes), subgoals)
+        goal.expansions = self.effort.expansions
         if result.found:
             self._settle(goal, result.found)
         else:
@@ -173,8 +135,11 @@ class Campaign:
             self._harvest(result, _FROM_GOAL)
 
     def _hunt(self, goal: Goal) -> None:
-        analyser, turns = Analyser(self.stock.theory, self._settings), self._plan.hunt_turns
-        self._refute(goal, analyser.hunt(goal.statement, self._require_time(), self._scaled(turns)))
+        analyser, turns = Analyser(self.stock.theory, self.effort.settings), self._plan.hunt_turns
+        self._refute(
+            goal,
+            analyser.hunt(goal.statement, self.effort.require_time(), self.effort.scaled(turns)),
+        )
 
     def _refute(self, goal: Goal, counterexample: str | None) -> None:
         if counterexample is not None:
@@ -182,7 +147,7 @@ class Campaign:
             self._on_settled(goal)
 
     def _settle(self, goal: Goal, proof: Proof) -> None:
-        goal.proof, goal.expansions = proof, self.expansions
+        goal.proof, goal.expansions = proof, self.effort.expansions
         self._on_settled(goal)
         self._add(goal.name, proof)
 
@@ -209,7 +174,7 @@ class Campaign:
             self._add(self.stock.new_name(), proof)
 
     def _add(self, name: str, proof: Proof, is_pinned: bool = False) -> None:
-        self.stock.add(name, proof, self.round, is_pinned)
+        self.stock.add(name, proof, self.effort.round, is_pinned)
         for each in self.conjectures:
             if each.pending and each in self.conjectures and self.stock.grounds(each.pending):
                 self._admit(each.pending)
@@ -221,34 +186,21 @@ class Campaign:
         return self.conjectures.wanted_by(goal.pending for goal in self._open() if goal.pending)
 
     def _pose(self) -> None:
-        plan, theory, goals = self._plan, self.stock.theory, self._open()
-        if not theory.engine.declares("=") or theory.engine.tester() is None:
-            return
-        if self._explorer is None:
-            self._explorer = Explorer(theory.engine, [goal.statement for goal in goals])
-            algebra = self._explorer.algebra() if plan.laws else []
-            self.conjectures.pose(algebra, ALGEBRA, _FROM_ALGEBRA)
-        for work in self._slices(plan.enumeration if plan.laws else 0):
-            self.conjectures.pose(self._explorer.enumerate(work), LAWS)
-        others = [each for each in self.conjectures if each.source == STUCK]
-        others = heapq.nsmallest(_OTHERS_SPECULATED, others, key=self.conjectures.doubt)
+        goals = self._open()
         stuck = [text for goal in goals for text in (goal.statement, *goal.stuck)]
-        stuck += [each.statement for each in (*self._wanted(), *others)]
-        for work in self._slices(plan.speculation_work if plan.speculation else 0):
-            laws = self._explorer.speculate(stuck, self._scaled(plan.speculation_depth), work)
-            self.conjectures.pose(laws, SPECULATED, _FROM_SPECULATION)
-
-    def _slices(self, amount: float) -> Iterator[int]:
-        total = self._scaled(amount)
-        for done in range(0, total, _SLICE):
-            self._require_time()
-            yield min(_SLICE, total - done)
+        stuck += [each.statement for each in self._wanted()]
+        self._exploration.pose(self.effort, [goal.statement for goal in goals], stuck)
+        # Every later proof is shorter for these.
+        for each in self.conjectures:
+            if each.is_pinned() and not each.tries and each in self.conjectures:
+                self._try(each, self.conjectures.nodes(each))
+                each.tries += 1
 
     def _sweep(self) -> None:
         """Tries the most promising conjectures. One is tried again only once a lemma is new."""
-        end = self.expansions + self._scaled(self._plan.conjecture_nodes)
+        end = self.effort.expansions + self.effort.scaled(self._plan.conjecture_nodes)
         tried: dict[str, int] = {}
-        while self.expansions < end and (self._open() or not self.goals):
+        while self.effort.expansions < end and (self._open() or not self.goals):
             known = len(self.stock.lemmas)
             waiting = [each for each in self.conjectures if tried.get(each.name) != known]
             if not waiting:
@@ -266,7 +218,7 @@ class Campaign:
             self.conjectures.close(statement)
             self.conjectures.pose(left, conjecture.source, conjecture.demand)
             return
-        result = self._search(self._rules_for(conjecture.tries), statement, nodes)
+        result = self.effort.search(self._rules_for(conjecture.tries), statement, nodes)
         if result.found:
             self._admit(result.found)
         elif result.stop == "exhausted":
@@ -283,8 +235,11 @@ class Campaign:
             return self._settle(goal, result.found)
         goal.pending = result.found or goal.pending
         self._harvest(result, _FROM_WANTED)
-        end, done = self.expansions + self._scaled(self._plan.pursuit_nodes), set[str]()
-        while goal.is_open() and goal.pending and self.expansions < end:
+        end, done = (
+            self.effort.expansions + self.effort.scaled(self._plan.pursuit_nodes),
+            set[str](),
+        )
+        while goal.is_open() and goal.pending and self.effort.expansions < end:
             wanted = self.conjectures.wanted_by([goal.pending])
             if not (rest := [each for each in wanted if each.name not in done]):
                 return
@@ -293,7 +248,7 @@ class Campaign:
 
     def _pursue(self, conjecture: Conjecture) -> None:
         conjecture.demand += _FROM_WANTED
-        self._try(conjecture, self._scaled(self._plan.wanted_nodes))
+        self._try(conjecture, self.effort.scaled(self._plan.wanted_nodes))
         if conjecture not in self.conjectures:
             return
         conjecture.tries = max(conjecture.tries, 1)
@@ -307,10 +262,10 @@ class Campaign:
         # Search reaches a stuck subgoal by itself, so to assume one would only put off its proof.
         laws = [each for each in conjectures if each.source != STUCK]
         likely = heapq.nsmallest(
-            _ASSUMED + _MORE_ASSUMED * self.round, laws, self.conjectures.doubt
+            _ASSUMED + _MORE_ASSUMED * self.effort.round, laws, self.conjectures.doubt
         )
         beyond, rules = set(self._beyond(target, [it.statement for it in likely])), self.stock.rules
         for each in sorted(likely, key=lambda each: each.size):
             if each.statement in beyond or each.is_pinned():
                 rules = extended(rules, each.name, each.statement, each.is_pinned()) or rules
-        return self._search(rules, target, self._scaled(self._plan.lazy_nodes))
+        return self.effort.search(rules, target, self.effort.scaled(self._plan.lazy_nodes))

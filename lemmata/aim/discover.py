@@ -5,7 +5,8 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-from lemmata.aim.campaign import Campaign, Stopped
+from lemmata.aim.campaign import Campaign
+from lemmata.aim.effort import Stopped
 from lemmata.aim.solution import checked, numbered
 from lemmata.aim.stock import extended
 from lemmata.library.ranking import worth
@@ -23,10 +24,12 @@ def discover(
     end = time.monotonic() + timeout
     campaign = Campaign(theory, [], lambda: end - time.monotonic(), seed=seed)
     with suppress(Stopped):
-        while campaign.round < rounds and not campaign.is_spent():
+        while campaign.effort.round < rounds and not campaign.is_spent():
             campaign.play_round()
     for steps, proof in campaign.saturation.laws(_DERIVED_LAWS) if campaign.saturation else []:
-        campaign.stock.add_derived([*steps, (campaign.stock.new_name(), proof)], campaign.round)
+        campaign.stock.add_derived(
+            [*steps, (campaign.stock.new_name(), proof)], campaign.effort.round
+        )
     proved = campaign.stock.lemmas
     read = {it.name: theory.statement(it.statement) for it in proved}
     uses = Counter(rule for lemma in proved for rule in lemma.rules)

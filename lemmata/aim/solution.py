@@ -60,7 +60,7 @@ def solved(
         result = Solution(
             given.text,
             stop,
-            goal.expansions if goal.proof else campaign.expansions,
+            goal.expansions if goal.proof else campaign.effort.expansions,
             taken,
             counterexample=goal.counterexample,
             found=found,

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
-from lemmata.aim.campaign import Campaign, Goal, Stopped
+from lemmata.aim.campaign import Campaign, Goal
+from lemmata.aim.effort import Stopped
 from lemmata.aim.settings import Plan
 from lemmata.aim.solution import Solution, Solved, solved
 from lemmata.logic.scripts import free_names
@@ -99,7 +100,7 @@ def solve_goals(
     )
     with suppress(Stopped):
         while any(goal.is_open() for goal in goals):
-            if campaign.round:
+            if campaign.effort.round:
                 terms.on_round(file, campaign)
             campaign.play_round()
     seconds = [settled_after.get(name, time.monotonic() - begun) for name in names]

@@ -4,7 +4,7 @@ Exits 0 if any goal was tried, whatever became of it. On Ctrl-C it prints what i
 With DISTRIBUTED=1 the files go to Celery workers.
 
 examples:
-  lemmata solve reverse.smt2
+  lemmata solve flatten.smt2
   lemmata solve problems/*.smt2 --timeout 10 --json --output proofs
   lemmata solve --theory rings.p laws.txt
 """
@@ -171,8 +171,10 @@ def _progress() -> Callable[[str | None, Campaign], None]:
     def show(file: str | None, campaign: Campaign) -> None:
         if time.monotonic() - started > _QUIET_SECONDS:
             settled = sum(not goal.is_open() for goal in campaign.goals)
-            counts = f"{len(campaign.stock.lemmas)} theorems, {campaign.expansions} expansions"
-            state = f"round {campaign.round}, {settled} of {len(campaign.goals)} settled"
+            counts = (
+                f"{len(campaign.stock.lemmas)} theorems, {campaign.effort.expansions} expansions"
+            )
+            state = f"round {campaign.effort.round}, {settled} of {len(campaign.goals)} settled"
             print(f"{file}: {state}, {counts}", file=sys.stderr, flush=True)
 
     return show

@@ -51,9 +51,9 @@ def rows(capsys):
 
 
 def test_an_accumulator_gets_its_lemma():
-    [result] = solve(EXAMPLES / "reverse.smt2")
+    [result] = solve(EXAMPLES / "flatten.smt2")
     assert isinstance(result, SearchResult) and (result.name, result.status) == ("goal", "proved")
-    assert any("(fast b c)" in bare(lemma) for lemma in result.lemmas)
+    assert any("(fast a b)" in bare(lemma) for lemma in result.lemmas)
     assert [each.name for each in result.lemma_proofs][:2] == ["lemma_1", "lemma_2"]
 
 
@@ -79,7 +79,7 @@ def test_a_campaign_takes_the_same_course_whatever_the_clock():
         campaign = Campaign(theory, [goal], lambda: seconds_left)
         while goal.is_open():
             campaign.play_round()
-        return campaign.expansions, campaign.stock.lemmas
+        return campaign.effort.expansions, campaign.stock.lemmas
 
     assert course(1000) == course(1e9)
 
@@ -145,7 +145,7 @@ def test_mistakes_are_named(tmp_path):
     with pytest.raises(InputError, match="has no goal"):
         solve(problem(tmp_path, LISTS))
     with pytest.raises(InputError, match="positive number"):
-        solve(EXAMPLES / "reverse.smt2", timeout=0)
+        solve(EXAMPLES / "flatten.smt2", timeout=0)
 
 
 def test_discover_finds_the_textbook_s_laws_of_lists(tmp_path):
@@ -161,7 +161,7 @@ def test_discover_finds_the_textbook_s_laws_of_lists(tmp_path):
 
 
 def test_an_easy_goal_imports_no_torch():
-    script = "import sys, lemmata; lemmata.solve('reverse.smt2'); print('torch' in sys.modules)"
+    script = "import sys, lemmata; lemmata.solve('flatten.smt2'); print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=EXAMPLES) == b"False\n"
 
 
@@ -185,7 +185,7 @@ def test_ctrl_c_prints_what_is_settled(tmp_path):
 @pytest.mark.slow
 def test_the_readme_s_example_needs_two_lemmas_and_lean_accepts_them(tmp_path):
     program("lean", "Lean 4")
-    finished = lemmata("solve", EXAMPLES / "reverse.smt2", "--output", tmp_path / "proof.p")
+    finished = lemmata("solve", EXAMPLES / "flatten.smt2", "--output", tmp_path / "proof.p")
     shown = re.search(
         r"^```text\n(theorem lemma_1.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S
     )[1]
