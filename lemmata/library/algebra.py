@@ -41,6 +41,9 @@ class Law(NamedTuple):
 def law_of(statement: Statement) -> Law | None:
     if statement.size > _MAX_SIZE or len(statement.hypotheses) not in (0, 2):
         return None
+    # A connective such as `and` has the shape of a transitive relation, and is none.
+    if any(variable.type == "prop" for variable in statement.variables):
+        return None
     for parts in _readings(statement):
         for kind, pattern in _PATTERNS:
             bound: dict[str, Tree] = {}

@@ -72,9 +72,12 @@ class Rearranger:
             return False
 
     def _is_mirror_image(self, statement: Statement) -> bool:
-        """Rewriting needs `0 + a = a` beside `a + 0 = a`, and a law with one sum has few forms."""
-        names = leaves(tree_of(statement.conclusion))
-        return not statement.hypotheses and sum(name in self._sums for name in names) <= 1
+        """Rewriting needs `0 + a = a` beside `a + 0 = a`, and a side with one sum has few forms."""
+        conclusion, variables = tree_of(statement.conclusion), {v.name for v in statement.variables}
+        return not statement.hypotheses and any(
+            sum(name in self._sums for name in side) == 1 and variables.issubset(side)
+            for side in (list(leaves(each)) for each in sides(conclusion) or [conclusion])
+        )
 
     def _parts(self, statement: Statement) -> list[Tree]:
         return [self._flat(tree_of(it), {}) for it in (statement.conclusion, *statement.hypotheses)]

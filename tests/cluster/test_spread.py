@@ -79,7 +79,7 @@ def test_no_verdict_is_taken_on_trust(tmp_path, monkeypatch, forge, complaint):
 
 
 @pytest.mark.slow
-def test_files_are_spread_over_celery_and_outlive_a_worker(tmp_path):
+def test_files_and_goals_go_to_celery_and_outlive_a_worker(tmp_path):
     for name, text in {"easy.p": EASY, "endless.p": ENDLESS, "bad.p": "data"}.items():
         (tmp_path / name).write_text(text)
     easy, endless, bad = (tmp_path / f"{name}.p" for name in ("easy", "endless", "bad"))
@@ -98,6 +98,9 @@ def test_files_are_spread_over_celery_and_outlive_a_worker(tmp_path):
         assert "endless.p again" in solver.output() and rows(solver.output())[1]["lemmas"]
         [written] = (tmp_path / "out").rglob("reverse.p")
         assert check_file(written)[0][-1] == ("goal", None)
+
+        small = ["agent=mcts", "n_conjectures=4", "sources.model=false", "job.report=false"]
+        assert "Proved 1 of 2 goals" in cluster.teacher(f"goals={easy}", *small).finish()
 
         solver = cluster.start("solve", easy, endless, "--json", kind=Teacher)
         solver.wait_for("refuted")

@@ -45,6 +45,7 @@ def offered_after(library, theory, *statements):
         ("(= (+ (neg (+ 'b 'a)) (+ 'c (+ 'a 'b))) 'c)", True),
         ("(= (+ (* 'a 'b) (+ 'c (* 'a 'd))) (+ (* 'a (+ 'd 'b)) 'c))", True),
         ("(= (+ o 'a) 'a)", False),
+        ("(= (* 'a (+ 'b 'c)) (+ (* 'a 'c) (* 'a 'b)))", False),
         ("(= (neg (+ 'a 'b)) (+ (neg 'a) (neg 'b)))", False),
         ("(= (+ 'a (+ 'b 'c)) (+ 'b (+ 'a 'c)))", False),
         ("(= (+ 'c (* 'a 'b)) (+ (* 'b 'a) 'c))", False),
