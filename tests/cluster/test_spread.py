@@ -89,14 +89,14 @@ def test_files_and_goals_go_to_celery_and_outlive_a_worker(tmp_path):
 
     with closing(Cluster(tmp_path)) as cluster:
         cluster.redis()
-        worker, script = cluster.worker(), ROOT / "examples" / "problems" / "reverse.smt2"
+        worker, script = cluster.worker(), ROOT / "examples" / "problems" / "flatten.smt2"
         command = ["solve", endless, script, bad, "--json", "--timeout=2"]
         solver = cluster.start(*command, "--output", tmp_path / "out", kind=Teacher)
         worker.wait_for("began attempt")
         worker.pool()[0].kill()
         assert [row["status"] for row in rows(solver.finish())] == ["timeout", "proved", "error"]
         assert "endless.p again" in solver.output() and rows(solver.output())[1]["lemmas"]
-        [written] = (tmp_path / "out").rglob("reverse.p")
+        [written] = (tmp_path / "out").rglob("flatten.p")
         assert check_file(written)[0][-1] == ("goal", None)
 
         small = ["agent=mcts", "n_conjectures=4", "sources.model=false", "job.report=false"]

@@ -62,20 +62,22 @@ def test_it_resumes_exactly_and_ends_when_all_are_settled(aimed, problem, tmp_pa
     assert list(Run("iterations=9", directory=run, resume=True)) == []
 
 
-def test_a_sketch_is_no_proof(problem, tmp_path):
-    class Liar:
+def test_a_sketch_is_no_proof(tmp_path):
+    class Guess:
         def propose(self, context, count):
             seen.append([goal.text for goal in context.goals])
-            return ["(= (tally 'a 'b) 'a)"]
+            return ["(= (up 'a) z)"]
 
-    seen, goals = [], tmp_path / "goals.txt"
-    goals.write_text("counts. (= (tally 'a z) 'a)")
-    off = ["refutation.enabled=false", "sources.laws=false", "sources.subgoals=false"]
-    given = [f"theory.path={problem}", f"goals={goals}", "iterations=2"]
-    run = Run(*AIMED, *off, *given, sources=[Liar()], directory=tmp_path / "run")
+    seen, theory, goals = [], tmp_path / "up.p", tmp_path / "goals.txt"
+    # Nothing decides what this function gives.
+    theory.write_text(PROGRAM + "assumed function up : [nat -> nat] { (up 'a) = (up (s 'a)). }")
+    goals.write_text("ends. (= (up z) z)")
+    given = [f"theory.path={theory}", f"goals={goals}", "iterations=2", "sources.laws=false"]
+    run = Run(*AIMED, *given, sources=[Guess()], directory=tmp_path / "run")
     assert [each.metrics["goals"]["proved"] for each in run] == [0, 0]
-    assert seen[0] == ["[('a : nat) -> (= (tally 'a z) 'a)]"]
-    assert read(run.directory / "goals.json")[0]["sketch"] and "stuck at" in run.summary()
+    assert seen[0] == ["(= (up z) z)"]
+    assert read(run.directory / "goals.json")[0]["wanted"] == ["[('a : nat) -> (= (up 'a) z)]"]
+    assert "stuck at [('a : nat) -> (= (up 'a) z)]" in run.summary()
 
 
 def test_pinned_lemmas_and_a_rule_of_admission(tmp_path):
