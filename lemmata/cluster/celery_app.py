@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import redis
-from celery import Celery
 
 from lemmata.cluster.address import Address
 from lemmata.cluster.broker import QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.execution import Executor
 from lemmata.cluster.lease import Lease
+from lemmata.cluster.redis_app import RedisApp
 
 # Runs that share a worker take turns, and each has its own weights.
 _KEPT_AGENTS = 8
@@ -23,7 +23,7 @@ _PATIENCE_SECONDS = 120
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-app = Celery("lemmata", broker=Address.from_environment().url)
+app = RedisApp("lemmata")
 app.conf.update(
     accept_content=["json"],
     task_serializer="json",

@@ -9,9 +9,6 @@ import pytest
 from conftest import TINY_RUN, assert_same_run, program, read, same_sums, wait_until
 from servers import FAULTY, PASSWORD, Cluster
 
-from lemmata import InputError
-from lemmata.cluster.address import Address
-
 UNIFORM = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8"]
 slow = pytest.mark.slow
 
@@ -150,31 +147,6 @@ def test_tls(cluster):
     cluster.redis("--port", 0, "--tls-port", cluster.port, *files)
     cluster.url = cluster.url.replace("redis:", "rediss:")
     cluster.teacher(*UNIFORM).wait_for("certificate verify failed")
-    cluster.url += f"/1?ssl_ca_certs={certificate}"
+    cluster.url += f"/1?ssl_ca_certs={certificate}&ssl_cert_reqs=CERT_REQUIRED"
     cluster.worker()
     cluster.teacher(*UNIFORM).finish()
-
-
-@pytest.mark.parametrize(
-    ("written", "shown"),
-    [
-        ("", "localhost:6379"),
-        ("head", "head:6379"),
-        ("head:7", "head:7"),
-        ("redis://:pw@h/2", "h:6379"),
-    ],
-)
-def test_addresses(monkeypatch, written, shown):
-    monkeypatch.setenv("REDIS", written)
-    address = Address.from_environment()
-    assert address.shown == shown and "pw" not in repr(address)
-
-
-@pytest.mark.parametrize(
-    "written", ["http://h", "redis://:pw/x@h", "redis://:pw#x@h", ":pw", "h:pw"]
-)
-def test_a_bad_address_is_refused_without_showing_it(monkeypatch, written):
-    monkeypatch.setenv("REDIS", written)
-    with pytest.raises(InputError, match="REDIS must be") as refusal:
-        Address.from_environment()
-    assert "pw" not in str(refusal.value)

@@ -1,0 +1,105 @@
+"""REDIS as people write it, for redis-py and for kombu."""
+
+from contextlib import closing
+from urllib.parse import quote
+
+import pytest
+import redis
+from servers import PASSWORD, Cluster, free_port
+
+from lemmata import InputError
+from lemmata.cluster.address import Address
+from lemmata.cluster.redis_app import RedisApp
+
+AWKWARD = "left;mid[dle]&+: é@right"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with closing(Cluster(tmp_path)) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def address(monkeypatch):
+    def parse(written):
+        monkeypatch.setenv("REDIS", written)
+        return Address.from_environment()
+
+    return parse
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("", "localhost:6379"),
+        ("head", "head:6379"),
+        (" head:7\r\n", "head:7"),
+        ("REDIS://:pw@h/2", "h:6379"),
+        ("redis://me:pw;x@[::1]:7/", "[::1]:7"),
+        ("h?password=pw", "h:6379"),
+    ],
+)
+def test_only_the_host_and_the_port_are_shown(address, written, shown):
+    assert address(written).shown == shown and "pw" not in repr(address(written))
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        *((each, "REDIS must be") for each in ("http://h", ":pw", "h:pw", "h:70000", "pw@h")),
+        *((f"redis://:1@pw{mark}2@h", "percent-encoded") for mark in "/?#"),
+        ("h?password=1@pw", "percent-encoded"),
+        ("h?password=1&pw", "none of client_name, db"),
+        ("h?decode_responses=1", "none of"),
+        ("h?db=pw", "'db'"),
+        ("h?ssl_cert_reqs=none", "must begin with rediss://"),
+        ("rediss://h?ssl_cert_reqs=pw", "required, optional or none"),
+        ("rediss://:pw@h?ssl_ca_certs=absent.crt", "absent.crt, which does not exist"),
+    ],
+)
+def test_a_bad_address_is_refused_without_showing_it(address, written, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        address(written)
+    assert "pw" not in str(refusal.value)
+
+
+def test_both_libraries_reach_the_same_database(cluster, address):
+    cluster.redis()
+    with cluster.client() as client:
+        client.execute_command("ACL", "SETUSER", "me", "on", f">{AWKWARD}", "~*", "+@all")
+    place = f"127.0.0.1:{cluster.port}"
+    tuning = "socket_timeout=3&socket_keepalive=true&health_check_interval=9&protocol=2"
+    for written, database in [
+        (f"redis://me:{AWKWARD}@{place}/1", 1),
+        (f"redis://me:{quote(AWKWARD)}@{place}?db=2&{tuning}&client_name=a;b", 2),
+        (f"{place}/1?password={PASSWORD}&db=3", 3),
+    ]:
+        with address(written).connect() as ours, RedisApp().connection_for_read() as connection:
+            for client in (ours, connection.default_channel.client):
+                assert client.client_info()["db"] == database
+            assert "left" not in connection.as_uri() and "right" not in connection.as_uri()
+
+
+def test_a_server_that_repeats_the_password_is_not_quoted(cluster, address):
+    # As a Redis older than 6 does, which has no HELLO.
+    cluster.redis("--rename-command", "HELLO", "")
+    cluster.url += "?protocol=3"
+    with pytest.raises(redis.ResponseError, match=PASSWORD):
+        address(cluster.url).connect().ping()
+    with pytest.raises(InputError, match="unknown command") as refusal:
+        address(cluster.url).require_reachable()
+    assert PASSWORD not in str(refusal.value)
+
+
+@pytest.mark.slow
+def test_a_run_with_an_awkward_address_and_another_programs_celery_variables(cluster):
+    cluster.redis("--requirepass", AWKWARD)
+    cluster.url = f"redis://:{AWKWARD}@127.0.0.1:{cluster.port}?db=2&socket_timeout=9"
+    names = ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND")
+    others = {f"CELERY_{name}": f"redis://127.0.0.1:{free_port()}" for name in names}
+    worker = cluster.worker(**others)
+    run = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8", "job.report=false"]
+    said = cluster.teacher(*run, "evaluation.enabled=false", **others).finish() + worker.output()
+    assert "began attempt" in said and "results:     disabled" in said
+    assert "left;" not in said and ":left" not in said and "right" not in said
