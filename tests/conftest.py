@@ -42,6 +42,7 @@ TINY_RUN = [
     "agent.policy.batch_size=512",
     "agent.policy.precision=fp32",
     "agent.policy.train_threads=1",
+    "agent.policy.train_processes=1",
 ]
 # The same without a network, whose workers need not import torch.
 UNIFORM_RUN = [*TINY_RUN, "agent=mcts", "theory=nat-add", "evaluation.enabled=false"]

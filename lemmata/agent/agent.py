@@ -12,7 +12,7 @@ import torch
 
 from lemmata._peano import InputError
 from lemmata.agent import checkpoint
-from lemmata.agent.devices import best_precision, count_gpus
+from lemmata.agent.devices import best_device, best_precision, count_gpus, needing_room
 from lemmata.agent.inference import ChoiceScorer, StateJudge
 from lemmata.agent.network import Network
 from lemmata.agent.registry import UnknownNetwork, find_network
@@ -25,6 +25,14 @@ from lemmata.logic.theory import Theory
 def _stored_shape(shape: Shape) -> dict[str, int | str]:
     """Our own network goes without saying."""
     return {key: each for key, each in dataclasses.asdict(shape).items() if each != DEFAULT_NETWORK}
+
+
+def _build(theory: Theory, shape: Shape, seed: int) -> Network:
+    """On the CPU."""
+    # A user's network may draw weights from torch's own generator.
+    with torch.random.fork_rng(devices=[]), needing_room(torch.device("cpu"), "the network"):
+        torch.default_generator.manual_seed(seed)
+        return find_network(shape.network)(theory.engine, shape, seed)
 
 
 class Agent:
@@ -40,16 +48,14 @@ class Agent:
         self.trained_on: set[str] = set()
         # Whether it learned with big steps on offer. If not, its searches have none.
         self.big_steps = True
-        self.network = None if network is None else network.to("cuda" if count_gpus() else "cpu")
+        self.network = network
+        if network is not None:
+            with needing_room(device := best_device(), "the network"):
+                network.to(device)
 
     @classmethod
     def create(cls, theory: Theory, labels: Sequence[str], shape: Shape | None, seed: int) -> Self:
-        if shape is None:
-            return cls(theory, labels, None)
-        # A user's network may draw weights from torch's own generator.
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            return cls(theory, labels, find_network(shape.network)(theory.engine, shape, seed))
+        return cls(theory, labels, None if shape is None else _build(theory, shape, seed))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -67,17 +73,20 @@ class Agent:
         """The library's proofs are not checked."""
         stored = checkpoint.decode(content, name)
         try:
-            shape = None if stored["shape"] is None else Shape(**stored["shape"])
-            agent = cls.create(Theory.from_record(stored["theory"]), stored["labels"], shape, 0)
-            agent.lemmas = msgspec.convert(stored["library"], list[Lemma])
-            agent.trained_on = set(stored["trained_on"])
-            agent.big_steps = bool(stored.get("big_steps"))
-            if agent.network is not None:
-                agent.network.load_weights(stored["weights"])
+            theory, network = Theory.from_record(stored["theory"]), None
+            if stored["shape"] is not None:
+                network = _build(theory, Shape(**stored["shape"]), 0)
+                network.load_weights(stored["weights"])
+            lemmas = msgspec.convert(stored["library"], list[Lemma])
+            labels, trained_on = list(stored["labels"]), set(stored["trained_on"])
         except UnknownNetwork:
             raise
         except (KeyError, TypeError, RuntimeError, ValueError) as error:
             raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
+        # Only this touches the GPU, whose failures say nothing about the checkpoint.
+        agent = cls(theory, labels, network)
+        agent.lemmas, agent.trained_on = lemmas, trained_on
+        agent.big_steps = bool(stored.get("big_steps"))
         return agent
 
     def to_bytes(self) -> bytes:

@@ -13,6 +13,8 @@ from lemmata._peano import POINTER_SLOTS
 # Each group of sequences costs a call, so few are worth having.
 _GROUP_LIMITS = (12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _TOKENS_WORTH_GROUPING = 1024
+# CUDA's attention kernels fail on more than 65,535 sequences, and their gradients on fewer.
+_SEQUENCES_PER_GROUP = 16_384
 
 
 def to_device(array: NDArray[Any], device: torch.device) -> Tensor:
@@ -35,6 +37,7 @@ class Layout:
         ends = np.cumsum(lengths)
         is_small = len(lengths) * lengths.max() <= _TOKENS_WORTH_GROUPING
         groups = np.searchsorted(() if is_small else _GROUP_LIMITS, lengths)
+        groups += (len(_GROUP_LIMITS) + 1) * (np.arange(len(lengths)) // _SEQUENCES_PER_GROUP)
         shapes, spread, is_real = [], [], []
         for group in np.flatnonzero(np.bincount(groups)):
             length, end = lengths[groups == group, None], ends[groups == group, None]

@@ -9,6 +9,7 @@ from typing import Any, NotRequired, TypedDict, cast
 import torch
 
 from lemmata._peano import InputError
+from lemmata.agent.devices import is_out_of_memory
 from lemmata.logic.theory import TheoryRecord
 
 FORMAT = "lemmata-agent"
@@ -40,6 +41,8 @@ def decode(content: bytes, name: str) -> Checkpoint:
         with warnings.catch_warnings(action="ignore"):
             loaded: Any = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
     except Exception as error:  # torch raises many kinds, depending on where a file goes wrong
+        if is_out_of_memory(error):
+            raise MemoryError(f"this machine has no memory left to read {name}") from error
         raise InputError(
             f"{name} is no Lemmata checkpoint: it is damaged, another kind of file, "
             "or a pickled agent such as Minimo's"

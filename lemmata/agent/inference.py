@@ -10,7 +10,8 @@ import torch
 from numpy.typing import NDArray
 
 from lemmata._peano import Encoded, Engine, collate
-from lemmata.agent.batch import Batch, halves
+from lemmata.agent.batch import Batch, halves, to_device
+from lemmata.agent.devices import needing_room
 from lemmata.agent.network import Network, move_logprobs
 from lemmata.agent.transformer import PastTokens
 
@@ -28,9 +29,10 @@ def for_inference(network: Network, precision: str) -> Network:
     """Casting the weights once is much cheaper than autocast, which casts at every layer."""
     if precision == "fp32":
         return network
-    lowered = copy.deepcopy(network)
-    for part in (lowered.transformer, lowered.pointer_slots, lowered.rule):
-        part.bfloat16()
+    with needing_room(device_of(network), "the network"):
+        lowered = copy.deepcopy(network)
+        for part in (lowered.transformer, lowered.pointer_slots, lowered.rule):
+            part.bfloat16()
     return lowered
 
 
@@ -52,7 +54,7 @@ class StateJudge:
             free, _ = torch.cuda.mem_get_info(self._device)
             self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * network.shape.n_embd)
             self.engine_threads = _THREADS_FEEDING_A_GPU
-        with torch.inference_mode():
+        with torch.inference_mode(), needing_room(self._device, "the theory's rules"):
             self._rules = self._network.encode_rules(engine.encode_rules())
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
@@ -66,8 +68,9 @@ class StateJudge:
         tokens, can_halve = len(arrays["paths"]), len(arrays["lengths"]) > 1
         if tokens <= self._max_tokens or not can_halve:
             try:
-                return self._start(arrays)
-            except torch.OutOfMemoryError:
+                with needing_room(self._device, "a proof state"):
+                    return self._start(arrays)
+            except MemoryError:
                 if not can_halve:
                     raise
                 self._max_tokens = 0.75 * tokens
@@ -79,7 +82,8 @@ class StateJudge:
             outputs = self._network(Batch.of(arrays, self._device), self._rules)
             logits = outputs.move_logits.to("cpu", non_blocking=True)
             values = outputs.value_logits.sigmoid().to("cpu", non_blocking=True)
-        copied = torch.cuda.current_stream().record_event() if outputs.move_logits.is_cuda else None
+        is_gpu = self._device.type == "cuda"
+        copied = torch.cuda.current_stream(self._device).record_event() if is_gpu else None
 
         def wait() -> Judgement:
             if copied is not None:
@@ -114,13 +118,10 @@ class ChoiceScorer:
     ) -> NDArray[np.float32]:
         """`numbers` are the conjectures that go on, in rising order. May raise `MemoryError`."""
         device = device_of(self._network)
-        kept = torch.from_numpy(np.searchsorted(self._numbers, numbers)).to(device)
-        self._numbers = numbers
-        with torch.inference_mode():
-            new = torch.from_numpy(tokens).to(device)
-            try:
-                hidden = self._network.transformer.extend(new, kept, self._past)
-            except torch.OutOfMemoryError as error:
-                raise MemoryError(f"no room on {device} for {len(new)} conjectures") from error
+        kept, self._numbers = np.searchsorted(self._numbers, numbers), numbers
+        with torch.inference_mode(), needing_room(device, f"{len(tokens)} conjectures"):
+            hidden = self._network.transformer.extend(
+                to_device(tokens, device), to_device(kept, device), self._past
+            )
             logits: torch.Tensor = self._network.choice_head(hidden.float())
             return logits.cpu().numpy()

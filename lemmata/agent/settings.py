@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 DEFAULT_NETWORK = "transformer"
+MAX_TRAIN_PROCESSES = 64
 
 
 @dataclass(frozen=True)

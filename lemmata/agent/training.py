@@ -1,6 +1,8 @@
 """Training on a replay buffer of states and conjectures."""
 
 import io
+import math
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,14 +11,25 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lemmata._peano import Engine, collate
-from lemmata.agent.batch import Batch
-from lemmata.agent.examples import Example, Losses, mean_losses
+from lemmata._peano import Encoded, Engine, collate
+from lemmata.agent.batch import Batch, to_device
+from lemmata.agent.devices import needing_room
+from lemmata.agent.examples import Example, Losses
 from lemmata.agent.inference import device_of
 from lemmata.agent.network import Network, move_logprobs, with_rows
 
 _WARMUP_STEPS = 20
 _WEIGHT_DECAY = 0.05
+
+
+def _count_terms(examples: Sequence[Example]) -> list[int]:
+    """How many terms each of the losses is the mean of."""
+    conjectures = [sequence for sequence, value in examples if value is None]
+    return [
+        sum(sequence.target is not None for sequence, _ in examples),
+        len(examples) - len(conjectures),
+        len(collate(conjectures)["choices"]),
+    ]
 
 
 class Trainer:
@@ -32,7 +45,7 @@ class Trainer:
     ) -> None:
         self._network, self._precision = network, precision
         self._lr, self._batch_tokens = lr, batch_tokens
-        self._rules = dict(engine.encode_rules())
+        self._rules: dict[int, Encoded] = dict(engine.encode_rules())
         self._optimiser = torch.optim.AdamW(
             network.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -47,7 +60,8 @@ class Trainer:
 
     def restore_optimiser(self, content: bytes) -> None:
         stored = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
-        self._optimiser.load_state_dict(stored)
+        with needing_room(device_of(self._network), "the optimiser"):
+            self._optimiser.load_state_dict(stored)
         traits = self._network.traits.weight
         moments = self._optimiser.state.get(traits, {})
         moments |= {k: with_rows(v, len(traits)) for k, v in moments.items() if v.dim() == 2}
@@ -60,14 +74,25 @@ class Trainer:
         """Adds to the replay buffer, which forgets its oldest examples."""
         self._replay.extend(examples)
 
-    def train(self, steps: int, seed: int) -> Iterator[Losses]:
-        """Takes a step each time it is advanced; none if nothing is remembered."""
+    def train(self, steps: int, seed: int, deadline: float = math.inf) -> Iterator[Losses]:
+        """Takes a step each time it is advanced; none if nothing is remembered.
+
+        The last is the first to end after `deadline`, on the clock of `time.monotonic`.
+        """
         for step, examples in zip(range(steps), self._batches(seed), strict=False):
             # Each round warms up and cools down, so that search always gets settled weights.
             scale = min((step + 1) / _WARMUP_STEPS, 1.0, 0.1 + 2 * (1 - step / steps))
             for group in self._optimiser.param_groups:
                 group["lr"] = self._lr * scale
             yield self._step(examples)
+            if self._is_past(deadline):
+                return
+
+    def close(self) -> None:
+        """Ends any processes that it has started."""
+
+    def _is_past(self, deadline: float) -> bool:
+        return time.monotonic() > deadline
 
     def _batches(self, seed: int) -> Iterator[list[Example]]:
         examples, random = list(self._replay), np.random.default_rng(seed)
@@ -84,25 +109,42 @@ class Trainer:
                 yield batch
 
     def _step(self, examples: Sequence[Example]) -> Losses:
+        terms = _count_terms(examples)
+        losses = self._find_gradients(examples, terms)
+        with needing_room(losses.device, "the optimiser"):
+            torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
+            self._optimiser.step()
+        self._network.steps_trained += 1
+        # Reading them waits for a GPU, so it is done once a step.
+        return Losses(
+            *(loss if n else None for loss, n in zip(losses.tolist(), terms, strict=True))
+        )
+
+    def _find_gradients(self, examples: Sequence[Example], terms: list[int]) -> Tensor:
+        """Gives what these examples add to the losses of a batch that has so many `terms`."""
+        device = device_of(self._network)
         while True:
             self._optimiser.zero_grad()
             try:
-                parts = [self._accumulate(examples[n :: self._parts]) for n in range(self._parts)]
-                break
-            except torch.OutOfMemoryError:
+                with needing_room(device, "training on one example"):
+                    losses = torch.zeros(len(terms), device=device)
+                    for start in range(min(self._parts, len(examples))):
+                        losses += self._accumulate(examples[start :: self._parts], terms)
+                    return losses
+            except MemoryError:
                 if self._parts >= len(examples):
                     raise
                 self._parts *= 2
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
-        self._optimiser.step()
-        self._network.steps_trained += 1
-        return mean_losses(parts)
 
-    def _accumulate(self, examples: Sequence[Example]) -> Losses:
-        losses = self._losses(examples) if examples else [None] * len(Losses._fields)
-        if present := [loss for loss in losses if loss is not None]:
-            torch.autograd.backward(torch.stack(present).sum() / self._parts)
-        return Losses(*(None if loss is None else loss.item() for loss in losses))
+    def _accumulate(self, part: Sequence[Example], terms: list[int]) -> Tensor:
+        nothing = torch.zeros((), device=device_of(self._network))
+        means = zip(self._losses(part), _count_terms(part), terms, strict=True)
+        losses = torch.stack(
+            [nothing if mean is None else mean * (own / whole) for mean, own, whole in means]
+        )
+        if losses.requires_grad:
+            torch.autograd.backward(losses.sum())
+        return losses.detach()
 
     def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:
         """In the order of the fields of `Losses`."""
@@ -125,10 +167,13 @@ class Trainer:
 
         policy = value_loss = conjecture = None
         if targets:
-            policy = -move_logprobs(outputs.move_logits, batch.move_counts)[targets].mean()
+            logprobs = move_logprobs(outputs.move_logits, batch.move_counts)
+            policy = -logprobs[to_device(np.array(targets), device)].mean()
         if states:
-            wanted = torch.tensor(values, device=device)
-            value_loss = F.binary_cross_entropy_with_logits(outputs.value_logits[states], wanted)
+            value_loss = F.binary_cross_entropy_with_logits(
+                outputs.value_logits[to_device(np.array(states), device)],
+                to_device(np.array(values, np.float32), device),
+            )
         if len(batch.choices):
             conjecture = F.cross_entropy(outputs.choice_logits, batch.choices)
         return [policy, value_loss, conjecture]

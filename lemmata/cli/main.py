@@ -14,6 +14,7 @@ from lemmata.loop.blame import is_from_plugin
 _COMMANDS = {
     "bootstrap": "run the conjecture-prove loop, configured by Hydra overrides",
     "worker": "run a Celery worker for distributed runs",
+    "device": "check this machine's GPU against its CPU, and time it",
     "solve": "prove a problem's goals, inventing the lemmas that they need",
     "discover": "print the laws that it finds and proves about a file's functions",
     "prove": "search for proofs, with no training",
@@ -42,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
-    except (InputError, EngineError, OSError) as error:
+    except (InputError, EngineError, OSError, MemoryError) as error:
         if is_from_plugin(error):
             raise
         return _explain(error)
@@ -56,6 +57,8 @@ def _explain(error: Exception) -> int:
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"error: {place}{error.strerror or error}", _FAILED)
+    if isinstance(error, MemoryError):
+        return _fail(f"error: {str(error) or 'out of memory'}", _FAILED)
     return _fail(f"error: {error}", _BAD_INPUT if isinstance(error, InputError) else _FAILED)
 
 

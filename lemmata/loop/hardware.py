@@ -19,6 +19,7 @@ def settle_hardware(config: Config) -> int:
     policy.train_threads = policy.train_threads or min(count_cores(), _MAX_DEFAULT_THREADS)
     use_threads(policy.train_threads)
     gpus = 0 if policy.shape() is None else count_gpus()
+    policy.train_processes = policy.train_processes or max(gpus, 1)
     config.task_size = config.task_size or (GPU_TASK_SIZE if gpus else DEFAULT_TASK_SIZE)
     config.lanes = config.lanes or (GPU_LANES if gpus else 1)
     return gpus

@@ -60,6 +60,7 @@ def launch(
         )
         tracker = stack.enter_context(Tracker(config, directory))
         keeper = Keeper(job, prepared.inputs, users, directory, transport)
+        stack.callback(keeper.state.learner.close)
         yield Supervisor(keeper, directory, tracker, started)
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from lemmata.agent.agent import Agent
 from lemmata.agent.examples import unpack
-from lemmata.agent.training import Trainer
+from lemmata.agent.parallel import make_trainer
 from lemmata.cluster.task import Weights
 from lemmata.library.admission import Library
 from lemmata.logic.lemmas import numbered, usable_in
@@ -24,9 +24,10 @@ class Learner:
         self.trainer = None
         agent.big_steps = config.agent.search.big_steps
         if agent.network is not None and config.learns():
-            self.trainer = Trainer(
-                agent.network,
+            self.trainer = make_trainer(
+                agent,
                 agent.theory.with_lemmas(numbered(agent.lemmas)).engine,
+                processes=policy.train_processes or 1,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,
@@ -63,6 +64,10 @@ class Learner:
         self.rules = self.library.rules()
         if self.trainer is not None:
             self.trainer.learn_rules(self.rules.engine)
+
+    def close(self) -> None:
+        if self.trainer is not None:
+            self.trainer.close()
 
     def optimiser_bytes(self) -> bytes:
         return b"" if self.trainer is None else self.trainer.optimiser_bytes()

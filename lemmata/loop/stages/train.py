@@ -1,7 +1,5 @@
 """Training the network, and handing the new agent to the searches that follow."""
 
-import time
-
 from lemmata.loop.records import Admitted, Trained
 from lemmata.loop.state import State
 from lemmata.run.monitoring import display
@@ -14,10 +12,8 @@ def train(state: State, admitted: Admitted, deadline: float) -> Trained:
         state.memory.replay(admitted.number, len(admitted.examples), policy.replay_size)
         seed = state.config.phase_seed(admitted.number, "train")
         with display.bar("training", policy.train_iterations) as bar:
-            for step in trainer.train(policy.train_iterations, seed):
+            for step in trainer.train(policy.train_iterations, seed, deadline):
                 losses.append(step)
                 bar.update()
-                if time.monotonic() > deadline:
-                    break
     state.learner.publish()
     return Trained(**vars(admitted), losses=losses)

@@ -21,7 +21,10 @@ from lemmata.run.storage.directory import CONFIG_FILE, OVERRIDES_FILE, holds_a_r
 # What choosing an option of each group says about a resumed run.
 _KEY_OF_GROUP = {"theory": "theory.name", "agent": "agent.policy.type"}
 # What a run did whose stored config lacks the key, where the default is now another.
-_BEFORE_THE_KEY: dict[str, Any] = {"agent.search.big_steps": False}
+_BEFORE_THE_KEY: dict[str, Any] = {
+    "agent.search.big_steps": False,
+    "agent.policy.train_processes": 1,
+}
 
 
 @dataclass

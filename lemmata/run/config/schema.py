@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
-from lemmata.agent.settings import DEFAULT_NETWORK, Shape
+from lemmata.agent.settings import DEFAULT_NETWORK, MAX_TRAIN_PROCESSES, Shape
 from lemmata.library.settings import LibrarySettings
 from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.posing.sampling import MAX_TOKENS
@@ -61,9 +61,10 @@ class PolicyConfig:
     # In tokens.
     batch_size: PositiveCount = 3072
     replay_size: PositiveCount = 50_000
-    # Results depend on these two, so a run settles them at its start and stores them.
+    # Results depend on these three, so a run settles them at its start and stores them.
     precision: Annotated[str, _one_of("fp32", "bf16")] | None = None
     train_threads: Processes | None = None
+    train_processes: Annotated[int, Meta(ge=1, le=MAX_TRAIN_PROCESSES)] | None = None
 
     def shape(self) -> Shape | None:
         if self.type != "LM":
