@@ -1,9 +1,11 @@
 //! How every call enters the engine: without the GIL, on a large stack, and with no way to panic out.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use corosensei::stack::DefaultStack;
 use peano_search::STACK_BYTES;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -31,15 +33,32 @@ pub fn engine_error(error: impl Display) -> PyErr {
 
 pub fn enter<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
     py.detach(|| {
-        stacker::grow(STACK_BYTES, || catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(
-            |panic| {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let reason =
-                    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
-                Err(engine_error(format!("internal error in the engine: {reason}")))
-            },
-        )
+        on_large_stack(|| catch_unwind(AssertUnwindSafe(work)))?.unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let reason =
+                text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+            Err(engine_error(format!("internal error in the engine: {reason}")))
+        })
     })
+}
+
+/// Mapping a stack costs as much as a small call, so each thread keeps its last one. A signal
+/// handler that enters the engine in the middle of a call finds none, and maps its own.
+fn on_large_stack<T>(work: impl FnOnce() -> T) -> PyResult<T> {
+    /// Only a longer call can have touched much of the stack. Unmapping gives those pages back.
+    const SHORT_CALL: Duration = Duration::from_millis(10);
+    thread_local!(static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) });
+
+    let mut stack = SPARE
+        .take()
+        .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
+        .map_err(|error| engine_error(format!("no room for the engine's stack: {error}")))?;
+    let started = Instant::now();
+    let result = corosensei::on_stack(&mut stack, work);
+    if started.elapsed() < SHORT_CALL {
+        SPARE.set(Some(stack));
+    }
+    Ok(result)
 }
 
 /// `work` on each item, within `enter`. Python's signal handlers run in between, and may end it.
