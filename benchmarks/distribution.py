@@ -4,32 +4,20 @@ Starts its own Redis and workers on loopback. Give the names of some parts to ru
 """
 
 import contextlib
-import itertools
 import os
-import queue
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
-import msgspec
 import psutil
 from measuring import run_measured
 
-from lemmata.cluster.address import Address
 from lemmata.cluster.cores import count_cores
-from lemmata.cluster.delivery import Delivery
-from lemmata.cluster.journal import Journal
-from lemmata.cluster.task import Reply, make_tasks
-from lemmata.logic.theory import Theory
-from lemmata.posing.sampling import new_conjectures
-from lemmata.prover.settings import DEFAULT_TASK_SIZE, SearchSettings
 
 LEMMATA = [sys.executable, "-m", "lemmata"]
 RUN = ["theory=nat-mul", "evaluation.enabled=false", "agent.search.big_steps=false"]
@@ -98,45 +86,6 @@ def restart(folder: Path) -> str:
             return f"a killed worker's task began again after {time.monotonic() - killed:.1f} s"
 
 
-def intake(folder: Path) -> str:
-    """Simulated workers answer at once with stored results, through the real queue."""
-    from lemmata.cluster import broker
-    from lemmata.cluster.celery_app import app
-    from lemmata.cluster.remote import RedisTransport
-
-    theory, address = Theory.load("nat-mul"), Address.from_environment()
-    statements = list(new_conjectures(theory, None, 400, seed=0))
-    tasks = make_tasks(theory, statements, SearchSettings(big_steps=False), None, DEFAULT_TASK_SIZE)
-    stored = {msgspec.json.encode(t): msgspec.json.encode(Reply(t.run(None))) for t in tasks}
-    client = address.connect()
-    client.set(f"{broker.WORKERS}:all", msgspec.json.encode(broker.Presence(broker.VERSION, 32)))
-    client.sadd(broker.WORKERS, "all")
-
-    def answer() -> None:
-        with app.connection() as connection, contextlib.suppress(queue.Empty):
-            messages = connection.SimpleQueue(broker.QUEUE, no_ack=True)
-            while True:
-                (run, attempt, _), *_ = messages.get(timeout=2).payload
-                keys = broker.Keys(run)
-                reply = stored[cast(bytes, client.getdel(keys.task(attempt)))]
-                broker.append(client, keys.answers, attempt.encode() + b" " + reply)
-
-    simulator = threading.Thread(target=answer)
-    with contextlib.closing(RedisTransport(address, print)) as transport:
-        simulator.start()
-        started = time.monotonic()
-        delivery = Delivery(
-            transport, theory, None, warn=print, journal=Journal(folder / "journal")
-        )
-        results = list(itertools.chain.from_iterable(delivery.run(tasks * 20)))
-        seconds = time.monotonic() - started
-    simulator.join()
-    client.delete(f"{broker.WORKERS}:all")
-    assert not any(result.error for result in results)
-    expansions = sum(result.expansions for result in results) / seconds
-    return f"{len(results) / seconds:,.0f} results a second, of {expansions:,.0f} expansions in all"
-
-
 def memory(folder: Path) -> str:
     run = [*RUN, "iterations=51", "agent.max_mcts_nodes=50", "agent.policy.train_iterations=10"]
     run += ["n_conjectures=100", "agent.policy.replay_size=5000", f"hydra.run.dir={folder}/run"]
@@ -154,7 +103,7 @@ def memory(folder: Path) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (overhead, restart, intake, memory)}
+    parts = {part.__name__: part for part in (overhead, restart, memory)}
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = str(probe.getsockname()[1])

@@ -22,6 +22,7 @@ from measuring import print_table, run_measured
 from lemmata.agent.agent import Agent
 from lemmata.agent.devices import best_precision, use_threads
 from lemmata.agent.settings import Shape
+from lemmata.cluster.courier import Courier
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.local import LocalTransport
 from lemmata.cluster.task import Weights, make_tasks
@@ -100,16 +101,16 @@ def two_cores(theory: Theory, _options: argparse.Namespace) -> Column:
     statements = rates.false_statements(theory, DEFAULT_TASK_SIZE)
     [task] = make_tasks(theory, statements, rates.PLAIN, weights, DEFAULT_TASK_SIZE)
 
-    def tasks_a_second(transport: LocalTransport, count: int) -> float:
+    def tasks_a_second(courier: Courier, count: int) -> float:
         started = time.monotonic()
-        list(Delivery(transport, theory, weights, warn=print).run([task] * count))
+        list(Delivery(courier, theory, weights, [task] * count))
         return count / (time.monotonic() - started)
 
     speeds = []
     for workers in (1, 2):
-        with closing(LocalTransport(workers)) as transport:
-            tasks_a_second(transport, workers)
-            speeds.append(tasks_a_second(transport, 2 * workers))
+        with closing(Courier(LocalTransport(workers), print)) as courier:
+            tasks_a_second(courier, workers)
+            speeds.append(tasks_a_second(courier, 2 * workers))
     with tempfile.TemporaryDirectory() as folder:
         run = [f"theory={theory.name}", "iterations=5", f"hydra.run.dir={folder}"]
         whole = run_measured("bootstrap", *run, *_FULL_SEARCHES, rates.SMALL_STEPS)

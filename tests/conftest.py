@@ -44,7 +44,9 @@ TINY_RUN = [
     "agent.policy.train_threads=1",
     "agent.policy.train_processes=1",
 ]
-# The same without a network, whose workers need not import torch.
+# Long enough for an iteration to be posed while another is out.
+LAGGED_RUN = [*TINY_RUN, "lag=1", "iterations=3", "n_conjectures=16", "evaluation.every=2"]
+# A tiny run without a network, whose workers need not import torch.
 UNIFORM_RUN = [*TINY_RUN, "agent=mcts", "theory=nat-add", "evaluation.enabled=false"]
 same_sums = pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums have no fixed order")
 
@@ -97,9 +99,11 @@ def wait_until(condition, seconds=120):
 
 def assert_same_run(run, reference):
     """Equal but for timings."""
-    for name in ("outcomes_1.json", "examples_1.json", "log.jsonl", "library.p", "2.pt"):
+    last = read(reference / "metrics.jsonl")[-1]["iteration"]
+    numbered = (f"outcomes_{last}.json", f"examples_{last}.json", f"{last + 1}.pt")
+    for name in ("log.jsonl", "library.p", *numbered):
         assert (run / name).read_bytes() == (reference / name).read_bytes(), name
-    untimed = {"seconds": None, "elapsed": None}
+    untimed = {"seconds": None, "busy": None, "elapsed": None}
     ours, theirs = ([row | untimed for row in read(r / "metrics.jsonl")] for r in (run, reference))
     assert ours == theirs
 
@@ -131,6 +135,14 @@ def finished_run(tmp_path_factory):
     """A tiny run on propositional logic: its directory, and what it printed."""
     run_dir = tmp_path_factory.mktemp("runs") / "run"
     return run_dir, bootstrap(run_dir, "job.report=true", command=cold_lemmata)
+
+
+@pytest.fixture(scope="session")
+def lagged_run(tmp_path_factory):
+    """The directory of an undisturbed run with `lag=1` on one local process."""
+    run_dir = tmp_path_factory.mktemp("runs") / "lagged"
+    bootstrap(run_dir, *LAGGED_RUN)
+    return run_dir
 
 
 @pytest.hookimpl(wrapper=True)

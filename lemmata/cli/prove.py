@@ -114,6 +114,7 @@ def _search(
     imports: Sequence[str],
 ) -> Generator[SearchResult]:
     # A problem file needs none of these, and importing them takes longer than an easy proof.
+    from lemmata.cluster.courier import Courier
     from lemmata.cluster.delivery import Delivery
     from lemmata.cluster.local import LocalTransport, default_workers
     from lemmata.cluster.task import Weights, make_tasks
@@ -124,7 +125,7 @@ def _search(
     if len(tasks) == 1:
         yield from tasks[0].run(agent)
         return
-    with closing(LocalTransport(default_workers(gpus), imports)) as workers:
-        warn = partial(print, "warning:", file=sys.stderr)
-        for results in Delivery(workers, theory, weights, warn=warn).run(tasks):
+    warn = partial(print, "warning:", file=sys.stderr)
+    with closing(Courier(LocalTransport(default_workers(gpus), imports), warn)) as courier:
+        for results in Delivery(courier, theory, weights, tasks):
             yield from results

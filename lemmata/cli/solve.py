@@ -124,6 +124,7 @@ def _on_workers(
     stack: ExitStack, files: Sequence[str], theory: Theory | None, terms: Terms, is_alone: bool
 ) -> Callable[[str], Solved]:
     """What it gives is to be called with each of `files` in turn."""
+    from lemmata.cluster.courier import Courier
     from lemmata.cluster.spread import Spread
 
     def read(file: str) -> tuple[Theory, Sequence[NamedStatement]]:
@@ -137,8 +138,8 @@ def _on_workers(
 
     if is_alone:
         read(files[0])
-    transport = stack.enter_context(closing(connect(warn)))
-    results = Spread(transport, files, read, terms, warn).results()
+    courier = stack.enter_context(closing(Courier(connect(warn), warn)))
+    results = Spread(courier, files, read, terms).results()
     return lambda _: next(results)
 
 

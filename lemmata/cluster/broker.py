@@ -7,17 +7,19 @@ import msgspec
 import redis
 
 # Raise this with any change to the messages, or to what a task's result is.
-_PROTOCOL = 4
+_PROTOCOL = 5
 VERSION = f"{version('lemmata')}+{_PROTOCOL}"
 # Each version has its own queue, so a worker never takes a task that it would misread.
 QUEUE = f"lemmata-{VERSION}"
 TASK_NAME = "lemmata.search"
 
-# The names of the workers, each of which has a key under this one.
+# The names of the workers.
 WORKERS = "lemmata:workers"
 LEASE_SECONDS = 6
 # All keys of a run end this long after its teacher last renewed them.
 EXPIRY_SECONDS = 3600
+# Among a run's answers, this stands in place of a name before the news that an attempt has begun.
+BEGAN = b"began"
 
 
 class Presence(msgspec.Struct):
@@ -26,6 +28,17 @@ class Presence(msgspec.Struct):
     version: str
     slots: int = 0
     attempts: list[str] = []
+    # It is subscribed to the channel that is named like this record, for as long as it lives.
+    listens: bool = False
+
+
+def presence_key(worker: str) -> str:
+    return f"{WORKERS}:{worker}"
+
+
+def dismissal_key(worker: str) -> str:
+    """While it exists, the worker takes nothing from the shared queue."""
+    return f"lemmata:dismissed:{worker}"
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,21 @@ import functools
 import hashlib
 import logging
 import math
+import os
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import msgspec
 import redis
 
 from lemmata.cluster.address import Address
-from lemmata.cluster.broker import QUEUE, TASK_NAME, Keys, append
+from lemmata.cluster.broker import BEGAN, QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.execution import Executor
-from lemmata.cluster.lease import Lease
+from lemmata.cluster.lease import Lease, is_pool_process, worker_name
 from lemmata.cluster.redis_app import RedisApp
+from lemmata.cluster.task import Receipt
+from lemmata.cluster.transport import Began
 
 # Runs that share a worker take turns, and each has its own weights.
 _KEPT_AGENTS = 8
@@ -64,13 +68,20 @@ def search(run: str, attempt: str, deadline: float | None) -> None:
     def fetch(digest: str) -> bytes | None:
         return _persistently(lambda: _read_weights(keys.weights(digest), digest))
 
+    def tell(subject: bytes, news: bytes) -> None:
+        _persistently(lambda: append(_client(), keys.answers, subject + b" " + news))
+
     message, _, (seconds, microseconds) = _persistently(claim)
     if message is None:
         return
+    now = seconds + microseconds / 1e6
+    tell(BEGAN, msgspec.json.encode(Began(attempt, worker_name(), now)))
     _log.info("began attempt %s", attempt)
-    seconds_left = math.inf if deadline is None else deadline - seconds - microseconds / 1e6
-    answer = attempt.encode() + b" " + _executor.execute(message, fetch, seconds_left)
-    _persistently(lambda: append(_client(), keys.answers, answer))
+    reply = _executor.execute(message, fetch, math.inf if deadline is None else deadline - now)
+    tell(attempt.encode(), reply)
+    if _executor.has_failed and is_pool_process():
+        _log.error("this process ends, and another takes its place: %s", Receipt.of(reply).failure)
+        os._exit(1)
 
 
 @functools.cache

@@ -7,13 +7,14 @@ import msgspec
 import redis
 
 from lemmata.cluster.address import Address
-from lemmata.cluster.broker import VERSION, WORKERS, Presence
+from lemmata.cluster.broker import VERSION, WORKERS, Presence, dismissal_key, presence_key
 
 
 @dataclass
 class Census:
-    # Processes of workers of this version.
-    slots: int = 0
+    # The processes of each worker of this version that is not dismissed.
+    workers: dict[str, int] = field(default_factory=dict)
+    dismissed: set[str] = field(default_factory=set)
     leased: set[str] = field(default_factory=set)
     # The version of each worker that has another.
     strangers: dict[str, str] = field(default_factory=dict)
@@ -22,19 +23,40 @@ class Census:
     def take(cls, client: redis.Redis) -> Self:
         census = cls()
         names = sorted(name.decode() for name in cast(set[bytes], client.smembers(WORKERS)))
-        records = client.mget([f"{WORKERS}:{name}" for name in names]) if names else []
-        for name, record in zip(names, cast(list[bytes | None], records), strict=True):
+        if not names:
+            return census
+        pipeline = client.pipeline(transaction=False)
+        pipeline.mget(map(presence_key, names))
+        pipeline.mget(map(dismissal_key, names))
+        pipeline.pubsub_numsub(*map(presence_key, names))
+        records, dismissals, listeners = pipeline.execute(raise_on_error=False)
+        if isinstance(records, Exception):
+            raise records
+        # An account may be barred from channels. Its workers' deaths show when their leases end.
+        counts = [] if isinstance(listeners, Exception) else listeners
+        hung_up = {channel.decode() for channel, count in counts if not count}
+        for name, record, dismissal in zip(names, records, dismissals, strict=True):
             try:
                 presence = msgspec.json.decode(record or b"", type=Presence)
             except msgspec.DecodeError:
                 client.srem(WORKERS, name)
                 continue
-            if presence.version == VERSION:
-                census.slots += presence.slots
-                census.leased.update(presence.attempts)
-            else:
-                census.strangers[name] = presence.version
+            if not (presence.listens and presence_key(name) in hung_up):
+                census._add(name, presence, is_dismissed=dismissal is not None)
         return census
+
+    def _add(self, name: str, presence: Presence, is_dismissed: bool) -> None:
+        if presence.version != VERSION:
+            self.strangers[name] = presence.version
+            return
+        self.leased.update(presence.attempts)
+        if is_dismissed:
+            self.dismissed.add(name)
+        else:
+            self.workers[name] = presence.slots
+
+    def has(self, worker: str) -> bool:
+        return worker in self.workers or worker in self.dismissed
 
     def complaint(self, address: Address) -> str | None:
         parts = []
@@ -45,7 +67,12 @@ class Census:
                 f"the worker {name}{others} cannot be used: it runs the incompatible version "
                 f"{version} of Lemmata. Restart it with {VERSION}"
             )
-        if not self.slots:
+        if self.dismissed and not self.workers:
+            parts.append(
+                f"the only workers left kept failing: {', '.join(sorted(self.dismissed))}. "
+                "Waiting until they may try again; their logs say what failed"
+            )
+        elif not self.workers:
             parts.append(
                 f"no worker is connected to Redis at {address.shown}. Waiting for one; start it "
                 "with `lemmata worker`, or `celery -A worker.app worker`, and the same REDIS"

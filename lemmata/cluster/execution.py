@@ -10,25 +10,29 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from lemmata.cluster.solving import SOLVE, SolveReply, SolveTask
-from lemmata.cluster.task import Reply, Task
+from lemmata.cluster.sampling import SampleTask
+from lemmata.cluster.solving import SolveTask
+from lemmata.cluster.survey import SurveyTask
+from lemmata.cluster.task import Receipt, Reply, Task
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
+_TaggedTask = SampleTask | SolveTask | SurveyTask
 _log = logging.getLogger(__name__)
 
 
 class _Kind(msgspec.Struct):
     """A search's task names no kind, since journals know it by the hash of its message."""
 
-    type: str = "search"
+    type: str | None = None
 
 
-def _decode(message: bytes) -> Task | SolveTask:
-    if msgspec.json.decode(message, type=_Kind).type == SOLVE:
-        return msgspec.json.decode(message, type=SolveTask)
-    return msgspec.json.decode(message, type=Task)
+def _decode(message: bytes) -> Task | _TaggedTask:
+    if msgspec.json.decode(message, type=_Kind).type is None:
+        return msgspec.json.decode(message, type=Task)
+    tagged: _TaggedTask = msgspec.json.decode(message, type=_TaggedTask)
+    return tagged
 
 
 class Executor:
@@ -37,24 +41,23 @@ class Executor:
     def __init__(self, kept_agents: int, gpu: int = 0) -> None:
         self._kept_agents, self._gpu = kept_agents, gpu
         self._agents: dict[str, Agent] = {}
+        # The process is then to be replaced: after a CUDA error, for one, every later call fails.
+        self.has_failed = False
 
     def execute(
         self, message: bytes, fetch: Callable[[str], bytes | None], seconds_left: float = math.inf
     ) -> bytes:
         """Takes a task to its reply, both as JSON. `fetch` gives the weights with a digest."""
-        deadline = time.monotonic() + seconds_left
-        reply: Reply | SolveReply
+        began, reply = time.monotonic(), Receipt(lacks_weights=True)
         try:
-            task, agent = _decode(message), None
-            if task.weights is not None and (agent := self._agent(task.weights, fetch)) is None:
-                reply = Reply(lacks_weights=True)
-            elif isinstance(task, SolveTask):
-                reply = task.run(agent)
-            else:
-                reply = Reply(task.run(agent, deadline - time.monotonic()))
+            task = _decode(message)
+            agent = None if task.weights is None else self._agent(task.weights, fetch)
+            if task.weights is None or agent is not None:
+                left = began + seconds_left - time.monotonic()
+                reply = Reply(task.run(agent, left)) if isinstance(task, Task) else task.run(agent)
         except Exception as error:  # reported with the task, so that the worker goes on
-            reply = Reply(failure=f"{type(error).__name__}: {error}")
-        return msgspec.json.encode(reply)
+            self.has_failed, reply = True, Receipt(failure=f"{type(error).__name__}: {error}")
+        return msgspec.json.encode(msgspec.structs.replace(reply, seconds=time.monotonic() - began))
 
     def _agent(self, digest: str, fetch: Callable[[str], bytes | None]) -> Agent | None:
         agent = self._agents.pop(digest, None)

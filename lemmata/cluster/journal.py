@@ -1,6 +1,7 @@
 """A durable record of finished tasks, so that a resumed run repeats none of them."""
 
 import os
+import threading
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,7 @@ class Journal:
     """One line of JSON a task, under the hash of its message. A damaged line is a task not done."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._lock = path, threading.Lock()
         self._earlier: dict[str, list[SearchResult]] = {}
         for line in path.read_bytes().splitlines() if path.exists() else []:
             try:
@@ -33,7 +34,7 @@ class Journal:
 
     def record(self, task: Task, results: list[SearchResult]) -> None:
         try:
-            with self._path.open("ab") as file:
+            with self._lock, self._path.open("ab") as file:
                 # The line break comes first, so that a torn line before it spoils only itself.
                 file.write(b"\n" + msgspec.json.encode(_Entry(task.digest(), results)))
                 file.flush()

@@ -1,6 +1,7 @@
 """A Celery worker's lease. Its parent process renews it, since a child may be in native code."""
 
 import contextlib
+import logging
 import os
 import threading
 import time
@@ -13,32 +14,87 @@ from celery import bootsteps
 from celery.worker import state
 
 from lemmata.cluster.address import Address
-from lemmata.cluster.broker import LEASE_SECONDS, VERSION, WORKERS, Presence
+from lemmata.cluster.broker import (
+    LEASE_SECONDS,
+    QUEUE,
+    VERSION,
+    WORKERS,
+    Presence,
+    dismissal_key,
+    presence_key,
+)
+from lemmata.cluster.queues import queue_for
 
-_RENEWAL_SECONDS = 1.0
+# The processes of a worker's pool find its name in their environment.
+_NAME = "LEMMATA_WORKER"
+_RENEWAL_SECONDS = 0.5
+_log = logging.getLogger(__name__)
+
+
+def worker_name() -> str:
+    return os.environ[_NAME]
+
+
+def is_pool_process() -> bool:
+    """False under `--pool solo` or `threads`, where the worker runs its tasks itself."""
+    return not worker_name().endswith(f"/{os.getpid()}")
 
 
 class Lease(bootsteps.StartStopStep):
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
+        self._worker, self._name = parent, f"{parent.hostname}/{os.getpid()}"
+        self._is_dismissed = False
+        os.environ[_NAME] = self._name
+        parent.app.amqp.queues.select_add(queue_for(self._name))
+
     def start(self, parent: Any) -> None:
-        name = f"{parent.hostname}/{os.getpid()}"
-        threading.Thread(target=self._renew, args=(name, parent), daemon=True).start()
+        threading.Thread(target=self._keep, daemon=True).start()
 
     def stop(self, parent: Any) -> None:
         """The lease must outlast a warm shutdown's last tasks, so it ends with the process."""
 
-    def _renew(self, name: str, worker: Any) -> None:
+    def _keep(self) -> None:
         client = Address.from_environment().connect()
         while True:
-            # The main thread may change the set while it is read; the next round will do.
-            with contextlib.suppress(redis.RedisError, RuntimeError):
-                held = [request.id for request in state.reserved_requests if _runs(request)]
-                presence = msgspec.json.encode(Presence(VERSION, worker.concurrency, held))
-                pipeline = client.pipeline()
-                pipeline.set(f"{WORKERS}:{name}", presence, ex=LEASE_SECONDS)
-                pipeline.sadd(WORKERS, name)
-                pipeline.expire(WORKERS, LEASE_SECONDS)
-                pipeline.execute()
+            with contextlib.suppress(redis.RedisError), client.pubsub() as line:
+                listens = self._subscribe(line)
+                while True:
+                    self._renew(client, listens)
+                    # Nothing is ever published. This sleeps, and notices a broken connection.
+                    line.get_message(timeout=_RENEWAL_SECONDS)
             time.sleep(_RENEWAL_SECONDS)
+
+    def _subscribe(self, line: Any) -> bool:
+        """Redis ends a subscription as soon as its process does, which is sooner than a lease."""
+        line.subscribe(presence_key(self._name))
+        try:
+            return line.get_message(timeout=LEASE_SECONDS) is not None
+        except redis.ResponseError:
+            return False
+
+    def _renew(self, client: redis.Redis, listens: bool) -> None:
+        try:
+            held = [request.id for request in list(state.reserved_requests) if _runs(request)]
+        except RuntimeError:
+            # The main thread has changed the set while it was read. The next round will do.
+            return
+        presence = Presence(VERSION, self._worker.concurrency, held, listens)
+        pipeline = client.pipeline()
+        pipeline.set(presence_key(self._name), msgspec.json.encode(presence), ex=LEASE_SECONDS)
+        pipeline.sadd(WORKERS, self._name)
+        pipeline.expire(WORKERS, LEASE_SECONDS)
+        pipeline.exists(dismissal_key(self._name))
+        self._obey(is_dismissed=bool(pipeline.execute()[-1]))
+
+    def _obey(self, is_dismissed: bool) -> None:
+        consumer = self._worker.consumer
+        if is_dismissed and not self._is_dismissed:
+            _log.error("taking no tasks for a while: other workers could do those that failed here")
+            consumer.call_soon(consumer.cancel_task_queue, QUEUE)
+        elif self._is_dismissed and not is_dismissed:
+            consumer.call_soon(consumer.add_task_queue, QUEUE)
+        self._is_dismissed = is_dismissed
 
 
 def _runs(request: Any) -> bool:

@@ -10,6 +10,10 @@ from multiprocessing.connection import Connection
 
 from lemmata.agent.registry import import_modules
 from lemmata.cluster.execution import Executor
+from lemmata.cluster.local import ANSWER, LAST_ANSWER, WANTS_WEIGHTS
+
+# With a lag, older weights search while the newest pose and are evaluated.
+_KEPT_AGENTS = 2
 
 
 def _exit_with_parent() -> None:
@@ -19,15 +23,16 @@ def _exit_with_parent() -> None:
 
 
 def serve(connection: Connection, number: int) -> None:
-    executor, weights = Executor(kept_agents=1, gpu=number), b""
+    executor = Executor(_KEPT_AGENTS, gpu=number)
 
     def fetch(_digest: str) -> bytes:
-        return weights
+        connection.send_bytes(WANTS_WEIGHTS)
+        return connection.recv_bytes()
 
     while True:
         seconds_left, task = float(connection.recv_bytes()), connection.recv_bytes()
-        weights = connection.recv_bytes() or weights
-        connection.send_bytes(executor.execute(task, fetch, seconds_left))
+        reply = executor.execute(task, fetch, seconds_left)
+        connection.send_bytes((LAST_ANSWER if executor.has_failed else ANSWER) + reply)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,10 @@
 """Reaching Celery workers through Redis, and noticing what either has lost."""
 
 import contextlib
-import functools
 import math
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import msgspec
@@ -14,31 +12,19 @@ import redis
 from kombu.exceptions import OperationalError
 
 from lemmata.cluster.address import Address
-from lemmata.cluster.broker import EXPIRY_SECONDS, QUEUE, TASK_NAME, Keys, append
+from lemmata.cluster.broker import BEGAN, EXPIRY_SECONDS, TASK_NAME, Keys, dismissal_key
 from lemmata.cluster.celery_app import app
 from lemmata.cluster.census import Census
-from lemmata.cluster.task import Weights
-from lemmata.cluster.transport import Answered, Lost, Message
+from lemmata.cluster.queues import Route
+from lemmata.cluster.shelf import Shelf
+from lemmata.cluster.transport import DISMISSAL_SECONDS, Answered, Attempt, Began, Event, Lost
+from lemmata.cluster.whereabouts import Whereabouts
 
-_CHUNK_BYTES = 4 << 20
+_POLL_SECONDS = 0.05
 _SWEEP_SECONDS = 0.5
-# An attempt may be in no queue and under no lease for this long, as it passes between them.
-_GRACE_SECONDS = 4.0
-_REMINDER_SECONDS = 60.0
-# While other runs keep the queue full, a lost message looks like one that waits. So it is repeated.
-_REPEAT_SECONDS = 60.0
+_RENEWAL_SECONDS = _REMINDER_SECONDS = 60.0
 # Celery kills a task this long after the search should have stopped by itself.
 _HARD_LIMIT_MARGIN = 300.0
-
-
-@dataclass
-class _Attempt:
-    # Tells the workers of it. Of those that hear, only the first can claim it.
-    announce: Callable[[], object]
-    last_seen: float = field(default_factory=time.monotonic)
-    announced: float = field(default_factory=time.monotonic)
-    # Redis failed while it was out, so its loss says nothing about its task.
-    is_excused: bool = False
 
 
 class RedisTransport:
@@ -47,85 +33,102 @@ class RedisTransport:
         self._client = address.connect()
         # A resumed run gets new keys, so nothing from its last teacher is taken for an answer.
         self._keys = Keys(uuid.uuid4().hex)
-        self._attempts: dict[str, _Attempt] = {}
-        self._weights: Weights | None = None
+        self._shelf, self._out = Shelf(self._client, self._keys), Whereabouts()
         self._census = Census()
-        self._clock_offset = 0.0
-        self._next_sweep = 0.0
+        self._clock_offset = self._next_sweep = self._next_renewal = 0.0
         self._is_down = self._was_alive = False
         self._complaint: tuple[str | None, float] = (None, 0.0)
         with self._surviving():
             self._sweep()
 
-    def make_room(self, wanted: int) -> int:
-        """Keeps the queue short, so that runs that share it take turns."""
-        window = 0 if self._is_down else 2 * self._census.slots + 2
-        return max(min(wanted, window - len(self._attempts)), 0)
+    def workers(self) -> Mapping[str, int]:
+        return self._census.workers
 
-    def send(self, attempt: str, task: Message, weights: Weights | None, deadline: float) -> None:
-        limit = min(deadline - time.monotonic(), task.time_limit()) + _HARD_LIMIT_MARGIN
-        ends = None if deadline == math.inf else deadline + self._clock_offset
-        announce = functools.partial(
-            app.send_task,
-            TASK_NAME,
-            (self._keys.run, attempt, ends),
-            task_id=attempt,
-            ignore_result=True,
-            time_limit=None if limit == math.inf else math.ceil(limit),
-        )
-        self._attempts[attempt] = _Attempt(announce, is_excused=self._is_down)
+    def make_room(self, wanted: int, is_urgent: bool) -> int:
+        """Keeps the queue short, so that runs that share it take turns."""
+        window = 0 if self._is_down else 2 * sum(self.workers().values()) + 2
+        out = sum(trace.attempt.is_urgent == is_urgent for trace in self._out.traces.values())
+        return max(min(wanted, window - out), 0)
+
+    def send(self, attempts: Sequence[Attempt]) -> None:
+        for attempt in attempts:
+            self._out.add(attempt, Route.of(attempt).key, is_excused=self._is_down)
         if self._is_down:
             return
         with self._surviving():
-            if weights is not None and weights is not self._weights:
-                self._publish(weights)
-            self._client.set(self._keys.task(attempt), msgspec.json.encode(task), ex=EXPIRY_SECONDS)
-            announce()
+            pipeline = self._client.pipeline(transaction=False)
+            for attempt in attempts:
+                if attempt.weights is not None:
+                    self._shelf.offer(attempt.weights)
+                message = msgspec.json.encode(attempt.task)
+                pipeline.set(self._keys.task(attempt.name), message, ex=EXPIRY_SECONDS)
+            pipeline.execute()
+            self._announce(attempts)
 
-    def poll(self) -> list[Answered | Lost]:
-        events: list[Answered | Lost] = []
+    def poll(self) -> list[Event]:
+        events: list[Event] = []
         if self._is_down:
             time.sleep(_SWEEP_SECONDS)
         with self._surviving():
-            is_due = time.monotonic() >= self._next_sweep
-            overdue = self._sweep() if is_due else []
+            missing = self._sweep() if time.monotonic() >= self._next_sweep else []
             # Answers are read after the sweep, so one that ended its lease is not taken for lost.
-            for answer in self._answers():
-                attempt, _, reply = answer.partition(b" ")
-                events.append(Answered(attempt.decode(errors="replace"), reply))
-                self._attempts.pop(events[-1].attempt, None)
-            for name in [name for name in overdue if name in self._attempts]:
+            events += map(self._read, self._news())
+            for name in [name for name in missing if name in self._out.traces]:
                 was_begun = not self._client.delete(self._keys.task(name))
-                is_suspect = not self._attempts.pop(name).is_excused and was_begun
+                is_suspect = not self._out.traces.pop(name).is_excused and was_begun
                 reason = "its worker died or froze" if is_suspect else "it was lost on its way"
                 events.append(Lost(name, reason, is_suspect))
         return events
 
-    def withdraw_unstarted(self) -> list[str]:
+    def withdraw(self, attempts: Sequence[str]) -> list[str]:
         """Their messages stay in the queue, and a worker that takes one finds nothing to claim."""
-        withdrawn = []
-        with self._surviving():
-            for attempt in list(self._attempts):
-                if self._client.delete(self._keys.task(attempt)):
-                    withdrawn.append(attempt)
-                    del self._attempts[attempt]
-            self._client.expire(QUEUE, EXPIRY_SECONDS)
+        withdrawn: list[str] = []
+        if not self._is_down:
+            with self._surviving():
+                pipeline = self._client.pipeline(transaction=False)
+                for attempt in attempts:
+                    pipeline.delete(self._keys.task(attempt))
+                were_there = zip(attempts, pipeline.execute(), strict=True)
+                withdrawn = [attempt for attempt, was_there in were_there if was_there]
+        for attempt in withdrawn:
+            self.abandon(attempt)
         return withdrawn
 
-    def withdraw_all(self) -> None:
-        if self._attempts and not self._is_down:
-            self.withdraw_unstarted()
-        self._attempts.clear()
+    def abandon(self, attempt: str) -> None:
+        self._out.traces.pop(attempt, None)
+
+    def dismiss(self, worker: str) -> None:
+        with self._surviving():
+            self._client.set(dismissal_key(worker), 1, ex=DISMISSAL_SECONDS)
+            self._next_sweep = 0.0
 
     def close(self) -> None:
-        self.withdraw_all()
         if not self._is_down:
             with contextlib.suppress(redis.RedisError):
                 self._client.delete(self._keys.answers, *self._lasting_keys())
         self._client.close()
 
-    def _answers(self) -> list[bytes]:
-        first = cast(Any, self._client.blpop([self._keys.answers], timeout=_SWEEP_SECONDS))
+    def _announce(self, attempts: Sequence[Attempt]) -> None:
+        """Tells the workers of them. Of those that hear of one, only the first can claim it."""
+        routes = [*map(Route.of, attempts)]
+        with cast(Any, app).producer_or_acquire() as producer, producer.batch():
+            for attempt, route in zip(attempts, routes, strict=True):
+                limit = min(attempt.deadline - time.monotonic(), attempt.task.time_limit())
+                ends = attempt.deadline + self._clock_offset
+                app.send_task(
+                    TASK_NAME,
+                    (self._keys.run, attempt.name, None if ends == math.inf else ends),
+                    task_id=attempt.name,
+                    ignore_result=True,
+                    time_limit=None if limit == math.inf else math.ceil(limit + _HARD_LIMIT_MARGIN),
+                    queue=cast(Any, route.queue),
+                    priority=route.priority,
+                    producer=producer,
+                )
+        self._renew(list({route.key for route in routes}))
+
+    def _news(self) -> list[bytes]:
+        first = cast(Any, self._client.blpop([self._keys.answers], timeout=_POLL_SECONDS))
         if first is None:
             return []
         pipeline = self._client.pipeline()
@@ -133,57 +136,51 @@ class RedisTransport:
         pipeline.delete(self._keys.answers)
         return [first[1], *pipeline.execute()[0]]
 
+    def _read(self, item: bytes) -> Event:
+        head, _, body = item.partition(b" ")
+        if head == BEGAN:
+            with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):
+                began = msgspec.json.decode(body, type=Began)
+                self._out.note_begun(began.attempt, began.worker)
+                return began._replace(moment=began.moment - self._clock_offset)
+        answer = Answered(head.decode(errors="replace"), body)
+        self.abandon(answer.attempt)
+        return answer
+
     def _sweep(self) -> list[str]:
-        """Renews the run's keys, and names the attempts that nobody has held for too long."""
+        """Renews the run's keys, counts the workers, and names the attempts that nobody holds."""
         seconds, microseconds = self._client.time()
         self._clock_offset = seconds + microseconds / 1e6 - time.monotonic()
         if self._client.set(self._keys.alive, 1, ex=EXPIRY_SECONDS, nx=True) and self._was_alive:
             self._warn("Redis has lost this run's data; sending it again")
-            self._excuse_all()
-        if self._weights and not self._client.exists(self._keys.weights(self._weights.digest)):
-            self._publish(self._weights)
-        pipeline = self._client.pipeline(transaction=False)
-        for key in [*map(self._keys.task, self._attempts), *self._lasting_keys(), QUEUE]:
-            pipeline.expire(key, EXPIRY_SECONDS)
-        # Only a key that exists can be renewed, and an empty queue has none.
-        *exist, has_queue = pipeline.execute()
-        unclaimed = {name for name, exists in zip(self._attempts, exist, strict=False) if exists}
-        queued, self._census = unclaimed if has_queue else set(), Census.take(self._client)
+            self._out.excuse_all()
+        traces = self._out.traces.values()
+        self._shelf.tidy({each.attempt.weights.digest for each in traces if each.attempt.weights})
+        if time.monotonic() >= self._next_renewal:
+            self._renew(self._lasting_keys())
+            self._next_renewal = time.monotonic() + _RENEWAL_SECONDS
+        # An empty queue has no key.
+        full_queues = self._renew(list({trace.queue for trace in traces}))
+        self._census = Census.take(self._client)
         if self._is_down:
             self._warn(f"Redis at {self._address.shown} is back")
-            self._excuse_all()
+            self._out.excuse_all()
         self._is_down, self._was_alive = False, True
         self._complain(self._census.complaint(self._address))
-        now = time.monotonic()
-        self._next_sweep = now + _SWEEP_SECONDS
-        for name, attempt in self._attempts.items():
-            if name in queued or name in self._census.leased:
-                attempt.last_seen = now
-            if name in queued and self._census.slots and now - attempt.announced > _REPEAT_SECONDS:
-                attempt.announce()
-                attempt.announced = now
-        return [name for name, a in self._attempts.items() if now - a.last_seen > _GRACE_SECONDS]
+        self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+        if self.workers() and (unheard := self._out.to_repeat()):
+            self._announce(unheard)
+        return self._out.missing(self._census, full_queues)
 
-    def _publish(self, weights: Weights) -> None:
-        """The chunks gather under another name, so that workers see all of them or none."""
-        key = self._keys.weights(weights.digest)
-        partial = f"{key}:partial"
-        self._client.delete(partial)
-        for start in range(0, len(weights.content), _CHUNK_BYTES):
-            append(self._client, partial, weights.content[start : start + _CHUNK_BYTES])
-        if self._weights is not None:
-            self._client.delete(self._keys.weights(self._weights.digest))
-        self._client.rename(partial, key)
-        self._weights = weights
+    def _renew(self, keys: Sequence[str]) -> set[str]:
+        """Gives those that exist."""
+        pipeline = self._client.pipeline(transaction=False)
+        for key in keys:
+            pipeline.expire(key, EXPIRY_SECONDS)
+        return {key for key, exists in zip(keys, pipeline.execute(), strict=True) if exists}
 
     def _lasting_keys(self) -> list[str]:
-        weights = [] if self._weights is None else [self._keys.weights(self._weights.digest)]
-        return [self._keys.alive, *weights]
-
-    def _excuse_all(self) -> None:
-        """Workers need time to reconnect, so the grace period starts again."""
-        for name in self._attempts:
-            self._attempts[name] = _Attempt(self._attempts[name].announce, is_excused=True)
+        return [self._keys.alive, *self._shelf.keys(), *map(self._keys.task, self._out.traces)]
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:

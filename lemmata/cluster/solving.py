@@ -11,6 +11,7 @@ import msgspec
 from lemmata._peano import InputError
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import Terms, solve_goals
+from lemmata.cluster.task import Receipt
 from lemmata.logic.lemmas import Lemma, cited, library_file, require_proofs
 from lemmata.logic.scripts import Theorem, free_names
 from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord
@@ -21,25 +22,20 @@ from lemmata.prover.settings import Tuning
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
-SOLVE = "solve"
 _ENDLESS = 2**63
 # For finding a worker's counterexample again, on a machine that may be slower.
 _MIN_HUNT_SECONDS = 10.0
 
 
-class SolveReply(msgspec.Struct, frozen=True):
-    """It begins as a `Reply` does, so a worker that fails may answer with one of those."""
-
-    results: list[SearchResult] = []
-    failure: str | None = None
-    lacks_weights: bool = False
+class SolveReply(Receipt, frozen=True):
+    results: list[SearchResult]
     # The proved goals and all that they cite, each after what it cites itself.
-    lemmas: list[Lemma] = []
+    lemmas: list[Lemma]
     # Why the problem cannot be worked on, by any worker.
     refusal: str | None = None
 
 
-class SolveTask(msgspec.Struct, frozen=True, tag=SOLVE):
+class SolveTask(msgspec.Struct, frozen=True, tag="solve"):
     """It holds the theory's text, with its imports spliced in, so workers need no file."""
 
     theory: TheoryRecord
@@ -56,7 +52,7 @@ class SolveTask(msgspec.Struct, frozen=True, tag=SOLVE):
         try:
             solved = solve_goals(Theory.from_record(self.theory), self.goals, terms)
         except InputError as error:
-            return SolveReply(refusal=str(error))
+            return SolveReply([], [], refusal=str(error))
         return SolveReply([*map(_as_result, solved.solutions)], lemmas=[*solved.lemmas])
 
 

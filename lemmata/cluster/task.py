@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 import msgspec
 
@@ -18,6 +18,9 @@ from lemmata.prover.settings import SearchSettings
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
+
+# What decoding a worker's answer may raise.
+MALFORMED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -61,13 +64,26 @@ class Task(msgspec.Struct, frozen=True):
         return [msgspec.structs.replace(self, statements=[each]) for each in self.statements]
 
 
-class Reply(msgspec.Struct, frozen=True):
-    """What a worker answers: a result for each statement, or why it has none."""
+class Receipt(msgspec.Struct, frozen=True, kw_only=True):
+    """What a worker's answer says for any kind of task. One that fails says nothing else."""
 
-    results: list[SearchResult] = []
     failure: str | None = None
     # The task was not begun, and may be sent again at no cost.
     lacks_weights: bool = False
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=1e12)] = 0.0
+
+    @staticmethod
+    def of(reply: bytes) -> Receipt:
+        """A malformed answer is left for the check of its content to name."""
+        try:
+            return msgspec.json.decode(reply, type=Receipt)
+        except MALFORMED:
+            return Receipt()
+
+
+class Reply(Receipt, frozen=True):
+    # One for each statement.
+    results: list[SearchResult] = []
 
 
 def make_tasks(

@@ -1,15 +1,40 @@
-"""What delivery asks of a means of reaching workers."""
+"""What the courier asks of a means of reaching workers."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from lemmata.cluster.task import Weights
 
+# How long a worker that keeps failing gets no tasks.
+DISMISSAL_SECONDS = 600
+
 
 class Message(Protocol):
-    """A task of either kind. It is sent as JSON."""
+    """A task of any kind. It is sent as JSON."""
 
     def time_limit(self) -> float:
         """The seconds after which it stops by itself."""
+
+
+class Attempt(NamedTuple):
+    """One sending of a task."""
+
+    name: str
+    task: Message
+    weights: Weights | None
+    # On the monotonic clock.
+    deadline: float
+    # It goes before those that are not.
+    is_urgent: bool
+    # Only this worker may take it.
+    worker: str | None
+
+
+class Began(NamedTuple):
+    attempt: str
+    worker: str
+    # On the monotonic clock.
+    moment: float
 
 
 class Answered(NamedTuple):
@@ -22,23 +47,33 @@ class Lost(NamedTuple):
 
     attempt: str
     reason: str
-    # A worker began it and nothing else went wrong, so the task itself may be the cause.
+    # A worker began it and nothing else went wrong, so the task or that worker is the cause.
     is_suspect: bool
 
 
+Event = Began | Answered | Lost
+
+
 class Transport(Protocol):
-    def make_room(self, wanted: int) -> int:
+    def workers(self) -> Mapping[str, int]:
+        """How many processes each worker in use has, by its name."""
+
+    def make_room(self, wanted: int, is_urgent: bool) -> int:
         """How many of `wanted` more attempts it can take now."""
 
-    def send(self, attempt: str, task: Message, weights: Weights | None, deadline: float) -> None:
-        """`deadline` is on the monotonic clock. An attempt that cannot be sent comes back lost."""
+    def send(self, attempts: Sequence[Attempt]) -> None:
+        """One that cannot be sent comes back lost."""
 
-    def poll(self) -> list[Answered | Lost]:
+    def poll(self) -> list[Event]:
         """Waits briefly for news."""
 
-    def withdraw_unstarted(self) -> list[str]:
-        """Takes back the attempts that no worker has begun, and names them."""
+    def withdraw(self, attempts: Sequence[str]) -> list[str]:
+        """Takes back those that no worker has begun, and names them."""
 
-    def withdraw_all(self) -> None: ...
+    def abandon(self, attempt: str) -> None:
+        """Stops waiting for one that has begun."""
+
+    def dismiss(self, worker: str) -> None:
+        """Leaves it out for `DISMISSAL_SECONDS`."""
 
     def close(self) -> None: ...

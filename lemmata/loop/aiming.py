@@ -79,17 +79,21 @@ def finish_sketches(state: State) -> dict[str, SearchResult]:
 
 
 def sketch_goals(
-    state: State, conjectures: Sequence[Conjecture], settings: SearchSettings, deadline: float
+    state: State,
+    conjectures: Sequence[Conjecture],
+    settings: SearchSettings,
+    deadline: float,
+    is_second_way: bool,
 ) -> None:
     """Searches for the goals among `conjectures` with the others assumed.
 
-    Every other iteration looks for another way: it does without what was wanted in vain, and turns
-    round the equations that run only as they are written.
+    The second way does without what was wanted in vain, and turns round the equations that run only
+    as they are written.
     """
     targets = list(dict.fromkeys(each.statement for each in conjectures if each.source == GOAL))
     if not (targets and state.config.library.enabled and state.theory.engine.declares("=")):
         return
-    rules, is_second_way = state.learner.rules, state.memory.iteration % 2 == 1
+    rules = state.learner.rules
     left_out = (*_NOT_ASSUMED, WANTED) if is_second_way else _NOT_ASSUMED
     likely = [each for each in conjectures if each.source not in left_out]
     likely.sort(key=lambda each: (each.source != WANTED, each.source in _UNAIMED))

@@ -9,8 +9,10 @@ def evaluate(state: State, deadline: float) -> dict[str, Score]:
     if not (config.evaluation.enabled and config.learns()):
         return {}
     settings = config.search_settings(config.seed).without_harvest()
-    for name, statements in state.inputs.statement_sets.items():
-        texts = [statement.text for statement in statements]
-        results = state.searcher.search(f"evaluating on {name}", [(texts, settings)], deadline)
-        scores[name] = score(statements, results, state.learner.agent.count_trained_on(texts))
+    sets = state.inputs.statement_sets
+    texts = {name: [statement.text for statement in sets[name]] for name in sets}
+    sent = {name: state.searcher.begin([(texts[name], settings)], deadline) for name in sets}
+    for name, delivery in sent.items():
+        results = state.searcher.await_results(f"evaluating on {name}", delivery)
+        scores[name] = score(sets[name], results, state.learner.agent.count_trained_on(texts[name]))
     return scores

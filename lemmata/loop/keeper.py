@@ -1,12 +1,15 @@
 """Saving the state between iterations, and beginning from the newest that is whole."""
 
+import msgspec
+
 from lemmata.agent.examples import Example, pack
-from lemmata.cluster.journal import Journal
-from lemmata.cluster.transport import Transport
+from lemmata.cluster.courier import Courier
 from lemmata.logic.lemmas import cited, library_file
 from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import Theory
 from lemmata.loop.learner import Learner
+from lemmata.loop.records import Planned
+from lemmata.loop.sampler import RemoteSampler
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.state import State
 from lemmata.loop.user_plugins import UserPlugins
@@ -26,8 +29,10 @@ class Keeper:
         inputs: Inputs,
         users: UserPlugins,
         directory: RunDirectory,
-        transport: Transport,
+        courier: Courier,
+        end: float,
     ) -> None:
+        """`end` is that of the time budget, on the monotonic clock."""
         self._directory, self.snapshots = directory, Snapshots(directory)
         config, snapshot = job.config, self.snapshots.load(display.warn)
         if snapshot is None:
@@ -37,15 +42,20 @@ class Keeper:
         else:
             memory, learner = snapshot.memory, Learner.restore(config, snapshot)
             display.say(f"Resuming before iteration {memory.iteration}")
-        searcher = Searcher(learner, transport, config.statements_per_task())
-        self.state = State(config, inputs, memory, learner, searcher, users)
+        size, journal_path = config.statements_per_task(), self.snapshots.journal_path
+        searcher = Searcher(learner, courier, size, journal_path)
+        draw = RemoteSampler(config, learner, courier, end - memory.elapsed)
+        self.state = State(config, inputs, memory, learner, searcher, draw, users)
         if snapshot is None:
             self.save([])
             return
         called = self.snapshots.load_called(memory.iteration, display.warn)
         memory.owes_callbacks &= called is None
         self.state.plugins.restore(called or snapshot.plugins)
-        self._open_journal()
+        if snapshot.plans:
+            plans = msgspec.msgpack.decode(snapshot.plans, type=list[Planned])
+            self.state.underway = {plan.number: plan for plan in plans}
+        searcher.move_on(memory.iteration)
 
     def save(self, new_examples: list[Example]) -> None:
         memory, learner, agent = self.state.memory, self.state.learner, self.state.learner.agent
@@ -54,8 +64,12 @@ class Keeper:
         self._directory.write_list(LIBRARY_FILE, agent.lemmas)
         if memory.goals:
             self._write_goals()
-        self.snapshots.save(memory, learner.checkpoint, optimiser, plugins, pack(new_examples))
-        self._open_journal()
+        underway = list(self.state.underway.values())
+        plans = msgspec.msgpack.encode(underway) if underway else b""
+        self.snapshots.save(
+            memory, learner.checkpoint, optimiser, plugins, plans, pack(new_examples)
+        )
+        self.state.searcher.move_on(memory.iteration)
 
     def save_called(self) -> None:
         """Notes that the callbacks have had the last iteration, and what it made of them."""
@@ -69,7 +83,3 @@ class Keeper:
         theorems = [Theorem(name, proof.statement, proof.script) for name, proof in proofs]
         self._directory.write("goals.p", library_file(agent.theory, lemmas, theorems))
         self._directory.write_list(GOALS_FILE, goals)
-
-    def _open_journal(self) -> None:
-        path = self.snapshots.journal_path(self.state.memory.iteration)
-        self.state.searcher.journal = Journal(path)

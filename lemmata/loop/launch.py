@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import json
+import math
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -13,13 +14,16 @@ import msgspec
 from omegaconf import OmegaConf
 
 from lemmata.agent.registry import modules_for
-from lemmata.cluster.choice import connect, is_distributed
+from lemmata.cluster.choice import connect, is_distributed, require_redis
+from lemmata.cluster.cores import count_cores
+from lemmata.cluster.courier import Courier
 from lemmata.cluster.local import LocalTransport, default_workers
 from lemmata.loop.blame import is_from_plugin
-from lemmata.loop.hardware import settle_hardware
+from lemmata.loop.hardware import settle_hardware, usable_gpus
 from lemmata.loop.preparation import Prepared
 from lemmata.loop.user_plugins import UserPlugins
 from lemmata.run.config.job import Job, launcher_job_id
+from lemmata.run.config.schema import Config
 from lemmata.run.inputs import INPUTS_FILE
 from lemmata.run.monitoring import display
 from lemmata.run.monitoring.tracking import Tracker
@@ -38,7 +42,8 @@ def launch(
     """From then on the job is one that resumes. A time budget counts from `started`."""
     config = job.config
     with ExitStack() as stack:
-        remote = stack.enter_context(closing(connect(display.warn))) if is_distributed() else None
+        if is_remote := is_distributed():
+            require_redis()
         directory = stack.enter_context(closing(_claim(job)))
         stack.enter_context(_advising(job.run_dir))
         directory.write(INPUTS_FILE, msgspec.json.encode(prepared.inputs))
@@ -49,19 +54,24 @@ def launch(
         display.say(f"{doing} {config.theory.name} in {job.run_dir}")
 
         # This imports torch, which takes seconds that a mistake should not have to wait for.
-        size = default_workers(settle_hardware(config))
         from lemmata.loop.keeper import Keeper
         from lemmata.loop.supervisor import Supervisor
 
+        transport = connect(display.warn) if is_remote else _local_workers(config)
+        threads = config.agent.policy.train_threads or count_cores()
+        courier = stack.enter_context(closing(Courier(transport, display.warn, threads)))
+        end = started + (config.time_budget or math.inf)
+        settle_hardware(config, courier, is_remote, end)
         directory.write(CONFIG_FILE, OmegaConf.to_yaml(config))
-        imports = [*config.plugins.imports, *modules_for(config.agent.policy.network)]
-        transport = remote or stack.enter_context(
-            closing(LocalTransport(config.workers or size, imports))
-        )
         tracker = stack.enter_context(Tracker(config, directory))
-        keeper = Keeper(job, prepared.inputs, users, directory, transport)
+        keeper = Keeper(job, prepared.inputs, users, directory, courier, end)
         stack.callback(keeper.state.learner.close)
-        yield Supervisor(keeper, directory, tracker, started)
+        yield Supervisor(keeper, directory, tracker, courier, started)
+
+
+def _local_workers(config: Config) -> LocalTransport:
+    imports = [*config.plugins.imports, *modules_for(config.agent.policy.network)]
+    return LocalTransport(config.workers or default_workers(usable_gpus(config)), imports)
 
 
 def _claim(job: Job) -> RunDirectory:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from lemmata.library.ranking import best_first
-from lemmata.loop.records import Admitted, Posed, Selected
+from lemmata.loop.records import Admitted, Planned, Selected
 from lemmata.loop.state import State
 from lemmata.prover.evaluation import Score
 from lemmata.run.monitoring import display, summaries
@@ -31,7 +31,7 @@ def narrate_start(state: State) -> None:
 
 def narrate(state: State, record: object) -> None:
     config = state.config
-    if type(record) is Posed:
+    if type(record) is Planned:
         for source, reasons in record.ill_typed.items():
             shown = "".join(f"\n  {reason}" for reason in reasons[:_ILL_TYPED_SHOWN])
             display.warn(

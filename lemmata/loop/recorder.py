@@ -3,7 +3,7 @@
 from typing import Any
 
 from lemmata.agent.examples import mean_losses
-from lemmata.loop.records import Posed, Selected, Trained
+from lemmata.loop.records import Planned, Selected, Trained
 from lemmata.loop.state import State
 from lemmata.prover.results import SearchResult
 from lemmata.run.monitoring.metrics import goal_metrics, library_metrics, search_metrics
@@ -19,7 +19,7 @@ class Recorder:
 
     def record(self, record: object) -> None:
         # Each record is also all that come before it, so only its own class counts.
-        if type(record) is Posed:
+        if type(record) is Planned:
             message = f"It #{record.number}: posing {len(record.conjectures)} conjectures."
             self._log(record.number, message, conjectures=[e.statement for e in record.conjectures])
         elif type(record) is Selected:
@@ -53,7 +53,7 @@ class Recorder:
 
     def _log(self, iteration: int, message: str, **more: object) -> None:
         if (iteration, "conjectures" in more) not in self._logged:
-            self._directory.put("log.jsonl", {"iteration": iteration, "msg": message, **more})
+            self._directory.append("log.jsonl", {"iteration": iteration, "msg": message, **more})
 
 
 def _result_row(result: SearchResult) -> dict[str, Any]:

@@ -4,9 +4,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lemmata.agent.examples import Example, Losses
+from lemmata.cluster.task import Weights
+from lemmata.logic.theory import NumberedLemma, Theory
 from lemmata.prover.diagnosis import Finding
 from lemmata.prover.outcomes import Outcome
 from lemmata.prover.results import SearchResult
+from lemmata.prover.settings import SearchSettings
+
+# Statements, and how each is to be searched.
+Work = tuple[list[str], SearchSettings]
 
 
 class Conjecture(NamedTuple):
@@ -42,9 +48,22 @@ class Posed(Begun):
 
 
 @dataclass
-class Searched(Posed):
+class Planned(Posed):
+    """All that its searches depend on. With a lag, the teacher's agent moves on while they run."""
+
+    # Of the goals that a sketch has proved, which need no search.
+    finished: list[SearchResult]
+    work: list[Work]
+    lemmas: list[NumberedLemma]
+    weights: Weights | None
+
+
+@dataclass
+class Searched(Planned):
     # A conjecture has none if time ran out before its search.
     results: list[SearchResult]
+    # The theory with the plan's lemmas, which the proofs may cite.
+    rules: Theory
 
 
 @dataclass

@@ -3,10 +3,12 @@
 from lemmata.loop.blamed import blamed
 from lemmata.loop.learner import Learner
 from lemmata.loop.plugin_set import PluginSet
+from lemmata.loop.records import Planned
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.user_plugins import UserPlugins
 from lemmata.posing.filters import Unrefuted
 from lemmata.posing.resources import Resources
+from lemmata.posing.sampling import Draw
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.scoring import Surprisal
 from lemmata.run.config.schema import Config
@@ -22,10 +24,13 @@ class State:
         memory: Memory,
         learner: Learner,
         searcher: Searcher,
+        draw: Draw,
         users: UserPlugins,
     ) -> None:
         self.config, self.inputs, self.memory = config, inputs, memory
         self.learner, self.searcher, self.theory = learner, searcher, learner.agent.theory
+        # By number, the iterations that have been posed and not yet learned from.
+        self.underway: dict[int, Planned] = {}
         # It has no lemmas, so that the share of trivial samples means the same all run long.
         self.analyser = Analyser(self.theory, config.agent.search, config.threads())
         self.resources = Resources(
@@ -41,6 +46,7 @@ class State:
             tuning=config.agent.search,
             threads=config.threads(),
             goals=memory.goals,
+            draw=draw,
         )
         if users.admission is not None:
             learner.library.rule = blamed("admission", users.admission)

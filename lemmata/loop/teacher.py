@@ -2,6 +2,12 @@
 
 Timing, storing, showing and resuming are done to them by `supervisor.py`. That also evaluates each
 new agent once it is saved, since no later stage may depend on the statement sets.
+
+An iteration has two halves, between which the workers search. With a `lag`, the first halves run
+that many iterations ahead of the second, in one fixed order however fast the workers are:
+
+    lag=0:  ask 0, learn 0, ask 1, learn 1, ask 2, learn 2, ...
+    lag=1:  ask 0, ask 1, learn 0, ask 2, learn 1, ask 3, learn 2, ...
 """
 
 from collections.abc import Callable
@@ -10,9 +16,10 @@ from typing import Any, NamedTuple
 from lemmata.loop.stages.admit import admit
 from lemmata.loop.stages.examples import select_examples
 from lemmata.loop.stages.observe import observe
+from lemmata.loop.stages.plan import plan
 from lemmata.loop.stages.pose import pose
 from lemmata.loop.stages.score import score
-from lemmata.loop.stages.search import search
+from lemmata.loop.stages.search import collect, send
 from lemmata.loop.stages.train import train
 from lemmata.loop.state import State
 
@@ -26,9 +33,13 @@ class Stage(NamedTuple):
     share: float = 1.0
 
 
-STAGES = (
-    Stage("conjecture", pose, share=0.2),  # Begun -> Posed
-    Stage("search", search, share=0.5),  # -> Searched
+ASKING = (
+    POSE := Stage("conjecture", pose, share=0.2),  # Begun -> Posed
+    Stage("search", plan, share=0.5),  # -> Planned
+    SEND := Stage("search", send, share=0.5),
+)
+LEARNING = (
+    Stage("search", collect, share=0.5),  # -> Searched
     Stage("label", score),  # -> Scored
     Stage("examples", select_examples),  # -> Selected
     Stage("library", admit),  # -> Admitted

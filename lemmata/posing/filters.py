@@ -1,6 +1,6 @@
 """Our own filters."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping
 
 from lemmata.logic.statement import Statement
 from lemmata.prover.analysis import Analyser, Triage
@@ -21,14 +21,9 @@ class Unrefuted:
 
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
-        self._last_batch: dict[str, Triage] = {}
+        # The verdicts on the conjecturer's last batch, which need not be found again.
+        self.last_batch: Mapping[str, Triage] = {}
 
     def __call__(self, statement: Statement) -> bool:
         text = statement.text
-        return (self._last_batch.get(text) or self._analyser.triage([text])[0]) != "refuted"
-
-    def triage(self, texts: Sequence[str]) -> list[Triage]:
-        """Tests many at once, which is faster. They are not tested again when they come by."""
-        verdicts = self._analyser.triage(texts)
-        self._last_batch = dict(zip(texts, verdicts, strict=True))
-        return verdicts
+        return (self.last_batch.get(text) or self._analyser.triage([text])[0]) != "refuted"

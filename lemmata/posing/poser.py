@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from lemmata._peano import InputError
@@ -37,12 +37,20 @@ class Selection:
 
 
 class Poser:
-    """After `deadline` it stops as soon as it has `enough`."""
+    """After `deadline` it stops as soon as it has `enough`.
+
+    It passes over what is `underway`: posed for an earlier iteration, whose results are still out.
+    """
 
     def __init__(
-        self, context: Context, filters: Mapping[str, Filter], deadline: float, enough: int
+        self,
+        context: Context,
+        filters: Mapping[str, Filter],
+        underway: Container[str],
+        deadline: float,
+        enough: int,
     ) -> None:
-        self._context, self._filters = context, filters
+        self._context, self._filters, self._underway = context, filters, underway
         self._deadline, self._enough = deadline, enough
         self._selection = Selection()
 
@@ -70,7 +78,7 @@ class Poser:
             except StopIteration:
                 return
             statement = self._read(source, proposal)
-            if statement is None or statement.text in chosen:
+            if statement is None or statement.text in chosen or statement.text in self._underway:
                 continue
             refusal = next((n for n, keeps in self._filters.items() if not keeps(statement)), None)
             kept_in = chosen if refusal is None else self._selection.dropped[refusal]

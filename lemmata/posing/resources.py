@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lemmata.library.admission import Library
 from lemmata.logic.theory import Theory
 from lemmata.posing.filters import Unrefuted
+from lemmata.posing.sampling import Draw
 from lemmata.posing.settings import SourceSettings
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.goals import GoalState
@@ -28,6 +29,8 @@ class Resources:
     tuning: Tuning
     threads: int
     goals: Sequence[GoalState] = ()
+    # The conjecturer's samples, which workers draw.
+    draw: Draw = lambda _seeds: iter(())
     # The statements that were searched in vain, which the source of retries keeps up to date.
     failed: set[str] = field(default_factory=set)
     # This iteration's samples from the conjecturer, and how many were of each kind.

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import math
 import random
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from lemmata._peano import Sampler
+from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
+from lemmata.prover.analysis import Triage
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -16,9 +19,9 @@ if TYPE_CHECKING:
 # For a theory with axioms of the usual size.
 USUAL_MAX_TOKENS = 48
 MAX_TOKENS = 1000
-_BATCH = 512
-# New statements have run short when this many samples in a row bring none.
-_FRUITLESS_SAMPLES = 1024
+BATCH = 512
+# New statements have run short when this many batches in a row bring none.
+_FRUITLESS_BATCHES = 2
 # Or when no more than one sample in this many is of use.
 SAMPLES_PER_CONJECTURE = 30
 
@@ -52,39 +55,66 @@ def sample(
     return sampler.statements()
 
 
-class Samples(NamedTuple):
+class Drawn(NamedTuple):
+    """A batch of hard conjectures, tested."""
+
     samples: list[str]
-    # Those that are neither known nor repeated.
-    new: list[str]
+    # The distinct ones among them, and by text what the tester says of each.
+    statements: list[Statement]
+    verdicts: dict[str, Triage]
 
 
-def sample_batches(
+# Gives a batch for each seed, in their order.
+Draw = Callable[[Sequence[int]], Iterator[Drawn]]
+
+
+def batch_seeds(seed: int, conjectures: int) -> list[int]:
+    """Of as many batches as may be spent on finding so many conjectures."""
+    seeds = random.Random(seed)
+    count = math.ceil(SAMPLES_PER_CONJECTURE * conjectures / BATCH)
+    return [seeds.getrandbits(63) for _ in range(count)]
+
+
+def sample_batch(
     theory: Theory,
     agent: Agent | None,
-    *,
     seed: int,
-    limit: int,
-    known: Container[str] = (),
     max_tokens: int | None = None,
     precision: str | None = None,
-) -> Iterator[Samples]:
-    """Hard conjectures, until there are `limit` samples or new ones run short."""
-    seeds, seen = random.Random(seed), set[str]()
-    sampled, fruitless, size = 0, 0, _BATCH
-    while fruitless < _FRUITLESS_SAMPLES and sampled < limit:
-        batch_seed = seeds.getrandbits(63)
+) -> list[str]:
+    """Hard conjectures. If memory is short, they are drawn fewer at a time."""
+    samples, size = list[str](), BATCH
+    while len(samples) < BATCH:
         try:
-            samples = sample(
-                theory, agent, size, seed=batch_seed, max_tokens=max_tokens, precision=precision
+            samples += sample(
+                theory,
+                agent,
+                size,
+                seed=seed + len(samples),
+                max_tokens=max_tokens,
+                precision=precision,
             )
         except MemoryError:
             if not (size := size // 2):
                 raise
-            continue
-        new = [each for each in dict.fromkeys(samples) if each not in known and each not in seen]
-        seen.update(new)
-        sampled, fruitless = sampled + size, 0 if new else fruitless + size
-        yield Samples(samples, new)
+    return samples
+
+
+class Novelty:
+    """Picks from each batch the samples that are neither known nor repeated."""
+
+    def __init__(self, known: Container[str] = ()) -> None:
+        self._known, self._seen, self._fruitless = known, set[str](), 0
+
+    def pick(self, samples: Sequence[str]) -> list[str]:
+        distinct = dict.fromkeys(samples)
+        new = [each for each in distinct if each not in self._known and each not in self._seen]
+        self._seen.update(new)
+        self._fruitless = 0 if new else self._fruitless + 1
+        return new
+
+    def has_run_short(self) -> bool:
+        return self._fruitless >= _FRUITLESS_BATCHES
 
 
 def new_conjectures(
@@ -96,7 +126,7 @@ def new_conjectures(
     max_tokens: int | None = None,
 ) -> Iterator[str]:
     """Distinct hard conjectures: `count` of them, unless they run short."""
-    batches = sample_batches(
-        theory, agent, seed=seed, limit=SAMPLES_PER_CONJECTURE * count, max_tokens=max_tokens
-    )
-    return itertools.islice((statement for batch in batches for statement in batch.new), count)
+    novelty = Novelty()
+    seeds = itertools.takewhile(lambda _: not novelty.has_run_short(), batch_seeds(seed, count))
+    batches = (novelty.pick(sample_batch(theory, agent, each, max_tokens)) for each in seeds)
+    return itertools.islice(itertools.chain.from_iterable(batches), count)

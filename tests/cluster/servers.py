@@ -13,7 +13,7 @@ from conftest import ROOT, program, wait_until
 from forking import Forked
 
 PASSWORD = "s3cret-word"
-FAULTY = str(Path(__file__).parent / "faulty")
+FAULTY = f"{Path(__file__).parent / 'faulty'}{os.pathsep}{ROOT}"
 
 
 def free_port():

@@ -2,21 +2,27 @@
 
 import dataclasses
 import json
+import os
 import threading
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import msgspec
 import psutil
 import pytest
 from conftest import wait_until
+from servers import FAULTY
 
-from lemmata import Theory
+from lemmata import InputError, Theory
+from lemmata.cluster.courier import Courier
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.local import LocalTransport
+from lemmata.cluster.meter import Meter
+from lemmata.cluster.sampling import SampleReply, read_samples
 from lemmata.cluster.task import Reply, make_tasks
-from lemmata.cluster.transport import Answered, Lost
+from lemmata.cluster.transport import Answered, Began, Lost
 from lemmata.prover.results import Lesson, SolvedState, proofs_of
 from lemmata.prover.settings import SearchSettings
 
@@ -26,9 +32,9 @@ TRUE, FALSE = "[('a : nat) -> (= (+ z 'a) 'a)]", "(= z (s z))"
 
 def deliver(transport, statements, size=1, options=None, **settings):
     tasks = make_tasks(THEORY, statements, SearchSettings(**settings), None, size)
-    with closing(transport):
-        delivery = Delivery(transport, THEORY, None, warn=print, **options or {})
-        return [result for results in delivery.run(tasks) for result in results]
+    with closing(Courier(transport, print)) as courier:
+        delivery = Delivery(courier, THEORY, None, tasks, **options or {})
+        return [result for results in delivery for result in results]
 
 
 def workers():
@@ -43,15 +49,16 @@ class Scripted(LocalTransport):
         super().__init__(0)
         self.behave, self.events, self.sent = behave, [], []
 
-    def make_room(self, wanted):
+    def make_room(self, wanted, is_urgent):
         return wanted
 
-    def send(self, attempt, task, weights, deadline):
-        self.sent.append(task.statements)
-        self.events += self.behave(attempt, task)
+    def send(self, attempts):
+        for attempt in attempts:
+            self.sent.append(getattr(attempt.task, "statements", None))
+            self.events += self.behave(attempt.name, attempt.task)
 
     def poll(self):
-        return [self.events.pop(0)]
+        return [self.events.pop(0)] if self.events else []
 
 
 def honest(attempt, task):
@@ -73,6 +80,60 @@ def test_the_task_of_a_dead_local_worker_is_sent_again(capsys):
     killer.join()
     assert [result.status for result in results] == ["unknown", "proved"]
     assert "again: its worker died" in capsys.readouterr().out
+
+
+def test_a_local_process_that_has_failed_is_replaced(tmp_path, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(FAULTY.partition(os.pathsep)[0])
+    monkeypatch.setenv("SICK", str(tmp_path / "first"))
+    assert [each.status for each in deliver(LocalTransport(1), [TRUE] * 3)] == ["proved"] * 3
+    assert capsys.readouterr().out.count("again: RuntimeError: CUDA error") == 1
+
+
+class Hospital(Scripted):
+    """Its sick worker is always idle, so it takes whatever is not meant for another."""
+
+    def __init__(self):
+        super().__init__(None)
+        self.names = ["sick", "sound"]
+
+    def workers(self):
+        return dict.fromkeys(self.names, 1)
+
+    def make_room(self, wanted, is_urgent):
+        return int(not self.events)
+
+    def send(self, attempts):
+        for attempt in attempts:
+            worker = attempt.worker or self.names[0]
+            fails = worker == "sick" or FALSE in attempt.task.statements
+            ending = [Lost(attempt.name, "boom", True)] if fails else honest(*attempt[:2])
+            self.sent.append(worker)
+            self.events += [Began(attempt.name, worker, time.monotonic()), *ending]
+
+    def dismiss(self, worker):
+        self.names.remove(worker)
+
+
+def test_retries_go_elsewhere_and_only_a_worker_that_fails_alone_is_dismissed():
+    transport = Hospital()
+    results = deliver(transport, [FALSE] * 4 + [TRUE] * 5)
+    assert [each.status for each in results] == ["error"] * 4 + ["proved"] * 5
+    assert transport.sent[4 * 3 :] == ["sick", "sound"] * 3 + ["sound"] * 2
+
+
+def test_busy_counts_a_long_task_in_each_reading_that_it_spans(monkeypatch):
+    now = 0
+    monkeypatch.setattr("lemmata.cluster.meter.time", SimpleNamespace(monotonic=lambda: now))
+    meter = Meter()
+    assert meter.read() is None
+    meter.count(2), meter.begin("long", 0), meter.begin("lost", 0)
+    now = 10
+    meter.end("lost", 0)
+    assert meter.read() == 0.5
+    meter.count(4)
+    now = 20
+    meter.end("long", 14)
+    assert meter.read() == 0.1
 
 
 def test_a_deadline_cuts_running_tasks_and_drops_the_rest():
@@ -103,7 +164,7 @@ def test_losses_that_are_not_the_tasks_fault_are_not_counted():
 
 def test_the_first_answer_counts_even_if_it_is_late():
     def behave(attempt, task):
-        if len(transport.sent) > 2:
+        if transport.sent.count(task.statements) > 1:
             return [Answered(attempt, b"rubbish")]
         return [Lost(attempt, "frozen", True), *honest(attempt, task)]
 
@@ -163,6 +224,19 @@ def test_a_forged_or_malformed_result_is_an_error(forgery):
     reply = forgeries()[forgery]
     [result] = deliver(Scripted(lambda attempt, _: [Answered(attempt, reply)]), [FALSE])
     assert (result.status, proofs_of(result), result.lessons) == ("error", [], [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        b"[]",
+        *(SampleReply([text], ["open"]) for text in ("(s z)", "(= 'n 'n)")),
+        SampleReply([TRUE], []),
+    ],
+)
+def test_samples_that_are_no_tested_statements_are_refused(reply):
+    with pytest.raises(InputError):
+        read_samples(THEORY, reply if isinstance(reply, bytes) else msgspec.json.encode(reply))
 
 
 def answered_with(change):

@@ -6,7 +6,8 @@ import sys
 from contextlib import closing
 
 import pytest
-from conftest import TINY_RUN, assert_same_run, program, read, same_sums, wait_until
+import yaml
+from conftest import LAGGED_RUN, TINY_RUN, assert_same_run, program, read, same_sums, wait_until
 from servers import FAULTY, PASSWORD, Cluster
 
 UNIFORM = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8"]
@@ -56,9 +57,9 @@ def test_two_runs_share_two_workers_that_join_late(cluster, finished_run):
 @slow
 @same_sums
 @pytest.mark.parametrize("fault", ["child killed", "worker killed", "worker frozen"])
-def test_a_worker_fails_in_mid_task(cluster, finished_run, fault):
+def test_a_worker_fails_in_mid_task(cluster, lagged_run, fault):
     cluster.redis()
-    victim, teacher = cluster.worker(), cluster.teacher(*TINY_RUN)
+    victim, teacher = cluster.worker(), cluster.teacher(*LAGGED_RUN)
     # A first task loads torch, so it is still running when the signal comes.
     victim.wait_for("began attempt")
     if fault == "child killed":
@@ -69,20 +70,24 @@ def test_a_worker_fails_in_mid_task(cluster, finished_run, fault):
     teacher.wait_for("sending a task again: its worker died or froze")
     victim.signal_all(signal.SIGCONT)
     teacher.finish()
-    assert_same_run(cluster.folder / "run", finished_run[0])
+    assert_same_run(cluster.folder / "run", lagged_run)
     assert_no_key_is_left(cluster)
 
 
 @slow
 @same_sums
-def test_redis_restarts_empty_in_mid_iteration(cluster, finished_run):
-    server, _, teacher = cluster.redis(), cluster.worker(), cluster.teacher(*TINY_RUN)
-    wait_until((cluster.folder / "run" / "state" / "journal_1.jsonl").exists)
+def test_redis_restarts_empty_in_mid_iteration_and_then_the_teacher_is_killed(cluster, lagged_run):
+    server, _, teacher = cluster.redis(), cluster.worker(), cluster.teacher(*LAGGED_RUN)
+    run = cluster.folder / "run"
+    wait_until((run / "state" / "journal_0.jsonl").exists)
     server.kill()
     teacher.wait_for("cannot reach Redis")
     cluster.redis()
-    assert "Redis has lost this run's data" in teacher.finish()
-    assert_same_run(cluster.folder / "run", finished_run[0])
+    teacher.wait_for("Redis has lost this run's data")
+    wait_until((run / "state" / "1.json").exists)
+    teacher.signal_all(signal.SIGKILL), teacher.wait()
+    assert "Resuming before" in cluster.teacher(f"+continue={run}").finish()
+    assert_same_run(run, lagged_run)
     assert_no_key_is_left(cluster)
 
 
@@ -110,6 +115,36 @@ def test_a_statement_that_always_crashes_its_worker_is_one_error(cluster):
     cluster.teacher(*UNIFORM, f"fixed_statements_path={cluster.folder / 'set'}").finish()
     outcomes = read(cluster.folder / "run" / "outcomes_0.json")
     assert [row["status"] for row in outcomes] == ["proved", "error", "proved"]
+
+
+@slow
+def test_a_sick_worker_loses_no_statement_and_is_left_out(cluster):
+    cluster.redis()
+    sick, sound = cluster.worker(PYTHONPATH=FAULTY, SICK="", concurrency=3), cluster.worker()
+    sick.wait_for(" ready."), sound.wait_for(" ready.")
+    said = cluster.teacher(*UNIFORM, "n_conjectures=40", "task_size=4").finish()
+    [row] = read(cluster.folder / "run" / "metrics.jsonl")
+    assert (row["conjectures"], row["counts"]["error"]) == (40, 0)
+    assert f"/{sick.pid} gets no tasks" in said and f"/{sound.pid}" not in said
+    sick.wait_for("another takes its place: RuntimeError: CUDA error")
+    sick.wait_for("Canceling queue")
+    with cluster.client() as client:
+        client.delete(*client.keys("lemmata:dismissed:*"))
+    sick.wait_for("Started consuming")
+    assert_no_key_is_left(cluster)
+
+
+@slow
+def test_the_settings_follow_the_workers_and_too_few_tasks_are_named(cluster):
+    cluster.redis()
+    cluster.worker(concurrency=2, PYTHONPATH=FAULTY, CLAIMS_A_GPU="1").wait_for(" ready.")
+    brief = ["iterations=0", "evaluation.enabled=false", "job.report=false"]
+    cluster.teacher(*brief).finish()
+    stored = yaml.safe_load((cluster.folder / "run" / ".hydra" / "config.yaml").read_text())
+    assert (stored["task_size"], stored["lanes"]) == (50, 2)
+    assert stored["agent"]["policy"]["search_precision"] == "bf16"
+    said = cluster.teacher(*UNIFORM, run="few").finish()
+    assert "1 task(s) for 2 worker processes" in said and "lower task_size to 2" in said
 
 
 @slow

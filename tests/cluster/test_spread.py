@@ -13,6 +13,7 @@ from test_delivery import Scripted
 from lemmata import Theory
 from lemmata._peano import check_file
 from lemmata.aim.solve import Terms
+from lemmata.cluster.courier import Courier
 from lemmata.cluster.spread import Spread
 from lemmata.cluster.transport import Answered, Lost
 
@@ -27,16 +28,12 @@ assumed function up : [nat -> nat] { (up 'a) = (up (s 'a)). }
 theorem open : (= (up z) z) { }"""
 
 
-class Worker(Scripted):
-    def send(self, attempt, task, weights, deadline):
-        self.events += self.behave(attempt, msgspec.to_builtins(task.run(None)))
-
-
 def spread(tmp_path, behave):
     (tmp_path / "easy.p").write_text(EASY)
     theory = Theory.load(tmp_path / "easy.p")
-    files = Spread(Worker(behave), ["easy.p"], lambda _: (theory, theory.goals), Terms(), print)
-    [solved] = files.results()
+    worker = Scripted(lambda attempt, task: behave(attempt, msgspec.to_builtins(task.run(None))))
+    with closing(Courier(worker, print)) as courier:
+        [solved] = Spread(courier, ["easy.p"], lambda _: (theory, theory.goals), Terms()).results()
     return solved
 
 

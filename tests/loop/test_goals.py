@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from conftest import UNIFORM_RUN, read
+from conftest import UNIFORM_RUN, assert_same_run, read
 
 from lemmata import Agent, InputError, Run
 from lemmata._peano import check_file
@@ -60,6 +60,17 @@ def test_it_resumes_exactly_and_ends_when_all_are_settled(aimed, problem, tmp_pa
         assert (run / name).read_bytes() == (aimed[0].directory / name).read_bytes(), name
     assert "All goals are settled" in capsys.readouterr().err
     assert list(Run("iterations=9", directory=run, resume=True)) == []
+
+
+def test_with_a_lag_a_sketch_waits_for_what_it_wants_and_the_run_resumes(problem, tmp_path):
+    lagged = [*AIMED, f"goals={problem}", "lag=1", "iterations=12"]
+    *_, last = Run(*lagged, directory=tmp_path / "whole")
+    assert last.metrics["goals"] == {"proved": 1, "refuted": 1, "total": 2}
+    verdicts, errors = check_file(tmp_path / "whole" / "goals.p")
+    assert verdicts[-1] == ("counts", None) and not errors and not any(dict(verdicts).values())
+    next(iter(Run(*lagged, directory=tmp_path / "left")))
+    list(Run(directory=tmp_path / "left", resume=True))
+    assert_same_run(tmp_path / "left", tmp_path / "whole")
 
 
 def test_a_sketch_is_no_proof(tmp_path):

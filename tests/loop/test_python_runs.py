@@ -97,6 +97,24 @@ def test_a_sources_proposals_are_read_sifted_and_named_after_it(tmp_path, capsys
     assert ZERO_ADD in [lemma.statement for lemma in context.library]
 
 
+def test_a_lag_poses_from_an_older_state_and_nothing_that_is_still_out(tmp_path):
+    class Witness:
+        def propose(self, context, count):
+            seen[context.number] = context.agent.to_bytes()
+            return []
+
+    seen, whole, extended = {}, tmp_path / "whole", tmp_path / "extended"
+    iterations = list(uniform(whole, "lag=2", "iterations=4", sources=[Witness()]))
+    assert all(seen[n] == (whole / f"{max(n - 2, 0)}.pt").read_bytes() for n in range(4))
+    assert seen[3] != seen[2] and 0 < iterations[0].metrics["busy"] <= 1
+    posed = [row["conjectures"] for row in read(whole / "log.jsonl") if "conjectures" in row]
+    assert len({text for each in posed[:3] for text in each}) == 3 * 24
+    assert [any(e.lemmas for e in each.outcomes) for each in iterations] == [False] * 3 + [True]
+    for count in (1, 4):
+        list(uniform(extended, "lag=2", f"iterations={count}", sources=[Witness()], resume=True))
+    assert_same_run(extended, whole)
+
+
 def test_pairs_are_posed_even_if_the_conjecturer_has_no_place_left(tmp_path):
     numerals = Listed(
         *(f"(= (+ z {n}) {n})" for n in ("(s " * k + "z" + ")" * k for k in range(30)))

@@ -5,7 +5,16 @@ import subprocess
 import sys
 
 import pytest
-from conftest import TINY_RUN, assert_same_run, cold_lemmata, lemmata, read, same_sums, wait_until
+from conftest import (
+    LAGGED_RUN,
+    TINY_RUN,
+    assert_same_run,
+    cold_lemmata,
+    lemmata,
+    read,
+    same_sums,
+    wait_until,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -30,7 +39,7 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
         killed = lemmata("bootstrap", *arguments, killed_after=(owner, name, calls))
         assert killed.returncode == -signal.SIGKILL, killed.stderr
 
-    kill_after("lemmata.posing.sampling", "sample", 1, *TINY_RUN, f"hydra.run.dir={run}")
+    kill_after("lemmata.posing.sampling:Novelty", "pick", 1, *TINY_RUN, f"hydra.run.dir={run}")
     kill_after("lemmata.cluster.journal:Journal", "record", 2)
     searched = (run / "state" / "journal_0.jsonl").read_bytes()
     assert not (run / "outcomes_0.json").exists()
@@ -47,6 +56,22 @@ def test_a_teacher_killed_in_each_phase_resumes_to_the_same_run(finished_run, tm
     resume(run)
     assert_same_run(run, finished_run[0])
     assert not list(run.rglob(".*.partial"))
+
+
+@same_sums
+def test_a_teacher_with_a_lag_resumes_the_searches_that_were_out(lagged_run, tmp_path):
+    launch = [*LAGGED_RUN, f"hydra.run.dir={tmp_path}", "workers=2"]
+    for arguments, moment in [
+        # When iteration 0 is learned and 2 is posed, but neither is saved; and when both are.
+        (launch, ("lemmata.posing.poser:Poser", "select", 3)),
+        ([f"+continue={tmp_path}", "workers=1"], ("lemmata.loop.keeper:Keeper", "save", 1)),
+    ]:
+        killed = lemmata("bootstrap", *arguments, killed_after=moment)
+        assert killed.returncode == -signal.SIGKILL, killed.stderr
+    with (tmp_path / "log.jsonl").open("a") as log:
+        log.write('{"iteration":1,"msg":"It #1: pos')
+    assert "Resuming before iteration 1" in resume(tmp_path).stderr
+    assert_same_run(tmp_path, lagged_run)
 
 
 @same_sums

@@ -32,7 +32,7 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     if config.learns():
         learner.agent.trained_on.update(each.statement.text for each in fixed)
         learner.agent.trained_on.update(goal.statement for goal in memory.goals)
-        findings = require_consistency(learner.rules, proofs, config.threads())
+        findings = require_consistency(selected.rules, proofs, config.threads())
         collapses = [each for each in findings if each.sort not in state.collapsed]
         state.collapsed.update(each.sort for each in collapses)
         if config.library.enabled:

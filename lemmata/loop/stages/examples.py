@@ -21,7 +21,7 @@ Taught = tuple[Example, list[Any]]
 
 
 def select_examples(state: State, scored: Scored, _deadline: float) -> Selected:
-    config, rules = state.config, state.learner.rules
+    config, rules = state.config, scored.rules
     taught = teach(rules, config, scored.results, scored.outcomes) if config.learns() else []
     readable = [row for _, rows in taught for row in rows]
     return Selected(**vars(scored), examples=[each for each, _ in taught], readable=readable)

@@ -37,7 +37,10 @@ def pose(state: State, begun: Begun, deadline: float) -> Posed:
         number=begun.number,
         seed=config.phase_seed(begun.number, "conjecture"),
     )
-    poser = Poser(context, state.plugins.filters, deadline, config.statements_per_task())
+    earlier = state.underway.values()
+    underway = {each.statement for plan in earlier for each in plan.conjectures}
+    underway.update(each.statement for plan in earlier for each in plan.refuted)
+    poser = Poser(context, state.plugins.filters, underway, deadline, config.statements_per_task())
     selection = poser.select(state.plugins.sources if config.learns() else {}, config.n_conjectures)
     owed = _owed(state)
     chosen = owed | {text: source for text, source in selection.chosen.items() if text not in owed}

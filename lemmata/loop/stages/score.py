@@ -14,7 +14,7 @@ from lemmata.prover.scoring import Scorer
 
 
 def score(state: State, searched: Searched, _deadline: float) -> Scored:
-    outcomes = list_outcomes(state.learner.rules, searched, state.memory.settled)
+    outcomes = list_outcomes(searched.rules, searched, state.memory.settled)
     buckets = Buckets.parse(state.config.difficulty_buckets)
     labelled, thresholds = with_difficulties(outcomes, state.plugins.scorer, buckets)
     return Scored(**vars(searched), outcomes=labelled, thresholds=thresholds)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lemmata.logic.statement import Statement
 from lemmata.posing.protocols import Context
 from lemmata.posing.resources import Resources
-from lemmata.posing.sampling import SAMPLES_PER_CONJECTURE, sample_batches
+from lemmata.posing.sampling import Novelty, batch_seeds
 
 # Of `n_conjectures`. Further trivial samples come only when the others run short.
 _TRIVIAL_SHARE = 0.05
@@ -25,26 +25,21 @@ class Conjecturer:
     def _proposals(self, context: Context) -> Iterator[Statement]:
         resources, trivial = self._resources, list[Statement]()
         allowed = math.ceil(_TRIVIAL_SHARE * resources.n_conjectures)
-        for batch in sample_batches(
-            context.theory,
-            context.agent,
-            seed=context.seed,
-            known=resources.settled,
-            limit=SAMPLES_PER_CONJECTURE * resources.n_conjectures,
-            max_tokens=resources.max_tokens,
-            precision=resources.precision,
-        ):
-            verdicts = resources.unrefuted.triage(batch.new)
+        novelty = Novelty(resources.settled)
+        for batch in resources.draw(batch_seeds(context.seed, resources.n_conjectures)):
+            new = {text: batch.verdicts[text] for text in novelty.pick(batch.samples)}
+            resources.unrefuted.last_batch = new
             resources.samples += batch.samples
-            resources.sample_counts.update(verdicts, repeated=len(batch.samples) - len(batch.new))
-            statements = context.theory.statements(batch.new)
-            for statement, verdict in zip(statements, verdicts, strict=True):
-                if verdict == "trivial" and resources.refutes:
+            resources.sample_counts.update(new.values(), repeated=len(batch.samples) - len(new))
+            for statement in (each for each in batch.statements if each.text in new):
+                if new[statement.text] == "trivial" and resources.refutes:
                     trivial.append(statement)
                     if len(trivial) <= allowed:
                         yield statement
                 elif not resources.waits(statement.text):
                     yield statement
+            if novelty.has_run_short():
+                break
         yield from trivial[allowed:]
 
 

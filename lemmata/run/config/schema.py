@@ -25,6 +25,7 @@ from lemmata.prover.settings import (
 )
 
 _DEFAULT_ITERATIONS = 5
+_MAX_LAG = 16
 _RANDOM_PHASES = ("conjecture", "search", "train")
 Processes = Annotated[int, Meta(ge=1, le=4096)]
 
@@ -61,8 +62,10 @@ class PolicyConfig:
     # In tokens.
     batch_size: PositiveCount = 3072
     replay_size: PositiveCount = 50_000
-    # Results depend on these three, so a run settles them at its start and stores them.
+    # Results depend on these four, so a run settles them at its start and stores them.
     precision: Annotated[str, _one_of("fp32", "bf16")] | None = None
+    # The workers', if it is not `precision`.
+    search_precision: Annotated[str, _one_of("fp32", "bf16")] | None = None
     train_threads: Processes | None = None
     train_processes: Annotated[int, Meta(ge=1, le=MAX_TRAIN_PROCESSES)] | None = None
 
@@ -124,6 +127,8 @@ class Config:
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
     iterations: Count | None = None
     time_budget: Positive | None = None
+    # How many iterations old the state that poses and searches is.
+    lag: Annotated[int, Meta(ge=0, le=_MAX_LAG)] = 0
     n_conjectures: PositiveCount = 200
     proof_search_timeout: Positive | None = None
     difficulty_buckets: list[Any] = field(
@@ -169,6 +174,9 @@ class Config:
     def precision(self) -> str:
         return self.agent.policy.precision or "fp32"
 
+    def search_precision(self) -> str:
+        return self.agent.policy.search_precision or self.precision()
+
     def statements_per_task(self) -> int:
         return self.task_size or DEFAULT_TASK_SIZE
 
@@ -187,7 +195,7 @@ class Config:
             timeout=self.proof_search_timeout,
             seed=seed,
             prune=self.refutation.enabled,
-            precision=self.precision(),
+            precision=self.search_precision(),
             lanes=self.lanes or 1,
         )
         if not self.sources.subgoals:

@@ -42,7 +42,8 @@ class Clock:
         if None not in later:
             allowed = max(allowed, left - _MARGIN * sum(filter(None, later)))
         yield begun + allowed
-        self._this_iteration[stage] = seconds = round(time.monotonic() - begun, 3)
+        seconds = self._this_iteration.get(stage, 0.0) + time.monotonic() - begun
+        self._this_iteration[stage] = seconds = round(seconds, 3)
         self._latest[EVALUATE if stage == FIRST_EVALUATION else stage] = seconds
 
     def take_seconds(self) -> dict[str, float]:

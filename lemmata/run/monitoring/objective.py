@@ -13,7 +13,7 @@ FIELDS = (
     *("conjectures", "counts", "sources", "dropped", "hindsight", "expansions"),
     *("capped_expansions", "thresholds", "proof_length", "logprob", "hindsight_proof_length"),
     *("samples", "theorems", "library", "examples", "train_steps", "losses", "seconds"),
-    *("goals", "evaluation", "elapsed"),
+    *("goals", "evaluation", "busy", "elapsed"),
 )
 
 

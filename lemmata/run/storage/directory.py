@@ -1,4 +1,4 @@
-"""The files of a run. Each appears whole or not at all."""
+"""The files of a run. Each appears whole or not at all, and so does each row of a log."""
 
 import fcntl
 import itertools
@@ -23,6 +23,7 @@ OVERRIDES_FILE = ".hydra/overrides.yaml"
 STATE = "state"
 # Minimo's runs have no manifest, and are not to be overwritten either.
 _SIGNS_OF_A_RUN = ("run.json", "log.jsonl", "0.pt", ".hydra")
+_LOGS = ("log.jsonl", "metrics.jsonl")
 _LIST_START, _LIST_END = b"[\n", b"\n]\n"
 
 Row = dict[str, Any]
@@ -53,12 +54,24 @@ def require_run(path: Path) -> Row:
 def read_rows(path: Path) -> list[Row]:
     """The rows of a JSON Lines file; none if there is no file."""
     rows = []
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
+    for number, line in enumerate(_whole_lines(path), 1):
         try:
             rows.append(msgspec.json.decode(line, type=dict[str, Any]))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{path}:{number}: this line is damaged; mend or delete it") from error
     return rows
+
+
+def _whole_lines(path: Path) -> list[bytes]:
+    """Without a last one that is still being written, or whose writer was killed."""
+    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    if lines and not lines[-1].endswith(b"\n"):
+        try:
+            msgspec.json.decode(lines[-1])
+            lines[-1] += b"\n"
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            del lines[-1]
+    return lines
 
 
 class RunDirectory:
@@ -101,6 +114,9 @@ class RunDirectory:
     def reopen(cls, path: Path) -> Self:
         directory = cls(path, require_run(path)["id"])
         remove_partial_files(path)
+        for log in filter(Path.exists, (path / name for name in _LOGS)):
+            if (whole := b"".join(_whole_lines(log))) != log.read_bytes():
+                write_atomically(log, whole)
         return directory
 
     def write_manifest(self, job: str | None) -> None:
@@ -132,16 +148,27 @@ class RunDirectory:
     def rows(self, name: str) -> list[Row]:
         return read_rows(self.path / name)
 
-    def put(self, name: str, row: Row, replaces: Callable[[Row], bool] | None = None) -> None:
-        """Adds a line, or writes it in place of those that it `replaces`.
+    def append(self, name: str, row: Row) -> None:
+        path = self.path / name
+        if not path.exists():
+            self.write(name, msgspec.json.encode(row) + b"\n")
+            return
+        size = path.stat().st_size
+        try:
+            with path.open("ab") as file:
+                file.write(msgspec.json.encode(row) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            os.truncate(path, size)
+            raise OSError(error.errno, error.strerror, str(path)) from error
 
-        The file is replaced as a whole, since a plain append can be cut short.
-        """
-        path, line = self.path / name, msgspec.json.encode(row) + b"\n"
-        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
-        places = [n for n, old in enumerate(self.rows(name)) if replaces(old)] if replaces else []
-        start, end = (places[0], places[-1] + 1) if places else (len(lines), len(lines))
-        self.write(name, b"".join([*lines[:start], line, *lines[end:]]))
+    def replace(self, name: str, row: Row, is_old: Callable[[Row], bool]) -> None:
+        """Writes a row in place of the old ones, of which there must be some."""
+        lines = _whole_lines(self.path / name)
+        places = [n for n, old in enumerate(self.rows(name)) if is_old(old)]
+        lines[places[0] : places[-1] + 1] = [msgspec.json.encode(row) + b"\n"]
+        self.write(name, b"".join(lines))
 
     def _rewritten(self, name: str, content: bytes) -> bytes:
         try:

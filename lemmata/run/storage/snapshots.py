@@ -20,6 +20,7 @@ from lemmata.run.storage.directory import STATE, RunDirectory
 from lemmata.run.storage.plugin_states import states_of_version_1
 
 _KEPT_STATES = 3
+_SETTLED = f"{STATE}/settled_"
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _NUMBERED = re.compile(r"(?:\w+_)?(\d+)\.\w+")
 
@@ -31,7 +32,8 @@ class Memory(msgspec.Struct):
     """
 
     iteration: int = 0
-    # The statements that were proved, and those recorded as refuted.
+    # The statements that were proved, and those recorded as refuted. They only grow in number, so
+    # each state stores the new ones in a file that all later states share.
     settled: set[str] = set()
     theorems: int = 0
     # Whether the callbacks are owed the iteration that made this state. Version 1 had none.
@@ -67,6 +69,8 @@ class Snapshot(NamedTuple):
     agent: bytes
     optimiser: bytes
     plugins: bytes
+    # The iterations that were posed ahead; empty if none was.
+    plans: bytes
     replay: list[bytes]
 
 
@@ -74,9 +78,10 @@ class Snapshots:
     def __init__(self, directory: RunDirectory) -> None:
         self._directory = directory
         self._hashes: dict[str, str] = {}
+        self._stored_settled: set[str] = set()
 
     def journal_path(self, number: int) -> Path:
-        """The searches made with the agent of state `number`."""
+        """The searches of iteration `number`, and the others that were made from state `number`."""
         return self._directory.path / STATE / f"journal_{number}.jsonl"
 
     def problems_path(self, number: int) -> Path:
@@ -99,26 +104,40 @@ class Snapshots:
         return plugins
 
     def save(
-        self, memory: Memory, agent: bytes, optimiser: bytes, plugins: bytes, new_examples: bytes
+        self,
+        memory: Memory,
+        agent: bytes,
+        optimiser: bytes,
+        plugins: bytes,
+        plans: bytes,
+        new_examples: bytes,
     ) -> None:
         number = memory.iteration
         # These would be from a state that was lost, and that this one may differ from.
         (self._directory.path / _called_name(number)).unlink(missing_ok=True)
         self.problems_path(number).unlink(missing_ok=True)
+        newly_settled = memory.settled - self._stored_settled
+        rest = msgspec.structs.replace(memory, settled=set())
         contents = {
             f"{number}.pt": agent,
             f"{STATE}/optimiser_{number}.pt": optimiser,
             f"{STATE}/plugins_{number}.msgpack": plugins,
-            f"{STATE}/memory_{number}.json": msgspec.json.encode(memory, order="deterministic"),
+            f"{STATE}/memory_{number}.json": msgspec.json.encode(rest, order="deterministic"),
         }
+        if plans:
+            contents[_plans_name(number)] = plans
+        if newly_settled:
+            contents[f"{_SETTLED}{number}.json"] = msgspec.json.encode(sorted(newly_settled))
+        settled = [name for name in self._hashes if name.startswith(_SETTLED)]
         replay = [_replay_name(iteration) for iteration, _ in memory.replayed]
         if _replay_name(number - 1) in replay:
             contents[_replay_name(number - 1)] = new_examples
         for name, content in contents.items():
             self._directory.write(name, content)
         hashes = self._hashes | {name: _hash(content) for name, content in contents.items()}
-        self._hashes = {name: hashes[name] for name in [*contents, *replay]}
+        self._hashes = {name: hashes[name] for name in [*contents, *replay, *settled]}
         self._directory.write(f"{STATE}/{number}.json", msgspec.json.encode(self._hashes))
+        self._stored_settled |= newly_settled
         self._prune(number)
 
     def load(self, warn: Callable[[str], None]) -> Snapshot | None:
@@ -131,6 +150,7 @@ class Snapshots:
             except InputError as error:
                 warn(f"{error}; going back to the last whole state before iteration {number}")
         if numbers in ([], [0]):
+            self._hashes = {}
             return None
         raise InputError(
             f"{self._directory.path} has no whole state left. "
@@ -147,7 +167,11 @@ class Snapshots:
             contents[name] = path.read_bytes()
             if _hash(contents[name]) != expected:
                 raise InputError(f"{path} is damaged")
-        return _assemble(number, contents)
+        snapshot = _assemble(number, contents)
+        lists = (content for name, content in contents.items() if name.startswith(_SETTLED))
+        self._stored_settled = {text for each in lists for text in msgspec.json.decode(each)}
+        snapshot.memory.settled |= self._stored_settled
+        return snapshot
 
     def _record(self, number: int) -> dict[str, str]:
         path = self._directory.path / STATE / f"{number}.json"
@@ -175,13 +199,18 @@ def _assemble(number: int, contents: Mapping[str, bytes]) -> Snapshot:
         plugins = contents.get(f"{STATE}/plugins_{number}.msgpack") or states_of_version_1(stored)
         replay = [contents[_replay_name(iteration)] for iteration, _ in memory.replayed]
         optimiser = contents[f"{STATE}/optimiser_{number}.pt"]
-        return Snapshot(memory, contents[f"{number}.pt"], optimiser, plugins, replay)
+        plans = contents.get(_plans_name(number), b"")
+        return Snapshot(memory, contents[f"{number}.pt"], optimiser, plugins, plans, replay)
     except KeyError as error:
         raise InputError(f"{STATE}/{number}.json does not name {error}") from error
 
 
 def _called_name(number: int) -> str:
     return f"{STATE}/called_{number}.msgpack"
+
+
+def _plans_name(number: int) -> str:
+    return f"{STATE}/plans_{number}.msgpack"
 
 
 def _replay_name(iteration: int) -> str:
