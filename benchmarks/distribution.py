@@ -1,4 +1,4 @@
-"""What Celery and Redis cost, how soon a lost task restarts, and how many workers a teacher feeds.
+"""What Celery and Redis cost, what failing workers cost, and how a long run grows.
 
 Starts its own Redis and workers on loopback. Give the names of some parts to run only those.
 """
@@ -6,57 +6,30 @@ Starts its own Redis and workers on loopback. Give the names of some parts to ru
 import contextlib
 import os
 import signal
-import socket
-import subprocess
+import statistics
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
+from experiments import metrics_of
+from loopback import finish, redis_server, teacher, wait_for, worker
 from measuring import run_measured
 
+from lemmata import Run
 from lemmata.cluster.cores import count_cores
 
-LEMMATA = [sys.executable, "-m", "lemmata"]
+ROOT = Path(__file__).parents[1]
 RUN = ["theory=nat-mul", "evaluation.enabled=false", "agent.search.big_steps=false"]
 
 
-@contextlib.contextmanager
-def running(log: Path, *command: str) -> Iterator[subprocess.Popen[bytes]]:
-    environment = os.environ | {"DISTRIBUTED": "1"}
-    with log.open("w") as file:
-        process = subprocess.Popen(
-            command, stdout=file, stderr=file, env=environment, process_group=0
-        )
-    try:
-        yield process
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def wait_for(log: Path, text: str) -> None:
-    while text not in log.read_text():
-        time.sleep(0.02)
-
-
-@contextlib.contextmanager
-def worker(log: Path, concurrency: int) -> Iterator[subprocess.Popen[bytes]]:
-    with running(log, *LEMMATA, "worker", f"--concurrency={concurrency}") as process:
-        wait_for(log, " ready.")
-        yield process
-
-
 def overhead(folder: Path) -> str:
-    run = ["bootstrap", *RUN, "iterations=3"]
-    local = run_measured(*run, f"hydra.run.dir={folder}/local").seconds
+    run = [*RUN, "iterations=3", "job.report=false"]
+    local = run_measured("bootstrap", *run, f"hydra.run.dir={folder}/local").seconds
     with worker(folder / "worker", count_cores()):
         started = time.monotonic()
-        with running(folder / "teacher", *LEMMATA, *run, f"hydra.run.dir={folder}/far") as teacher:
-            teacher.wait()
+        with teacher(folder / "far", *run[:-1]) as launched:
+            finish(folder / "far", launched)
         distributed = time.monotonic() - started
     same = len({(folder / name / "3.pt").read_bytes() for name in ("local", "far")}) == 1
     return (
@@ -66,53 +39,77 @@ def overhead(folder: Path) -> str:
 
 
 def restart(folder: Path) -> str:
+    """A frozen worker stands for a machine that has lost its power or its network."""
     (folder / "endless").write_text("(= z (s z))")
-    run = [
-        *RUN,
-        "agent=mcts",
-        f"fixed_statements_path={folder}/endless",
-        f"hydra.run.dir={folder}/run",
-    ]
+    run = [*RUN, "agent=mcts", f"fixed_statements_path={folder}/endless"]
     run += ["agent.max_mcts_nodes=1000000000", "proof_search_timeout=20"]
-    with (
-        worker(folder / "victim", 1) as victim,
-        running(folder / "teacher", *LEMMATA, "bootstrap", *run),
-    ):
-        wait_for(folder / "victim", "began attempt")
-        with worker(folder / "heir", 1):
-            os.killpg(victim.pid, signal.SIGKILL)
-            killed = time.monotonic()
-            wait_for(folder / "heir", "began attempt")
-            return f"a killed worker's task began again after {time.monotonic() - killed:.1f} s"
+    figures = []
+    for fault in (signal.SIGKILL, signal.SIGSTOP):
+        with worker(folder / "victim", 1) as victim, teacher(folder / fault.name, *run):
+            wait_for(folder / "victim", "began attempt")
+            with worker(folder / "heir", 1):
+                os.killpg(victim.pid, fault)
+                struck = time.monotonic()
+                wait_for(folder / "heir", "began attempt")
+                figures.append(f"{time.monotonic() - struck:.1f} s after {fault.name}")
+    return f"a worker's task began elsewhere {' and '.join(figures)}"
+
+
+def sick(folder: Path) -> str:
+    """One worker of four fails every search, also in each process that replaces its last."""
+    fault = {"PYTHONPATH": f"{ROOT}/tests/cluster/faulty{os.pathsep}{ROOT}", "SICK": ""}
+    with contextlib.ExitStack() as stack:
+        for number in range(4):
+            stack.enter_context(worker(folder / f"worker{number}", 1, **({} if number else fault)))
+        run = [*RUN, "agent=mcts", "iterations=1", "task_size=4", "sources.first_share=1"]
+        finish(folder / "run", stack.enter_context(teacher(folder / "run", *run)))
+    [row], said = metrics_of(folder / "run"), (folder / "run.log").read_text()
+    return (
+        f"{row['counts']['error']} errors among {row['conjectures']} statements; "
+        f"{said.count(' again: ')} tasks sent again, {said.count('gets no tasks')} worker left out"
+    )
+
+
+def growth(folder: Path) -> str:
+    """The cluster's config, with small iterations. Each figure is the mean of ten iterations."""
+    small = ["n_conjectures=64", "agent.max_mcts_nodes=50", "agent.policy.train_iterations=2"]
+    small += ["agent.policy.replay_size=2000", "agent.policy.train_threads=1", "workers=1"]
+    given = [*RUN, *small, "iterations=201", "job.report=false"]
+    teachers, marks = psutil.Process(), []
+    for _ in Run(*given, config_name="bootstrap_cluster", directory=folder / "run"):
+        kept = sum(path.stat().st_size for path in (folder / "run").rglob("*"))
+        marks.append((kept / 1e6, teachers.io_counters().write_bytes / 1e6, time.process_time()))
+    lines = []
+    for place, name in enumerate(["MB kept", "MB written", "seconds of the teacher's processor"]):
+        early, late = (
+            statistics.fmean(marks[n][place] - marks[n - 1][place] for n in range(end - 10, end))
+            for end in (20, 200)
+        )
+        lines.append(f"{name}: {early:.2f} at 20, {late:.2f} at 200 ({late / early:.2f} times)")
+    return "; ".join(lines)
 
 
 def memory(folder: Path) -> str:
     run = [*RUN, "iterations=51", "agent.max_mcts_nodes=50", "agent.policy.train_iterations=10"]
-    run += ["n_conjectures=100", "agent.policy.replay_size=5000", f"hydra.run.dir={folder}/run"]
+    run += ["n_conjectures=100", "agent.policy.replay_size=5000"]
     rows = []
     with (
         worker(folder / "worker", count_cores()) as parent,
-        running(folder / "teacher", *LEMMATA, "bootstrap", *run) as teacher,
+        teacher(folder / "run", *run) as launched,
     ):
         for iteration in range(9, 50, 10):
-            wait_for(folder / "teacher", f"iteration {iteration}:")
-            pools = [[psutil.Process(teacher.pid)], psutil.Process(parent.pid).children()]
+            wait_for(folder / "run.log", f"iteration {iteration}:")
+            pools = [[psutil.Process(launched.pid)], psutil.Process(parent.pid).children()]
             own, largest = (max(each.memory_info().rss for each in pool) >> 20 for pool in pools)
             rows.append(f"{iteration + 1} iterations: teacher {own} MB, worker {largest} MB")
     return "; ".join(rows)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (overhead, restart, memory)}
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = str(probe.getsockname()[1])
-    os.environ |= {"REDIS": f"127.0.0.1:{port}", "DISTRIBUTED": "0"}
-    server = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    parts = {part.__name__: part for part in (overhead, restart, sick, growth, memory)}
     for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as folder, running(Path(folder, "redis"), *server):
-            wait_for(Path(folder, "redis"), "Ready to accept")
-            print(f"{name}: {parts[name](Path(folder))}", flush=True)
+        with redis_server() as folder:
+            print(f"{name}: {parts[name](folder)}", flush=True)
 
 
 if __name__ == "__main__":
