@@ -53,7 +53,7 @@ def rows(capsys):
 def test_an_accumulator_gets_its_lemma():
     [result] = solve(EXAMPLES / "flatten.smt2")
     assert isinstance(result, SearchResult) and (result.name, result.status) == ("goal", "proved")
-    assert any("(fast a b)" in bare(lemma) for lemma in result.lemmas)
+    assert any("(list a b)" in bare(lemma) for lemma in result.lemmas)
     assert [each.name for each in result.lemma_proofs][:2] == ["lemma_1", "lemma_2"]
 
 

@@ -1,6 +1,7 @@
 //! Induction and case analysis. Each case is then simplified.
 
 use peano_kernel::{Env, Node, Term};
+use rustc_hash::FxHashSet;
 
 use super::reasoner::{Outcome, Reasoner, Refusal};
 use super::subgoal::{Fact, Subgoal};
@@ -120,13 +121,17 @@ impl Reasoner<'_> {
     }
 
     /// For another member of a mutual group, whose predicates have the type `ty`: that `motive`
-    /// holds of each value that the first constructor to take such a member makes of it.
+    /// holds of each value that the first constructor to take such a member makes of it. There is
+    /// none if `motive` never looks inside that member.
     fn within(&mut self, motive: Term, ty: Term) -> Option<Term> {
         let (Node::Lam(whole, _), Node::Pi(part, Env::PROP)) =
             (self.env.node(motive), self.env.node(ty))
         else {
             return None;
         };
+        if !self.takes_apart(motive, part) {
+            return None;
+        }
         let (constructor, fields) =
             self.roles.sort(whole)?.constructors.iter().find_map(|&constant| {
                 let fields = &self.roles.constructor(constant)?.fields;
@@ -141,6 +146,25 @@ impl Reasoner<'_> {
             self.env.normalise(holds).ok().filter(|&holds| self.env.is_proposition(holds))?;
         let body = self.env.foralls(&variables, holds);
         Some(self.env.lambda(subject, body))
+    }
+
+    /// Whether a function that `term` reaches has an equation about a constructor of `sort`.
+    fn takes_apart(&self, term: Term, sort: Term) -> bool {
+        let (mut waiting, mut reached) = (vec![term], FxHashSet::default());
+        while let Some(term) = waiting.pop() {
+            let meets_sort = self.env.any_part(term, |part| {
+                if let Some(defined) = self.roles.definition(part)
+                    && reached.insert(part)
+                {
+                    waiting.extend(defined.equations.iter().map(|it| it.conclusion.term));
+                }
+                self.roles.constructor(part).is_some_and(|it| it.sort == sort)
+            });
+            if meets_sort {
+                return true;
+            }
+        }
+        false
     }
 
     /// A predicate of type `ty` that always holds.

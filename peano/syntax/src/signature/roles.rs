@@ -42,7 +42,7 @@ pub struct Constructs {
 #[derive(Clone, Debug, Default)]
 pub struct Defined {
     pub equations: Vec<Clause>,
-    /// One more than that of the functions that its equations call.
+    /// More than that of the functions that its equations call.
     pub height: u32,
     pub is_recursive: bool,
 }

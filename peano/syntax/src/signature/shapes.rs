@@ -11,6 +11,10 @@ use super::program::{Body, Program};
 use super::roles::{Constructs, Generated, Roles, Test};
 use crate::tactic::{Equation, Pattern, Terms};
 
+/// Laws should rewrite a function with an accumulator into the plainer ones that specify it, so it
+/// stands so many levels above what it calls.
+const ACCUMULATING: u32 = 4;
+
 impl Roles {
     pub(super) fn new(
         env: &Env,
@@ -275,9 +279,23 @@ impl Roles {
                 });
             }
         }
-        let height =
-            1 + called.into_iter().map(|callee| self.settle_height(env, callee)).max().unwrap_or(0);
+        let step =
+            if defined.equations.iter().any(|it| accumulates(env, it)) { ACCUMULATING } else { 1 };
+        let height = step
+            + called.into_iter().map(|callee| self.settle_height(env, callee)).max().unwrap_or(0);
         self.definitions.entry(function).and_modify(|defined| defined.height = height);
         height
     }
+}
+
+/// Whether an equation's recursive call builds on a variable that its left side has in that place.
+fn accumulates(env: &Env, equation: &Clause) -> bool {
+    let [.., left, right] = env.spine(equation.conclusion.term).1[..] else { return false };
+    let (function, before) = env.spine(left);
+    let grows = |(&old, new): (&Term, Term)| {
+        matches!(env.node(old), Node::Bound(_)) && new != old && env.any_part(new, |it| it == old)
+    };
+    env.any_part(right, |part| {
+        env.head(part) == function && before.iter().zip(env.spine(part).1).any(grows)
+    })
 }
