@@ -118,6 +118,9 @@ class Engine:
     ) -> list[Encoded | None]:
         """Each label and statement; None where the grammar cannot write it within `limit`."""
 
+    def encode_lemmas(self, pairs: Sequence[tuple[str, str]], limit: int) -> list[Encoded | None]:
+        """The same for each stuck subgoal and the lemma that it needed."""
+
 @final
 class Analyser:
     """Tests statements, and rewrites them with the theory's rules."""
@@ -182,6 +185,10 @@ class Sampler:
     """Conjectures that are written together, one choice at a time."""
 
     def __new__(cls, engine: Engine, count: int, limit: int, label: int, seed: int) -> Sampler: ...
+    @staticmethod
+    def for_subgoal(engine: Engine, subgoal: str, count: int, limit: int, seed: int) -> Sampler:
+        """Lemmas that a proof of `subgoal` would cite. The prompt comes under the last number."""
+
     def is_done(self) -> bool: ...
     def pending(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The numbers of the unfinished conjectures, and the next token of each."""

@@ -116,7 +116,8 @@ class ChoiceScorer:
     def __call__(
         self, numbers: NDArray[np.int64], tokens: NDArray[np.int64]
     ) -> NDArray[np.float32]:
-        """`numbers` are the conjectures that go on, in rising order. May raise `MemoryError`."""
+        """`numbers` are the conjectures that go on, in rising order. One that is new has the past
+        of the next higher one, which is how they share a prompt. May raise `MemoryError`."""
         device = device_of(self._network)
         kept, self._numbers = np.searchsorted(self._numbers, numbers), numbers
         with torch.inference_mode(), needing_room(device, f"{len(tokens)} conjectures"):

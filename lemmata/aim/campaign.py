@@ -22,7 +22,7 @@ from lemmata.prover.saturation import Saturation
 from lemmata.prover.settings import SearchSettings
 
 if TYPE_CHECKING:
-    from lemmata.agent.inference import StateJudge
+    from lemmata.agent.agent import Agent
 
 # The demand for a stuck subgoal, by whose it is.
 _FROM_GOAL, _FROM_WANTED = 3, 2
@@ -51,7 +51,7 @@ class Goal:
 
 
 class Campaign:
-    """`seconds_left` is asked often. `judge` gives the network for a theory with lemmas, if any."""
+    """`seconds_left` is asked often. `agent` guides the searches and poses conjectures."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Campaign:
         *,
         seed: int = 0,
         plan: Plan | None = None,
-        judge: Callable[[Theory], StateJudge | None] = lambda _: None,
+        agent: Agent | None = None,
         on_settled: Callable[[Goal], None] = lambda _: None,
     ) -> None:
         self.goals, self._plan = goals, plan or Plan()
@@ -70,7 +70,7 @@ class Campaign:
         self._on_settled = on_settled
         settings = SearchSettings(seed=seed, max_lessons=0)
         settings.max_hindsight *= self._plan.hindsight
-        self.effort = Effort(settings, self._plan.growth, seconds_left, judge)
+        self.effort = Effort(settings, self._plan.growth, seconds_left, agent)
         # A goal has searches of its own, however a source words it.
         for forms in leftovers(theory, [goal.statement for goal in goals]):
             if forms and len(forms) == 1:
@@ -190,6 +190,7 @@ class Campaign:
         stuck = [text for goal in goals for text in (goal.statement, *goal.stuck)]
         stuck += [each.statement for each in self._wanted()]
         self._exploration.pose(self.effort, [goal.statement for goal in goals], stuck)
+        self._exploration.prompt(self.effort, self.stock.rules, stuck)
         # Every later proof is shorter for these.
         for each in self.conjectures:
             if each.is_pinned() and not each.tries and each in self.conjectures:

@@ -8,7 +8,7 @@ from lemmata.aim.settings import Plan
 from lemmata.aim.stock import Stock
 from lemmata.prover.results import Proof
 
-STUCK, ALGEBRA, LAWS, SPECULATED = "stuck", "algebra", "laws", "speculated"
+STUCK, ALGEBRA, LAWS, SPECULATED, PROMPTED = "stuck", "algebra", "laws", "speculated", "prompted"
 
 
 @dataclass(eq=False)

@@ -14,7 +14,7 @@ from lemmata.prover.search import search_unscored
 from lemmata.prover.settings import MAX_NODES, MAX_SEED, SearchSettings
 
 if TYPE_CHECKING:
-    from lemmata.agent.inference import StateJudge
+    from lemmata.agent.agent import Agent
 
 # Of the work of an explorer or a saturation, between two looks at the clock.
 _SLICE = 30_000
@@ -30,8 +30,7 @@ class Effort:
     settings: SearchSettings
     growth: float
     seconds_left: Callable[[], float]
-    # The network for a theory with lemmas, if there is one.
-    judge: Callable[[Theory], StateJudge | None]
+    agent: Agent | None
     round: int = 0
     expansions: int = 0
 
@@ -61,7 +60,7 @@ class Effort:
             rules,
             [statement],
             settings,
-            self.judge(rules),
+            None if self.agent is None else self.agent.judge(rules, None),
             interrupts=lambda: self.seconds_left() <= 0,
         )
         if result.error is not None:

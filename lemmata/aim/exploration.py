@@ -1,18 +1,23 @@
-"""The conjectures that come from testing terms: small laws, and those of stuck terms."""
+"""The conjectures that no search gives: small laws, those of stuck terms, and samples."""
 
 import heapq
+import itertools
+import random
 from collections.abc import Sequence
 
 from lemmata._peano import Explorer
-from lemmata.aim.conjectures import ALGEBRA, LAWS, SPECULATED, STUCK, Conjectures
+from lemmata.aim.conjectures import ALGEBRA, LAWS, PROMPTED, SPECULATED, STUCK, Conjectures
 from lemmata.aim.effort import Effort
 from lemmata.aim.settings import Plan
 from lemmata.logic.theory import Theory
+from lemmata.posing.prompting import lemmas_for
+from lemmata.prover.analysis import Analyser
 
 # The demand with which they start.
 _FOR_ALGEBRA, _FOR_SPECULATED = 7, 3
 # How many conjectures at which other searches were stuck are a base for speculation.
 _OTHERS = 20
+_SAMPLES_PER_PROMPT = 64
 
 
 class Exploration:
@@ -39,3 +44,18 @@ class Exploration:
         for work in effort.slices(plan.speculation_work if plan.speculation else 0):
             laws = self._explorer.speculate(bases, effort.scaled(plan.speculation_depth), work)
             conjectures.pose(laws, SPECULATED, _FOR_SPECULATED)
+
+    def prompt(self, effort: Effort, rules: Theory, stuck: Sequence[str]) -> None:
+        """The conjecturer's samples. Without a network they have only the grammar's priors."""
+        has_network = effort.agent is not None and effort.agent.network is not None
+        if not (has_network if self._plan.prompted is None else self._plan.prompted):
+            return
+        analyser = Analyser(rules, effort.settings)
+        draw = random.Random(effort.settings.seed + effort.round)
+        for subgoal in itertools.islice(itertools.cycle(stuck), effort.scaled(self._plan.prompts)):
+            effort.require_time()
+            seed = draw.getrandbits(63)
+            lemmas = lemmas_for(
+                subgoal, rules, effort.agent, analyser, _SAMPLES_PER_PROMPT, seed=seed
+            )
+            self._conjectures.pose(lemmas, PROMPTED)

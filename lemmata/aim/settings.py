@@ -9,6 +9,8 @@ class Plan:
     stuck: bool = True
     laws: bool = True
     speculation: bool = True
+    # None: only with a network.
+    prompted: bool | None = None
     hindsight: bool = True
     saturation: bool = True
     # Whether conjectures are assumed, to see which of them a goal needs.
@@ -27,6 +29,8 @@ class Plan:
     enumeration: float = 25_000
     speculation_work: float = 25_000
     speculation_depth: float = 3_000
+    # How often the conjecturer is prompted with a stuck subgoal.
+    prompts: float = 2
     # For completing the axioms of a theory that has no datatypes, in microseconds or so.
     saturation_work: float = 400_000
     # Turns of the hunt for a counterexample.

@@ -95,7 +95,7 @@ def solve_goals(
         seconds_left,
         seed=terms.seed,
         plan=terms.plan,
-        judge=lambda rules: None if agent is None else agent.judge(rules, None),
+        agent=agent,
         on_settled=lambda goal: settled_after.update({goal.name: time.monotonic() - begun}),
     )
     with suppress(Stopped):

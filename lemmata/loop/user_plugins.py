@@ -20,7 +20,7 @@ Given = Mapping[str, T] | Iterable[T]
 SETTLED, REFUTED = "settled", "refuted"
 # A user's source may have had one of these names before we did, so only a run that uses them
 # reserves them.
-_AIMED = ("laws", GOAL, WANTED, PINNED)
+_AIMED = ("laws", "prompted", GOAL, WANTED, PINNED)
 _RESERVED = {
     "sources": (*(name for name in NAMES if name not in _AIMED), FIXED, HINDSIGHT),
     "filters": (SETTLED, REFUTED, "ill_typed"),

@@ -45,11 +45,14 @@ def sample(
 
     `label` is the place of the wanted difficulty among the agent's labels; the first is hardest.
     """
-    scorer = None
     if agent is not None:
         agent.require_theory(theory)
-        scorer = agent.choice_scorer(precision)
     sampler = Sampler(theory.engine, count, token_limit(theory, max_tokens), label, seed)
+    return finished(sampler, agent, precision)
+
+
+def finished(sampler: Sampler, agent: Agent | None, precision: str | None) -> list[str]:
+    scorer = None if agent is None else agent.choice_scorer(precision)
     while not sampler.is_done():
         sampler.advance(None if scorer is None else scorer(*sampler.pending()))
     return sampler.statements()

@@ -11,6 +11,8 @@ class SourceSettings:
     subgoals: bool = True
     pairs: bool = True
     retries: bool = True
+    # The conjecturer, prompted with where the goals are stuck.
+    prompted: bool = True
     # None: only in a run that has goals.
     laws: bool | None = None
     # With retries, a first search gets this share of `agent.max_mcts_nodes`.

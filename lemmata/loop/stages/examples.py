@@ -11,6 +11,7 @@ from lemmata.loop.state import State
 from lemmata.posing.sampling import token_limit
 from lemmata.prover.analysis import in_chunks
 from lemmata.prover.difficulty import Buckets
+from lemmata.prover.needs import needs
 from lemmata.prover.outcomes import Outcome
 from lemmata.prover.results import Lesson, SearchResult
 from lemmata.run.config.schema import Config
@@ -23,6 +24,8 @@ Taught = tuple[Example, list[Any]]
 def select_examples(state: State, scored: Scored, _deadline: float) -> Selected:
     config, rules = state.config, scored.rules
     taught = teach(rules, config, scored.results, scored.outcomes) if config.learns() else []
+    if config.learns() and "prompted" in state.plugins.sources and not config.freeze_conjecturer:
+        taught += _needed_lemmas(state.theory, rules, config, scored.outcomes)
     readable = [row for _, rows in taught for row in rows]
     return Selected(**vars(scored), examples=[each for each, _ in taught], readable=readable)
 
@@ -54,6 +57,18 @@ def _conjectures(theory: Theory, config: Config, outcomes: Sequence[Outcome]) ->
     for outcome, conjecture in zip(taught, encoded, strict=True):
         if conjecture is not None:
             yield Example(conjecture), [f"Conj:({outcome.difficulty}) {outcome.problem}"]
+
+
+def _needed_lemmas(
+    theory: Theory, rules: Theory, config: Config, outcomes: Sequence[Outcome]
+) -> Iterator[Taught]:
+    """The prompted conjecturer's reward is use: it learns only lemmas that a proof needed."""
+    proofs = [each.found for each in outcomes if each.found]
+    pairs = list(needs(theory, rules, proofs, config.search_settings(config.seed)))
+    encoded = theory.engine.encode_lemmas(pairs, token_limit(theory, config.max_conjecture_tokens))
+    for (stuck, lemma), sequence in zip(pairs, encoded, strict=True):
+        if sequence is not None:
+            yield Example(sequence), [f"Stuck: {stuck} ; Lemma: {lemma}"]
 
 
 def _encode(theory: Theory, lessons: Sequence[Lesson], settings: str) -> list[Encoded | None]:

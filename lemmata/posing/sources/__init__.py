@@ -10,6 +10,7 @@ NAMES = (
     "retry",
     "laws",
     "subgoal",
+    "prompted",
     "model",
     "pair",
 )

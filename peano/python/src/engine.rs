@@ -252,6 +252,15 @@ impl Engine {
     ) -> PyResult<Vec<Option<Encoded>>> {
         enter(py, || wrap(self.0.encode_conjectures(&labelled, limit)))
     }
+
+    fn encode_lemmas(
+        &self,
+        py: Python<'_>,
+        pairs: Vec<(String, String)>,
+        limit: usize,
+    ) -> PyResult<Vec<Option<Encoded>>> {
+        enter(py, || wrap(self.0.encode_lemmas(&pairs, limit)))
+    }
 }
 
 fn wrap(

@@ -17,6 +17,19 @@ impl Sampler {
         Sampler(engine.0.sampler(count, limit, label, seed))
     }
 
+    #[staticmethod]
+    fn for_subgoal(
+        py: Python<'_>,
+        engine: &Engine,
+        subgoal: &str,
+        count: usize,
+        limit: usize,
+        seed: u64,
+    ) -> PyResult<Self> {
+        let sampler = || engine.0.lemma_sampler(subgoal, count, limit, seed);
+        enter(py, || sampler().map(Sampler).map_err(engine_error))
+    }
+
     fn is_done(&self) -> bool {
         self.0.pending().next().is_none()
     }

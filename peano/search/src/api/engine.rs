@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use peano_kernel::Env;
 use peano_syntax::Theory;
 
-use crate::conjecture::{Explorer, Grammar, Sampler, encode_conjecture};
+use crate::conjecture::{Explorer, Grammar, Prompt, Sampler, USEFUL, encode_conjecture};
 use crate::encode::{Encoded, Vocabulary, encode_lesson, encode_rules, trait_rows};
 use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Method, Testers};
@@ -52,6 +53,23 @@ impl Engine {
         Sampler::new(self.calculus.clone(), self.grammar.clone(), count, limit, label, seed)
     }
 
+    /// The same, prompted with a stuck subgoal and asked for a lemma that its proof would cite.
+    pub fn lemma_sampler(
+        &self,
+        subgoal: &str,
+        count: usize,
+        limit: usize,
+        seed: u64,
+    ) -> Result<Sampler, String> {
+        let prompt = self.prompt(&mut self.calculus.workspace(), subgoal)?;
+        Ok(self.sampler(count, limit, USEFUL, seed).after(prompt))
+    }
+
+    fn prompt(&self, env: &mut Env, subgoal: &str) -> Result<Prompt, String> {
+        let subgoal = self.calculus.statement(env, subgoal).map_err(|e| e.to_string())?;
+        Ok(Prompt::new(&self.grammar, env, subgoal))
+    }
+
     /// For the laws that bear on `goals`, or for all if there are none.
     pub fn explorer(&self, goals: &[String]) -> Result<Explorer, String> {
         Explorer::new(self.calculus.clone(), self.testers.clone(), goals)
@@ -97,9 +115,31 @@ impl Engine {
         let mut env = self.calculus.workspace();
         let encode = |(label, text): &(usize, String)| {
             let statement = self.calculus.statement(&mut env, text).map_err(|e| e.to_string())?;
-            Ok(encode_conjecture(&self.grammar, &mut env, statement, *label, limit))
+            Ok(encode_conjecture(
+                &self.grammar,
+                &mut env,
+                statement,
+                &Prompt::default(),
+                *label,
+                limit,
+            ))
         };
         labelled.iter().map(encode).collect()
+    }
+
+    /// The same for each stuck subgoal and the lemma that it needed.
+    pub fn encode_lemmas(
+        &self,
+        pairs: &[(String, String)],
+        limit: usize,
+    ) -> Result<Vec<Option<Encoded>>, String> {
+        let mut env = self.calculus.workspace();
+        let encode = |(subgoal, lemma): &(String, String)| {
+            let prompt = self.prompt(&mut env, subgoal)?;
+            let lemma = self.calculus.statement(&mut env, lemma).map_err(|e| e.to_string())?;
+            Ok(encode_conjecture(&self.grammar, &mut env, lemma, &prompt, USEFUL, limit))
+        };
+        pairs.iter().map(encode).collect()
     }
 }
 

@@ -14,9 +14,13 @@ const CONSTANT_WEIGHT: f32 = 0.5;
 /// a theory without connectives, or what is incidental to a program.
 const RARE: f32 = 0.01;
 
+/// The choice that made a hole, and which of its parts that is.
+pub type Site = Option<(usize, usize)>;
+
 #[derive(Clone, Copy)]
 struct Hole {
     sort: SortId,
+    parent: Option<usize>,
     /// Counted from where the sort last changed.
     depth: usize,
     argument: usize,
@@ -39,7 +43,14 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(grammar: &Grammar, limit: usize) -> Self {
-        let whole = Hole { sort: PROP, depth: 0, argument: 0, scope: 0, conclusion_after: Some(0) };
+        let whole = Hole {
+            sort: PROP,
+            parent: None,
+            depth: 0,
+            argument: 0,
+            scope: 0,
+            conclusion_after: Some(0),
+        };
         let limit = limit.max(grammar.cost[PROP]);
         Draft {
             choices: Vec::new(),
@@ -58,10 +69,25 @@ impl Draft {
     pub fn token(&self, label: usize) -> Token {
         let symbol =
             self.choices.last().map_or(Vocabulary::label(label), |&last| Vocabulary::choice(last));
+        let place = self.place(Segment::Conjecture);
+        Vocabulary::token(symbol, self.choices.len(), place, Occurrence::New)
+    }
+
+    /// How the network reads the next choice in a prompt.
+    pub fn quoted(&self, choice: usize, position: usize) -> Token {
+        let place = self.place(Segment::Goal);
+        Vocabulary::token(Vocabulary::choice(choice), position, place, Occurrence::New)
+    }
+
+    fn place(&self, segment: Segment) -> Place {
         let (depth, argument) =
             self.holes.last().map_or((0, 0), |hole| (hole.depth, hole.argument));
-        let place = Place { segment: Segment::Conjecture, depth, argument };
-        Vocabulary::token(symbol, self.choices.len(), place, Occurrence::New)
+        Place { segment, depth, argument }
+    }
+
+    /// That of the next choice.
+    pub fn site(&self) -> Site {
+        self.holes.last().and_then(|hole| Some((hole.parent?, hole.argument)))
     }
 
     /// The log-prior of each choice, up to a constant; minus infinity where it is not allowed.
@@ -139,7 +165,14 @@ impl Draft {
                 _ if sort != hole.sort && hole.sort == PROP => (0, None),
                 _ => (hole.depth + 1, None),
             };
-            self.holes.push(Hole { sort, depth, argument, scope, conclusion_after });
+            self.holes.push(Hole {
+                sort,
+                parent: Some(choice),
+                depth,
+                argument,
+                scope,
+                conclusion_after,
+            });
         }
     }
 

@@ -9,6 +9,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::draft::Draft;
 use super::grammar::Grammar;
+use super::prompt::Prompt;
 use super::spelling::{build, spell};
 use crate::encode::{Encoded, Token};
 use crate::theory::Calculus;
@@ -17,6 +18,9 @@ pub struct Sampler {
     calculus: Arc<Calculus>,
     grammar: Arc<Grammar>,
     label: usize,
+    prompt: Prompt,
+    /// How many of the prompt's tokens the network has had.
+    read: usize,
     drafts: Vec<Draft>,
     rng: Pcg64Mcg,
 }
@@ -32,13 +36,24 @@ impl Sampler {
         seed: u64,
     ) -> Self {
         let drafts = vec![Draft::new(&grammar, limit); count];
-        Sampler { calculus, grammar, label, drafts, rng: Pcg64Mcg::seed_from_u64(seed) }
+        let rng = Pcg64Mcg::seed_from_u64(seed);
+        Sampler { calculus, grammar, label, prompt: Prompt::default(), read: 0, drafts, rng }
     }
 
-    /// The next token of each unfinished conjecture, with that conjecture's number.
+    pub(crate) fn after(self, prompt: Prompt) -> Self {
+        Sampler { prompt, ..self }
+    }
+
+    /// The next token of each unfinished conjecture, with that conjecture's number. They share the
+    /// prompt, so it is read once, under the last number.
     pub fn pending(&self) -> impl Iterator<Item = (usize, Token)> {
-        let unfinished = self.drafts.iter().enumerate().filter(|(_, draft)| !draft.is_complete());
-        unfinished.map(|(number, draft)| (number, draft.token(self.label)))
+        let shared =
+            self.drafts.len().checked_sub(1).zip(self.prompt.tokens.get(self.read).copied());
+        let drafts = if shared.is_some() { &[] } else { &self.drafts[..] };
+        let unfinished = drafts.iter().enumerate().filter(|(_, draft)| !draft.is_complete());
+        shared
+            .into_iter()
+            .chain(unfinished.map(|(number, draft)| (number, draft.token(self.label))))
     }
 
     /// Makes one choice in each unfinished conjecture. `logits` has a row for each of them, and is
@@ -51,12 +66,16 @@ impl Sampler {
                 "the network's logits are not finite, or do not fit the conjectures".to_owned()
             );
         }
+        if self.read < self.prompt.tokens.len() {
+            self.read += 1;
+            return Ok(());
+        }
         let mut rows = logits.unwrap_or_default().chunks(grammar.choices());
         for draft in self.drafts.iter_mut().filter(|draft| !draft.is_complete()) {
             let row = rows.next();
             // The largest score after Gumbel noise is a sample from the softmax.
-            let allowed =
-                draft.priors(grammar).into_iter().enumerate().filter(|(_, p)| p.is_finite());
+            let priors = self.prompt.priors(grammar, draft);
+            let allowed = priors.into_iter().enumerate().filter(|(_, p)| p.is_finite());
             let scored = allowed.map(|(choice, prior)| {
                 let noise = -(-self.rng.random::<f64>().ln()).ln();
                 (choice, (prior + row.map_or(0.0, |row| row[choice])) as f64 + noise)
@@ -80,18 +99,20 @@ impl Sampler {
     }
 }
 
-/// The statement as the sampler would write it after `label`; `None` if it never could.
+/// The statement as the sampler would write it after `prompt` and `label`; `None` if it never could.
 pub fn encode_conjecture(
     grammar: &Grammar,
     env: &mut Env,
     statement: Term,
+    prompt: &Prompt,
     label: usize,
     limit: usize,
 ) -> Option<Encoded> {
     let choices = spell(grammar, env, statement)?;
-    let (mut draft, mut encoded) = (Draft::new(grammar, limit), Encoded::default());
+    let mut draft = Draft::new(grammar, limit);
+    let mut encoded = Encoded { tokens: prompt.tokens.clone(), ..Encoded::default() };
     for &choice in &choices {
-        let priors = draft.priors(grammar);
+        let priors = prompt.priors(grammar, &draft);
         if !priors[choice].is_finite() {
             return None;
         }

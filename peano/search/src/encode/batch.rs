@@ -19,7 +19,7 @@ pub struct Encoded {
     pub(crate) pointer_starts: Vec<u32>,
     pub(crate) traits: Vec<u32>,
     pub(crate) trait_starts: Vec<u32>,
-    /// For a conjecture, the choice made after each token.
+    /// For a conjecture, the choice made after each token that follows its prompt.
     pub(crate) choices: Vec<u32>,
     pub(crate) priors: Vec<f32>,
     /// The move that a proof takes.
@@ -98,7 +98,7 @@ impl Batch {
         shifted(&mut self.traits, &sequence.traits, 0);
         shifted(&mut self.rules, &sequence.rules, 0);
         shifted(&mut self.choices, &sequence.choices, 0);
-        self.choice_tokens.extend(&path[..sequence.choices.len()]);
+        self.choice_tokens.extend(&path[path.len() - sequence.choices.len()..]);
         self.priors.extend(&sequence.priors);
         self.lengths.push(sequence.token_count() as i64);
         self.move_counts.push(sequence.move_count() as i64);
