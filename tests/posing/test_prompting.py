@@ -64,6 +64,8 @@ def test_it_learns_the_lemma_that_a_subgoal_needed(problem):
 def test_a_run_with_goals_poses_its_samples_and_trains_on_what_proofs_needed(problem):
     given = [each for each in UNIFORM_RUN if not each.startswith(("theory=", "iterations="))]
     given += [f"goals={problem}", "iterations=6", "agent.max_mcts_nodes=3"]
+    # A second lemma could stand in for the first, which would then not be needed.
+    given += ["library.max_lemmas=1"]
     run = Run(*given, directory=problem.parent / "run")
     assert any(each.source == "prompted" for iteration in list(run) for each in iteration.outcomes)
     taught = [row for path in run.directory.glob("examples_*.json") for row in read(path)]
