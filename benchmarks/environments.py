@@ -6,14 +6,19 @@ import random
 import statistics
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
 from library_replay import compile_cold
 
+from lemmata import Theory
+from lemmata._peano import Searches
 from lemmata.envs import Action, Problem, ProofEnv, ProofEnvPool
+from lemmata.prover.settings import SearchSettings
 
 # Each episode has a statement of its own, so that no cache answers for the prover.
 STATEMENTS = {
@@ -90,6 +95,17 @@ def peano() -> None:
     milliseconds = statistics.median(timed(prove_all) for _ in range(5))
     rate = 1000 * len(problems) * len(actions) / milliseconds
     print(f"Peano: {rate:,.0f} steps a second, with opening and the kernel's check")
+
+    # With no statements there is no work. An episode enters the engine to open, and once a step.
+    idle = Searches(Theory.load("groups").engine, [], SearchSettings().to_json(), True)
+    calls = len(problems) * (1 + len(actions))
+    entering = statistics.median(
+        1000 * timeit.timeit(partial(idle.advance, 1), number=calls) for _ in range(5)
+    )
+    print(
+        f"Peano: a call into the engine takes {1000 * entering / calls:.2f} µs, "
+        f"and all of them {entering / milliseconds:.1%} of that time"
+    )
 
     statement = "[('a : nat) -> ('b : nat) -> (= (* 'a 'b) (* 'b 'a))]"
     env = ProofEnv(Problem.from_statement("peano", statement, theory="nat-mul"), max_steps=10)

@@ -1,6 +1,6 @@
 """Minimo's rates on one core, in CPU seconds, as JSON. speed.py runs this.
 
-usage: minimo_rates.py MINIMO_CHECKOUT THEORY SECONDS < STATEMENTS.json
+usage: minimo_rates.py MINIMO_CHECKOUT THEORY SECONDS MEASURE... < STATEMENTS.json
 It needs a Python in which Minimo's own module and requirements are installed.
 """
 
@@ -9,6 +9,7 @@ import json
 import random
 import sys
 import time
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -94,7 +95,7 @@ class Minimo:
 
 
 def main() -> None:
-    checkout, theory, seconds = sys.argv[1:]
+    checkout, theory, seconds, *names = sys.argv[1:]
     statements = json.load(sys.stdin)
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -102,13 +103,15 @@ def main() -> None:
     with contextlib.redirect_stdout(sys.stderr):
         wandb.init(mode="disabled")
         minimo = Minimo(Path(checkout, "learning"), theory, float(seconds))
-        rates = {
-            "model": minimo.expansions(minimo.model, statements["hard"][:4]),
-            "uniform": minimo.expansions(minimo.uniform, statements["hard"]),
-            "conjectures": minimo.conjectures(),
-            "hindsight": minimo.hindsight(statements["all"]),
-            "training": minimo.training(),
+        measures: dict[str, Callable[[], float]] = {
+            "model": lambda: minimo.expansions(minimo.model, statements["hard"][:4]),
+            "false": lambda: minimo.expansions(minimo.model, statements["false"]),
+            "uniform": lambda: minimo.expansions(minimo.uniform, statements["hard"]),
+            "conjectures": minimo.conjectures,
+            "hindsight": lambda: minimo.hindsight(statements["all"]),
+            "training": minimo.training,
         }
+        rates = {name: measures[name]() for name in names}
     print(json.dumps(rates))
 
 

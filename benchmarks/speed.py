@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -34,6 +35,7 @@ THEORIES = ("propositional-logic", "nat-mul", "groups")
 # Minimo's model on a CPU, and the paper's.
 SMALL, PAPER = Shape(n_layer=2, n_head=2, n_embd=128), Shape(n_layer=8, n_head=6, n_embd=288)
 _MINIMO_SECONDS = 6
+_TURNS = 3
 _FULL_SEARCHES = ["n_conjectures=200", "agent.max_mcts_nodes=1000", "sources.first_share=1"]
 
 Column = dict[str, str]
@@ -51,20 +53,21 @@ def trained(theory: Theory) -> Agent:
         return Agent.load(folder)
 
 
-def minimo_rates(
-    theory: Theory, statements: list[str], options: argparse.Namespace
-) -> dict[str, float]:
+def minimo_rates(theory: Theory, options: argparse.Namespace, *measures: str) -> dict[str, float]:
     if options.minimo is None:
         return {}
     command = [options.minimo_python, Path(__file__).with_name("minimo_rates.py"), options.minimo]
-    asked = json.dumps({"hard": statements, "all": rates.set_statements(theory)}).encode()
-    printed = subprocess.check_output([*command, theory.name, str(_MINIMO_SECONDS)], input=asked)
-    return dict(json.loads(printed))
+    command += [theory.name, str(_MINIMO_SECONDS), *measures]
+    statements = {"hard": rates.hard_statements(theory), "all": rates.set_statements(theory)}
+    statements["false"] = rates.false_statements(theory, DEFAULT_TASK_SIZE)
+    return dict(json.loads(subprocess.check_output(command, input=json.dumps(statements).encode())))
 
 
 def one_core(theory: Theory, options: argparse.Namespace) -> Column:
     hard, agent, taught = rates.hard_statements(theory), fresh(theory), trained(theory)
-    theirs = minimo_rates(theory, hard, options)
+    theirs = minimo_rates(
+        theory, options, "model", "uniform", "conjectures", "hindsight", "training"
+    )
 
     def beside(ours: float, key: str) -> str:
         peer = theirs.get(key)
@@ -94,6 +97,23 @@ def one_core(theory: Theory, options: argparse.Namespace) -> Column:
             for each in (first, later)
         ),
     }
+
+
+def library(theory: Theory, options: argparse.Namespace) -> Column:
+    """Both systems take turns on the same statements, so that a change of load meets both."""
+    agent, false = trained(theory), rates.false_statements(theory, DEFAULT_TASK_SIZE)
+    rules, column = theory.with_lemmas(offers(agent.lemmas)), defaultdict[str, list[str]](list)
+    for _ in range(_TURNS):
+        if peer := minimo_rates(theory, options, "false").get("false"):
+            column["Minimo's expansions a second"].append(f"{peer:,.1f}")
+        for precision in sorted({best_precision(), "fp32"}):
+            settings = dataclasses.replace(rates.PLAIN, precision=precision)
+            rate, share, *_ = rates.profile_search(rules, agent, false, settings)
+            column[f"Ours, with a trained model and library, {precision}"].append(f"{rate:,.0f}")
+            column[f"The model's share of the time, {precision}"].append(f"{share:.0%}")
+            if peer:
+                column[f"Times Minimo's, {precision}"].append(f"{rate / peer:,.0f}")
+    return {row: " / ".join(turns) for row, turns in column.items()}
 
 
 def two_cores(theory: Theory, _options: argparse.Namespace) -> Column:
@@ -158,11 +178,12 @@ def gpu(theory: Theory, _options: argparse.Namespace) -> Column:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (one_core, two_cores, long_searches, gpu)}
+    parts = {part.__name__: part for part in (one_core, library, two_cores, long_searches, gpu)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--part", choices=parts, help="default: all that this machine can run")
+    parser.add_argument("--theory", choices=THEORIES, help="default: all")
     parser.add_argument("--minimo", type=Path, metavar="CHECKOUT")
     parser.add_argument("--minimo-python", default=sys.executable, metavar="PYTHON")
     options = parser.parse_args()
@@ -176,10 +197,11 @@ def main() -> None:
     elif not torch.cuda.is_available():
         sys.exit("there is no CUDA GPU here")
     use_threads(1)
+    theories = [options.theory] if options.theory else THEORIES
     for name in [options.part] if options.part else [each for each in parts if each != "gpu"]:
-        columns = [parts[name](Theory.load(theory), options) for theory in THEORIES]
+        columns = [parts[name](Theory.load(theory), options) for theory in theories]
         heading = f"{name.replace('_', ' ').capitalize()} ({best_precision()})"
-        print_table([heading, *THEORIES], [[row, *(c[row] for c in columns)] for row in columns[0]])
+        print_table([heading, *theories], [[row, *(c[row] for c in columns)] for row in columns[0]])
 
 
 if __name__ == "__main__":

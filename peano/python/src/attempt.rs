@@ -18,7 +18,7 @@ type Declared = (String, bool, bool, String, Option<String>);
 pub struct Attempt {
     calculus: Arc<peano_search::Calculus>,
     attempt: peano_search::Attempt,
-    /// Entering the engine costs as much as a step, so the first goals are printed on the way.
+    /// The first goals are printed on the way, which saves a call.
     first: Option<Goals>,
 }
 

@@ -88,7 +88,10 @@ impl Lockstep {
         if !self.slots.iter().all(Slot::is_ready) {
             return None;
         }
-        let mut batch = Batch::default();
+        let mut batch = Batch::with_room_for(self.slots.iter().flat_map(|slot| match slot {
+            Slot::Running(running) => &running.states[..],
+            _ => &[],
+        }));
         for slot in &mut self.slots {
             if let Slot::Running(running) = slot {
                 running.wanted = None;

@@ -64,6 +64,21 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Growing would copy megabytes, where states have hundreds of moves.
+    pub fn with_room_for<'a>(sequences: impl Iterator<Item = &'a Encoded> + Clone) -> Self {
+        let room = |part: fn(&Encoded) -> &[u32]| {
+            Vec::with_capacity(sequences.clone().map(|each| part(each).len()).sum())
+        };
+        Batch {
+            rules: room(|each| &each.rules),
+            pointers: room(|each| &each.pointers),
+            pointer_starts: room(|each| &each.rules),
+            traits: room(|each| &each.traits),
+            trait_starts: room(|each| &each.rules),
+            ..Batch::default()
+        }
+    }
+
     /// The network is causal, so what a sequence begins with alike with a recent one is read once.
     pub fn push<'a>(&mut self, sequences: impl IntoIterator<Item = &'a Encoded>) {
         let mut earlier: Vec<(&[Token], usize)> = Vec::new();

@@ -2,7 +2,6 @@
 
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Fertilisation, Side, Tactic, Terms};
-use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Encoded, POINTER_SLOTS};
 use super::tokens::{MAX_TERM_SIZE, Tokeniser};
@@ -68,7 +67,10 @@ pub fn encode_state(
     if whole != goal {
         tokeniser.mark_as_whole(whole);
     }
-    let mut encoded = Encoded::default();
+    let mut encoded = Encoded::with_room_for(offers.len());
+    let is_small = mover.env.size(whole) <= MAX_TERM_SIZE;
+    let own_gap =
+        is_small.then(|| gap(&tokeniser, &mover.scratch, Lazy::Interned(whole))).flatten();
     for offer in offers {
         encoded.pointer_starts.push(encoded.pointers.len() as u32);
         encoded.trait_starts.push(encoded.traits.len() as u32);
@@ -79,12 +81,24 @@ pub fn encode_state(
             }
         });
         encoded.point(&tokeniser, opened, &offer.step);
-        encoded.describe(&tokeniser, &mover.scratch, whole, offer);
+        encoded.describe(&tokeniser, &mover.scratch, (whole, own_gap), offer);
     }
     Encoded { tokens: tokeniser.tokens, ..encoded }
 }
 
 impl Encoded {
+    /// Enough for so many usual moves.
+    fn with_room_for(moves: usize) -> Self {
+        Encoded {
+            rules: Vec::with_capacity(moves),
+            pointers: Vec::with_capacity(moves * POINTER_SLOTS),
+            pointer_starts: Vec::with_capacity(moves),
+            traits: Vec::with_capacity(moves * (Trait::Absent as usize + 1)),
+            trait_starts: Vec::with_capacity(moves),
+            ..Encoded::default()
+        }
+    }
+
     fn point(
         &mut self,
         tokeniser: &Tokeniser,
@@ -121,8 +135,9 @@ impl Encoded {
             _ => step.results.first().and_then(|result| last_token(result.interned()?)),
         };
         let hypothesis = last_token(step.rule).filter(|_| step.effect() != Effect::Introduce);
-        let mut pointers: SmallVec<[_; 8]> =
-            smallvec![(STATE, Some(end)), (HYPOTHESIS, hypothesis), (TARGET, target)];
+        for (slot, token) in [(STATE, Some(end)), (HYPOTHESIS, hypothesis), (TARGET, target)] {
+            self.add_pointer(slot, token);
+        }
 
         let is_subgoal = |term| matches!(env.node(term), Node::Local(0, claim) if step.results.contains(&Lazy::Interned(claim)));
         for (index, &argument) in step.arguments.iter().filter(|&&a| !is_subgoal(a)).enumerate() {
@@ -132,14 +147,23 @@ impl Encoded {
                 let row = (slot - FIRST_ARGUMENT) * tokeniser.vocabulary.symbols;
                 self.add_trait(Trait::Absent, row + tokeniser.head_symbol(argument));
             }
-            pointers.push((slot, token));
+            self.add_pointer(slot, token);
         }
-        let rows =
-            pointers.into_iter().filter_map(|(slot, token)| Some(token? * POINTER_SLOTS + slot));
-        self.pointers.extend(rows.map(|row| row as u32));
     }
 
-    fn describe(&mut self, tokeniser: &Tokeniser, scratch: &Scratch, goal: Term, offer: &Offer) {
+    fn add_pointer(&mut self, slot: usize, token: Option<usize>) {
+        if let Some(token) = token {
+            self.pointers.push((token * POINTER_SLOTS + slot) as u32);
+        }
+    }
+
+    fn describe(
+        &mut self,
+        tokeniser: &Tokeniser,
+        scratch: &Scratch,
+        (goal, own_gap): (Term, Option<i64>),
+        offer: &Offer,
+    ) {
         let (env, step) = (tokeniser.env, &offer.step);
         let label = step.kind.label + step.is_reversed as usize;
         let by_hypothesis = matches!(env.node(step.rule), Node::Local(..));
@@ -150,13 +174,9 @@ impl Encoded {
         let before = if step.effect().is_forward() { 0 } else { env.size(goal) as i64 };
         self.add_trait(Trait::Growth, signed_scale(size - before));
 
-        let gap = |term| {
-            let (left, right) = scratch.sides(env, tokeniser.calculus.equality()?, term)?;
-            Some(distance(env, scratch, left, right) as i64)
-        };
-        if let (Effect::Replace, Some(&result)) = (step.effect(), step.results.first())
-            && env.size(goal) <= MAX_TERM_SIZE
-            && let (Some(before), Some(after)) = (gap(Lazy::Interned(goal)), gap(result))
+        if let (Effect::Replace, Some(&result), Some(before)) =
+            (step.effect(), step.results.first(), own_gap)
+            && let Some(after) = gap(tokeniser, scratch, result)
         {
             self.add_trait(Trait::Approach, signed_scale(after - before));
         }
@@ -192,6 +212,12 @@ fn signed_scale(number: i64) -> usize {
     let magnitude =
         (number.unsigned_abs().checked_ilog2().map_or(0, |log| log + 1) as i64).min(middle);
     (middle + number.signum() * magnitude) as usize
+}
+
+/// The distance between the sides, if it is an equation.
+fn gap(tokeniser: &Tokeniser, scratch: &Scratch, term: Lazy) -> Option<i64> {
+    let (left, right) = scratch.sides(tokeniser.env, tokeniser.calculus.equality()?, term)?;
+    Some(distance(tokeniser.env, scratch, left, right) as i64)
 }
 
 /// The total size of the subterms in which two terms differ.

@@ -12,11 +12,12 @@ pub struct Budget {
     left: usize,
     /// One more than the turn may spend, so zero once it has run out.
     turn_limit: usize,
+    has_refused: bool,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Budget { left: FINDER_WORK, turn_limit: FINDER_WORK + 1 }
+        Budget { left: FINDER_WORK, turn_limit: FINDER_WORK + 1, has_refused: false }
     }
 }
 
@@ -30,11 +31,23 @@ impl Budget {
         self.turn_limit = self.left / 2 + 1;
     }
 
+    pub fn left(&self) -> usize {
+        self.left
+    }
+
+    /// Pays again for earlier short turns that took `work` together, if it is sure that none of
+    /// them ran out, and that none would now.
+    pub fn spend_again(&mut self, work: usize) -> bool {
+        let is_sure = !self.has_refused && 3 * work <= self.left;
+        self.left -= if is_sure { work } else { 0 };
+        is_sure
+    }
+
     /// Whether the turn can afford `work`.
     #[inline]
     pub fn spend(&mut self, work: usize) -> bool {
         if work >= self.turn_limit {
-            self.turn_limit = 0;
+            (self.turn_limit, self.has_refused) = (0, true);
             return false;
         }
         self.turn_limit -= work;
@@ -60,5 +73,14 @@ mod tests {
         assert_eq!(spent, FINDER_WORK - 1);
         budget.start_turn();
         assert!(budget.spend(LEAST_TURN) && !budget.spend(1));
+    }
+
+    #[test]
+    fn turns_are_paid_for_again_only_if_none_could_run_out() {
+        let mut budget = Budget::default();
+        assert!(budget.spend_again(FINDER_WORK / 4) && !budget.spend_again(FINDER_WORK / 3));
+        assert_eq!(budget.left(), FINDER_WORK / 4 * 3);
+        budget.start_short_turn();
+        assert!(!budget.spend(FINDER_WORK) && !budget.spend_again(1));
     }
 }

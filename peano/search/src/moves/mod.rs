@@ -2,6 +2,7 @@
 
 mod budget;
 mod expansion;
+mod fits;
 mod instances;
 mod kind;
 mod kinds;

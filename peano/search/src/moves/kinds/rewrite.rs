@@ -1,13 +1,17 @@
 //! Rewriting the goal at one position with an equation, in either direction.
 
+use std::ops::Range;
+
 use peano_kernel::{Env, Equality, Node, Term};
 use peano_syntax::{
     Bindings, Equation, Path, Pattern, Rewrite, Terms, replace_at, visit_arguments,
 };
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use crate::moves::budget::{Budget, FINDER_WORK};
 use crate::moves::expansion::{Expansion, Finder, MAX_OFFERS, Replacement, Scope};
+use crate::moves::fits::{Fit, Fits, Instance};
 use crate::moves::instances::{at_hand, fill_work, matching_any, range, satisfy_all, width};
 use crate::moves::kind::{Effect, Focus, Kind, Move};
 use crate::moves::recipe::{MAX_ORDINALS, MAX_SITES, Recipe};
@@ -39,10 +43,11 @@ struct Position {
     is_site: bool,
 }
 
-/// An equation's instance that fits at the position that its recipe names.
-struct Fit<'a> {
-    recipe: Recipe,
-    instance: Bindings<'a>,
+/// What one occurrence of a subterm gave and cost.
+struct Visit {
+    fits: Range<usize>,
+    work: usize,
+    spent: usize,
 }
 
 fn find(state: &mut Expansion) {
@@ -57,10 +62,22 @@ fn find(state: &mut Expansion) {
         let directions = rule.directions.iter().flatten().zip([false, true]);
         directions.map(move |(direction, reversed)| (direction.head, (number as u16, reversed)))
     });
-    let (own, mut fits, mut work) = (own.collect::<Vec<_>>(), Vec::with_capacity(64), 0);
+    let (own, mut fits, mut work) = (own.collect::<Vec<_>>(), Fits::default(), 0);
+    let mut visits = FxHashMap::<Term, Visit>::default();
     'positions: for (number, position) in
         positions.iter().enumerate().filter(|(_, position)| position.is_site)
     {
+        // Variables occur often and have the most rewrites. Near a limit they are matched anew.
+        if let Some(visit) = visits.get(&position.term)
+            && fits.list.len() + visit.fits.len() < MAX_OFFERS
+            && work + visit.work <= FINDER_WORK
+            && state.budget.spend_again(visit.spent)
+        {
+            fits.repeat(visit.fits.clone(), number);
+            work += visit.work;
+            continue;
+        }
+        let (first, work_before, left) = (fits.list.len(), work, state.budget.left());
         let Ok(ty) = state.env.infer(position.term) else { continue };
         let head = state.env.head(position.term);
         let prolific = may_be_prolific.then(|| index.prolific.at(head)).into_iter().flatten();
@@ -72,36 +89,45 @@ fn find(state: &mut Expansion) {
             let recipe = Recipe { rule, site, ordinal: 0, ..state.recipe };
             add_fits(state, &positions, ty, recipe, &mut fits);
             work += match_work(state, recipe, position.term);
-            if fits.len() >= MAX_OFFERS || work > FINDER_WORK {
+            if fits.list.len() >= MAX_OFFERS || work > FINDER_WORK {
                 state.found.capped = true;
                 break 'positions;
             }
         }
+        // With families of types, what fits depends on the position too.
+        if !state.calculus.has_families {
+            let (work, spent) = (work - work_before, left - state.budget.left());
+            visits.insert(position.term, Visit { fits: first..fits.list.len(), work, spent });
+        }
     }
-    if fits.len() > state.settings.max_moves {
+    if fits.list.len() > state.settings.max_moves {
         keep_smallest(state, &positions, &mut fits);
     }
     keep_affordable(state, &positions, &mut fits);
     state.budget = Budget::default();
-    for here in fits.chunk_by(|a, b| a.recipe.site / 2 == b.recipe.site / 2) {
+    state.found.list.reserve(fits.list.len());
+    for here in fits.list.chunk_by(|a, b| a.recipe.site / 2 == b.recipe.site / 2) {
         let occurrence = occurrence(&positions, here[0].recipe);
-        here.iter().for_each(|fit| rewrite_with(state, &positions, fit, occurrence));
+        for &Fit { recipe, instance } in here {
+            rewrite_with(state, &positions, recipe, &mut fits.instances[instance], occurrence);
+        }
     }
 }
 
 fn find_again(state: &mut Expansion, recipe: Recipe) {
-    let (positions, mut fits) = (positions(state), Vec::new());
+    let (positions, mut fits) = (positions(state), Fits::default());
     if let Ok(ty) = state.env.infer(positions[recipe.site as usize / 2].term) {
         add_fits(state, &positions, ty, recipe, &mut fits);
         state.budget = Budget::default();
         let occurrence = occurrence(&positions, recipe);
-        rewrite_with(state, &positions, &fits[recipe.ordinal as usize], occurrence);
+        let instance = &mut fits.instances[recipe.ordinal as usize];
+        rewrite_with(state, &positions, instance.recipe, instance, occurrence);
     }
 }
 
 /// Drops the rewrites that the cap on moves would, before their results are built. It keeps
 /// those whose size allows them to close the goal.
-fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Vec<Fit>) {
+fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Fits) {
     let (env, size) = (&*state.env, |term| state.env.size(term) as i64);
     let sides = state.calculus.equality().and_then(|e| Equation::of(env, e, state.goal));
     let gap = sides.map(|Equation { left, right, .. }| (size(left) - size(right)).abs());
@@ -110,18 +136,19 @@ fn keep_smallest(state: &mut Expansion, positions: &[Position], fits: &mut Vec<F
     to_facts.sort_unstable();
     let may_close =
         |growth: i64| Some(growth.abs()) == gap || to_facts.binary_search(&growth).is_ok();
-    let ranks: Vec<_> = fits.iter().map(|fit| growth(state, positions, fit)).zip(0..).collect();
+    let ranks = fits.ranks(|instance| growth(state, positions, instance));
     let first_left_out = *ranks.clone().select_nth_unstable(state.settings.max_moves).1;
     let mut stays =
         ranks.into_iter().map(|rank| rank < first_left_out || rank.0.is_none_or(may_close));
-    fits.retain(|_| stays.next() == Some(true));
+    fits.list.retain(|_| stays.next() == Some(true));
     state.found.capped = true;
 }
 
 /// Building a result takes as long as its position is deep. If all would take too long, those stay
 /// that shrink the goal most, and then the outermost.
-fn keep_affordable(state: &mut Expansion, positions: &[Position], fits: &mut Vec<Fit>) {
+fn keep_affordable(state: &mut Expansion, positions: &[Position], fits: &mut Fits) {
     let work = |Fit { recipe, instance }: &Fit| {
+        let instance = &fits.instances[*instance].bindings;
         let (number, right) = (recipe.site as usize / 2, direction(state, *recipe));
         let filling = right.map_or(0, |(rule, direction)| match direction.is_first_order {
             true if state.env.loose(direction.sides.right) == 0 => 0,
@@ -130,19 +157,19 @@ fn keep_affordable(state: &mut Expansion, positions: &[Position], fits: &mut Vec
         });
         positions[number].depth as usize + number / 16 + filling + state.lookup_work()
     };
-    if fits.iter().map(work).sum::<usize>() <= FINDER_WORK {
+    if fits.list.iter().map(work).sum::<usize>() <= FINDER_WORK {
         return;
     }
-    let mut ranks: Vec<_> = fits.iter().map(|fit| growth(state, positions, fit)).zip(0..).collect();
+    let mut ranks = fits.ranks(|instance| growth(state, positions, instance));
     ranks.sort_unstable();
-    let (mut stays, mut left) = (vec![false; fits.len()], FINDER_WORK / 4);
+    let (mut stays, mut left) = (vec![false; fits.list.len()], FINDER_WORK / 4);
     for (_, place) in ranks {
-        if let Some(rest) = left.checked_sub(work(&fits[place])) {
+        if let Some(rest) = left.checked_sub(work(&fits.list[place])) {
             (stays[place], left) = (true, rest);
         }
     }
     let mut stays = stays.into_iter();
-    fits.retain(|_| stays.next() == Some(true));
+    fits.list.retain(|_| stays.next() == Some(true));
     state.found.capped = true;
 }
 
@@ -150,10 +177,10 @@ fn keep_affordable(state: &mut Expansion, positions: &[Position], fits: &mut Vec
 fn growth(
     state: &Expansion,
     positions: &[Position],
-    Fit { recipe, instance }: &Fit,
+    Instance { recipe, bindings, .. }: &Instance,
 ) -> Option<i64> {
     let (rule, direction) = direction(state, *recipe)?;
-    let new = filled_size(state.env, instance, rule.pattern(direction.sides.right))?;
+    let new = filled_size(state.env, bindings, rule.pattern(direction.sides.right))?;
     Some(new as i64 - state.env.size(positions[recipe.site as usize / 2].term) as i64)
 }
 
@@ -209,7 +236,7 @@ fn add_fits<'a>(
     positions: &[Position],
     ty: Term,
     recipe: Recipe,
-    fits: &mut Vec<Fit<'a>>,
+    fits: &mut Fits<'a>,
 ) {
     let (Some((rule, direction)), site) = (direction(state, recipe), recipe.site as usize) else {
         return;
@@ -231,7 +258,7 @@ fn add_fits<'a>(
         return;
     }
     if direction.is_determined && !rule.is_conditional {
-        return fits.push(Fit { recipe, instance: bindings });
+        return fits.add(recipe, bindings);
     }
     let inputs = &rule.telescope.inputs;
     let conditions = (0..inputs.len()).filter(|&input| inputs[input].is_premise);
@@ -248,9 +275,7 @@ fn add_fits<'a>(
     }
     let numbered =
         range(state, rule, partial, inputs.len(), &[]).into_iter().zip(0..MAX_ORDINALS as u16);
-    fits.extend(
-        numbered.map(|(instance, ordinal)| Fit { recipe: Recipe { ordinal, ..recipe }, instance }),
-    );
+    numbered.for_each(|(bindings, ordinal)| fits.add(Recipe { ordinal, ..recipe }, bindings));
 }
 
 /// How often the subterm at the recipe's position has occurred before.
@@ -259,18 +284,28 @@ fn occurrence(positions: &[Position], recipe: Recipe) -> u32 {
     earlier.iter().filter(|other| other.term == rest[0].term && other.is_site).count() as u32
 }
 
-fn rewrite_with(state: &mut Expansion, positions: &[Position], fit: &Fit, occurrence: u32) {
-    let Fit { recipe, instance } = fit;
-    let Some((rule, direction)) = direction(state, *recipe) else { return };
-    state.recipe = *recipe;
+fn rewrite_with(
+    state: &mut Expansion,
+    positions: &[Position],
+    recipe: Recipe,
+    instance: &mut Instance,
+    occurrence: u32,
+) {
+    let Some((rule, direction)) = direction(state, recipe) else { return };
+    state.recipe = recipe;
     let (number, is_reversed) = (recipe.site as usize / 2, recipe.site % 2 == 1);
     let (subterm, right) = (positions[number].term, rule.pattern(direction.sides.right));
-    let new = match direction.is_first_order {
-        true => state.scratch.fill(state.env, instance, right),
-        false => instance.fill(state.env, right).map(Lazy::Interned),
+    let new = match instance.new {
+        // An environment that has grown may hold it now.
+        Some((new, terms)) if terms == state.env.count_terms() => Some(new),
+        _ if direction.is_first_order => state.scratch.fill(state.env, &instance.bindings, right),
+        _ => instance.bindings.fill(state.env, right).map(Lazy::Interned),
     };
+    instance.new = new.map(|new| (new, state.env.count_terms()));
     let new = new.filter(|&new| new != Lazy::Interned(subterm));
-    let (Some(new), Some(arguments)) = (new, instance.arguments(right.scope)) else { return };
+    let (Some(new), Some(arguments)) = (new, instance.bindings.arguments(right.scope)) else {
+        return;
+    };
 
     let (mut goal, mut at) = (new, number);
     while at > 0 {
