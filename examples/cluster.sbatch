@@ -2,7 +2,7 @@
 # One run in one allocation: Redis and the teacher on the first node, and workers on all of them.
 # Its arguments are those of `lemmata bootstrap`. See docs/slurm.md.
 #
-#   sbatch --nodes=4 examples/cluster.sbatch theory=nat-mul iterations=200
+#   sbatch --nodes=4 examples/cluster.sbatch --config-name bootstrap_cluster theory=nat-mul
 #
 #SBATCH --job-name=lemmata
 #SBATCH --nodes=1

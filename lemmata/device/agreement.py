@@ -17,8 +17,9 @@ from lemmata.agent.inference import ChoiceScorer, StateJudge
 from lemmata.device.workload import Workload
 from lemmata.posing.sampling import token_limit
 
-# Of the error's norm against the result's. bf16 keeps under three digits of each number.
-_LIMITS = {"fp32": 1e-3, "bf16": 1e-1}
+# Of the error's norm against the result's. Some containers make torch multiply fp32 as TF32, which
+# keeps about three digits of each number. bf16 keeps about two.
+_LIMITS = {"fp32": 5e-3, "bf16": 1e-1}
 _CONJECTURES, _CHOICES = 16, 12
 _SHARED_STEPS = 3
 

@@ -12,7 +12,8 @@ import redis
 from conftest import ROOT, program, wait_until
 from forking import Forked
 
-PASSWORD = "s3cret-word"
+# kombu would split a URL at the semicolon.
+PASSWORD = "s3cret;word"
 FAULTY = f"{Path(__file__).parent / 'faulty'}{os.pathsep}{ROOT}"
 
 

@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 import pytest
 import redis
-from servers import PASSWORD, Cluster, free_port
+from celery.backends.base import DisabledBackend
+from servers import PASSWORD, Cluster
 
 from lemmata import InputError
 from lemmata.cluster.address import Address
@@ -92,14 +93,13 @@ def test_a_server_that_repeats_the_password_is_not_quoted(cluster, address):
     assert PASSWORD not in str(refusal.value)
 
 
-@pytest.mark.slow
-def test_a_run_with_an_awkward_address_and_another_programs_celery_variables(cluster):
-    cluster.redis("--requirepass", AWKWARD)
-    cluster.url = f"redis://:{AWKWARD}@127.0.0.1:{cluster.port}?db=2&socket_timeout=9"
-    names = ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND")
-    others = {f"CELERY_{name}": f"redis://127.0.0.1:{free_port()}" for name in names}
-    worker = cluster.worker(**others)
-    run = ["agent=mcts", "theory=nat-add", "iterations=1", "n_conjectures=8", "job.report=false"]
-    said = cluster.teacher(*run, "evaluation.enabled=false", **others).finish() + worker.output()
-    assert "began attempt" in said and "results:     disabled" in said
-    assert "left;" not in said and ":left" not in said and "right" not in said
+def test_another_programs_celery_variables_do_not_move_the_queue(cluster, address, monkeypatch):
+    cluster.redis()
+    for name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"):
+        monkeypatch.setenv(f"CELERY_{name}", f"{cluster.url}/5")
+    with address(f"{cluster.url}?db=2").connect() as client, RedisApp() as app:
+        app.send_task("task", queue="ours")
+        assert client.llen("ours") == 1 and list(client.info("keyspace")) == ["db2"]
+        with app.connection_for_read() as connection:
+            assert connection.default_channel.basic_get("ours", no_ack=True)
+        assert isinstance(app.backend, DisabledBackend)

@@ -63,6 +63,7 @@ def test_a_job_is_requeued_before_its_time_limit_and_resumes(slurm):
         "    return lambda _: 'SLURM_RESTART_COUNT' in os.environ or time.sleep(600)\n"
     )
     arguments = [*UNIFORM_RUN, "n_conjectures=8", "+plugins.callbacks.pause._target_=pause.make"]
+    arguments = ["--config-name", "bootstrap_cluster", *arguments]
     job, run = slurm.submit(*arguments), slurm.folder / "outputs" / "slurm-77"
     wait_until(lambda: (run / "metrics.jsonl").exists() or job.poll() is not None)
     processes = psutil.Process(job.pid).children(recursive=True)
