@@ -3,7 +3,7 @@
 import os
 import signal
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -26,6 +26,14 @@ class Slurm(Cluster):
     def install(self, name, script):
         (self.folder / name).write_text(f"#!/bin/bash\n{script}")
         (self.folder / name).chmod(0o755)
+
+    def close(self):
+        # The stand-in's task leads a process group of its own.
+        for job in self.processes:
+            for each in psutil.Process(job.pid).children(True) if job.poll() is None else []:
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
+        super().close()
 
     def submit(self, *arguments, **environment):
         settings = {
