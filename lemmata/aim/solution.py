@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lemmata._peano import EngineError, InputError
 from lemmata.aim.campaign import Campaign, Goal
 from lemmata.logic.lemmas import Lemma, cited, library_file, require_proofs
-from lemmata.logic.scripts import Theorem, renamed
+from lemmata.logic.scripts import Theorem, renamed, theorem_text
 from lemmata.logic.theory import NamedStatement, Theory
 from lemmata.prover.results import SearchResult, Stop, qualified
 
@@ -28,6 +28,16 @@ class Solution(SearchResult):
     lemma_proofs: list[Theorem] = field(default_factory=list, repr=False)
     # If it is not settled, the smallest subgoals that were left open.
     stuck: list[str] = field(default_factory=list)
+    # What its reader took as opaque, and what else stood in the way.
+    notes: list[str] = field(default_factory=list)
+
+    def lemma_texts(self) -> list[str]:
+        """Its lemmas with their proofs, as a file has them."""
+        return [*map(theorem_text, self.lemma_proofs)]
+
+    def further_fields(self) -> dict[str, object]:
+        """For its line of JSON."""
+        return {}
 
 
 class Solved(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -16,10 +15,9 @@ from lemmata._peano import InputError
 from lemmata.aim.campaign import Campaign, Goal
 from lemmata.aim.effort import Stopped
 from lemmata.aim.settings import Plan
-from lemmata.aim.solution import Solution, Solved, solved
+from lemmata.aim.solution import Solved, solved
 from lemmata.logic.scripts import free_names
 from lemmata.logic.theory import NamedStatement, Theory
-from lemmata.prover.settings import require_seconds, require_seed
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -39,24 +37,6 @@ class Terms:
     cancelled: threading.Event = field(default_factory=threading.Event)
     # Told of each round that ends with a goal open.
     on_round: Callable[[str | None, Campaign], None] = lambda _file, _campaign: None
-
-
-def solve(
-    path: str | os.PathLike[str],
-    timeout: float = DEFAULT_SECONDS,
-    *,
-    seed: int = 0,
-    agent: Agent | None = None,
-) -> list[Solution]:
-    """Works on the goals of a problem file until all are settled, or for `timeout` seconds.
-
-    Gives a `SearchResult` for each goal, which also has its `name`, the `lemmas` that were invented
-    for its proof, and where it is `stuck`. Raises `InputError` for a file that cannot be read or
-    has no goal, and for an agent of another theory.
-    """
-    require_seconds(timeout)
-    require_seed(seed)
-    return solve_file(os.fspath(path), Terms(timeout, seed, agent)).solutions
 
 
 def read_problem(path: str, terms: Terms) -> Theory:

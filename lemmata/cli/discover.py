@@ -3,15 +3,18 @@
 examples:
   lemmata discover lists.smt2
   lemmata discover nat-mul --timeout 20 --output laws.p
+  lemmata discover Lists.lean
 """
 
 import argparse
 import json
+import sys
+from functools import partial
 from pathlib import Path
 
 from lemmata.aim.discover import DEFAULT_SECONDS, discover
 from lemmata.cli.options import add_seed_option, require_writable, seconds, warn_of
-from lemmata.logic.files import write_atomically
+from lemmata.logic.files import is_lean, write_atomically
 from lemmata.logic.lemmas import library_file
 from lemmata.logic.theory import Theory
 
@@ -21,11 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("theory", metavar="FILE", help="a problem file or a shipped theory; its goals are ignored")
     add("--timeout", type=seconds, default=DEFAULT_SECONDS, metavar="SECONDS", help="default: 5")
     add_seed_option(parser)
-    add("--output", type=Path, metavar="FILE.p", help="write the theory, the laws and their proofs")
+    add("--output", type=Path, metavar="FILE", help="write the theory, the laws and their proofs")
     add("--json", action="store_true", help="print one line of JSON a law")
 
 
 def run(options: argparse.Namespace) -> int:
+    if is_lean(options.theory):
+        return _run_on_lean(options)
     theory = Theory.load(options.theory)
     warn_of(theory)
     if options.output is not None:
@@ -40,4 +45,20 @@ def run(options: argparse.Namespace) -> int:
         )
     if options.output is not None:
         write_atomically(options.output, library_file(theory, lemmas))
+    return 0
+
+
+def _run_on_lean(options: argparse.Namespace) -> int:
+    from lemmata.lean.discover import discover_lean
+    from lemmata.lean.site import Style
+
+    if options.output is not None:
+        require_writable(options.output)
+    report = partial(print, file=sys.stderr)
+    laws, edited = discover_lean(options.theory, options.timeout, options.seed, report)
+    for law in laws:
+        row = {"name": law.name, "statement": law.statement, "proof": law.proof.text.splitlines()}
+        print(json.dumps(row | {"assumed": []}) if options.json else f"{Style().theorem(law)}\n")
+    if options.output is not None:
+        edited.write(options.output)
     return 0

@@ -7,7 +7,10 @@ examples:
   lemmata solve flatten.smt2
   lemmata solve problems/*.smt2 --timeout 10 --json --output proofs
   lemmata solve --theory rings.p laws.txt
+  lemmata solve Lists.lean --output Proved.lean
 """
+
+from __future__ import annotations
 
 import argparse
 import os
@@ -19,6 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
 from lemmata.aim.campaign import Campaign
@@ -34,10 +38,12 @@ from lemmata.cli.options import (
 )
 from lemmata.cli.verdicts import json_line, verdict_text
 from lemmata.cluster.choice import connect, is_distributed
-from lemmata.logic.files import write_atomically
-from lemmata.logic.scripts import theorem_text
+from lemmata.logic.files import is_lean, write_atomically
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import NamedStatement, Theory
+
+if TYPE_CHECKING:
+    from lemmata.lean.solve import SolvedFile
 
 # Progress is shown only for a file that has taken so many seconds.
 _QUIET_SECONDS = 1.0
@@ -61,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="files at once (default: one a core)",
     )
     add("--uniform", action="store_true", help="search without the agent's network")
-    add("--output", type=Path, metavar="PATH", help="a Peano file; for several inputs, a folder")
+    add("--output", type=Path, metavar="PATH", help="the proofs; for several inputs, a folder")
     form = parser.add_mutually_exclusive_group().add_argument
     form("--json", action="store_true", help="print one line of JSON a goal")
     form("--smt", action="store_true", help="print only unsat, sat or unknown")
@@ -79,11 +85,13 @@ def run(options: argparse.Namespace) -> int:
     jobs = 1 if agent else options.jobs or len(os.sched_getaffinity(0))
     solutions: list[Solution] = []
     with ExitStack() as stack:
-        work: Callable[[str], Solved] = partial(_solve, theory, terms, is_alone=is_alone)
-        if is_distributed():
-            work, jobs = _on_workers(stack, options.files, theory, terms, is_alone), 1
+        here = partial(_solve, theory, terms, is_alone=is_alone)
+        work: Callable[[str], Solved | SolvedFile] = here
+        # A Lean file needs its project, which a worker has not.
+        if is_distributed() and (sent := [it for it in options.files if not is_lean(it)]):
+            work, jobs = _on_workers(stack, sent, theory, terms, is_alone), 1
         pool = stack.enter_context(ThreadPoolExecutor(jobs))
-        futures = [pool.submit(work, file) for file in options.files]
+        futures = [pool.submit(here if is_lean(file) else work, file) for file in options.files]
         try:
             for future, output in zip(futures, outputs, strict=True):
                 try:
@@ -106,18 +114,33 @@ def run(options: argparse.Namespace) -> int:
     return 0 if tried else 2
 
 
-def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> Solved:
+def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> Solved | SolvedFile:
     """A file that cannot be read is a row among others, and else an error."""
     if terms.cancelled.is_set():
         return Solved([], None)
     try:
-        if theory is None:
-            return solve_file(file, terms)
-        return solve_goals(theory, read_statements(Path(file), theory), terms, file)
+        if theory is not None and (stated := _statements(file, theory)) is not None:
+            return solve_goals(theory, stated, terms, file)
+        if is_lean(file):
+            from lemmata.lean.solve import solve_lean
+
+            return solve_lean(file, terms, partial(print, file=sys.stderr, flush=True))
+        return solve_file(file, terms)
     except InputError as error:
         if is_alone:
             raise
         return Solved([Solution("", "error", error=str(error), name=file, file=file)], None)
+
+
+def _statements(file: str, theory: Theory) -> list[NamedStatement] | None:
+    """None for a problem file that does not read as a statement file."""
+    try:
+        return read_statements(Path(file), theory)
+    except InputError:
+        if not file.lower().endswith((".smt2", ".lean")):
+            raise
+    print(f"note: {file} has a theory of its own, so --theory is unused", file=sys.stderr)
+    return None
 
 
 def _on_workers(
@@ -128,8 +151,8 @@ def _on_workers(
     from lemmata.cluster.spread import Spread
 
     def read(file: str) -> tuple[Theory, Sequence[NamedStatement]]:
-        if theory is not None:
-            return theory, read_statements(Path(file), theory)
+        if theory is not None and (stated := _statements(file, theory)) is not None:
+            return theory, stated
         problem = read_problem(file, terms)
         return problem, problem.goals
 
@@ -150,11 +173,13 @@ def _outputs(
     if output is None:
         return [None] * len(files)
     if len(files) == 1:
-        require_writable(output, [*files, *others])
+        # A Lean file is only added to, so it may be named as its own output.
+        require_writable(output, others if is_lean(files[0]) else [*files, *others])
         return [output]
     inputs = [Path(os.path.abspath(file)) for file in files]  # noqa: PTH100
     common = Path(os.path.commonpath([each.parent for each in inputs]))
-    paths = [output / each.relative_to(common).with_suffix(".p") for each in inputs]
+    paths = [output / each.relative_to(common) for each in inputs]
+    paths = [path if is_lean(path) else path.with_suffix(".p") for path in paths]
     if len(set(paths)) < len(set(inputs)):
         raise InputError("two inputs differ only in their endings, so they would have one output")
     if output.exists() and not output.is_dir():
@@ -181,12 +206,15 @@ def _progress() -> Callable[[str | None, Campaign], None]:
     return show
 
 
-def _hand_over(solved: Solved, output: Path | None, options: argparse.Namespace) -> list[Solution]:
+def _hand_over(
+    solved: Solved | SolvedFile, output: Path | None, options: argparse.Namespace
+) -> Sequence[Solution]:
     shown: set[str] = set()
     for each in solved.solutions:
         if options.json:
             stuck = {} if each.status in ("proved", "refuted") else {"stuck": each.stuck}
-            print(json_line(each.name, each, file=each.file, lemmas=each.lemmas, **stuck))
+            more = each.further_fields() | stuck
+            print(json_line(each.name, each, file=each.file, lemmas=each.lemmas, **more))
         elif options.smt:
             print(_answer(each))
             if each.error:
@@ -195,9 +223,11 @@ def _hand_over(solved: Solved, output: Path | None, options: argparse.Namespace)
             print(_text(each, shown, has_company=len(options.files) > 1))
     sys.stdout.flush()
     # An interrupted run replaces no file with one that has no proof.
-    has_proof = any(each.found for each in solved.solutions)
-    if output is not None and solved.text is not None and (has_proof or not output.exists()):
-        write_atomically(output, solved.text)
+    if output is not None and (any(each.found for each in solved.solutions) or not output.exists()):
+        if not isinstance(solved, Solved):
+            solved.edited.write(output)
+        elif solved.text is not None:
+            write_atomically(output, solved.text)
     return solved.solutions
 
 
@@ -210,11 +240,12 @@ def _answer(solution: Solution) -> str:
 
 def _text(solution: Solution, shown: set[str], has_company: bool) -> str:
     """The lemmas that are not yet `shown`, and then the verdict."""
-    new = [each for each in solution.lemma_proofs if each.name not in shown]
-    shown.update(each.name for each in new)
+    new = [text for text in solution.lemma_texts() if text not in shown]
+    shown.update(new)
     is_named = has_company and solution.name != solution.file
     verdict = verdict_text(
         f"{solution.file}: {solution.name}" if is_named else solution.name, solution
     )
     stuck = "".join(f"\nstuck at {text}" for text in solution.stuck)
-    return "".join(map(theorem_text, new)) + verdict + textwrap.indent(stuck, 4 * " ")
+    notes = "".join(f"\nnote: {text}" for text in solution.notes)
+    return "".join(new) + verdict + textwrap.indent(stuck + notes, 4 * " ")

@@ -29,11 +29,11 @@ def load_targets(options: argparse.Namespace) -> Targets:
     """Beside a theory, a file is a statement file unless it reads only as a problem file."""
     target: str = options.target
     suffix = os.path.splitext(target)[1].lower()  # noqa: PTH122
-    if options.theory is None and options.agent is None and suffix in (".smt2", ".p"):
+    if options.theory is None and options.agent is None and suffix in (".smt2", ".lean", ".p"):
         return _problem(Theory.load(Path(target), whole=False), None, target)
     theory, agent = load_theory_and_agent(options)
     lines = _lines(target, theory)
-    may_be_problem = suffix == ".smt2" or (suffix == ".p" and options.theory is None)
+    may_be_problem = suffix in (".smt2", ".lean") or (suffix == ".p" and options.theory is None)
     if not may_be_problem or not any(isinstance(line, BadLine) for line in lines):
         return Targets(theory, agent, lines)
     try:

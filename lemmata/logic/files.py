@@ -1,7 +1,11 @@
-"""Writing files so that a reader, or a crash, never sees half of one."""
+"""Telling files apart, and writing them so that a reader or a crash never sees half of one."""
 
 import os
 from pathlib import Path
+
+
+def is_lean(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".lean"
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

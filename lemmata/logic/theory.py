@@ -1,7 +1,7 @@
 """Theories: the shipped ones by name, and users' own by path."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self, TypedDict
@@ -14,6 +14,8 @@ from lemmata.logic.statement import Statement
 
 SHIPPED = Path(__file__).resolve().parent.parent / "theories"
 
+# For the files that the engine does not read itself, by their ending. Each also takes the premises.
+READERS: dict[str, Callable[[Path, Sequence[str] | None], "Theory"]] = {}
 
 # A lemma that search may use: its place among all lemmas, its name and its statement.
 NumberedLemma = tuple[int, str, str]
@@ -59,6 +61,8 @@ class Theory:
         self.goals: tuple[NamedStatement, ...] = ()
         # Its file has more premises than could be stated, so a counterexample says nothing.
         self.omits_premises = False
+        # What its reader could not translate.
+        self.notes: Sequence[str] = ()
 
     @classmethod
     def load(
@@ -67,8 +71,8 @@ class Theory:
         premises: Sequence[str] | None = None,
         *,
         whole: bool = True,
-    ) -> Self:
-        """Loads a shipped theory by name, or a `.p` or `.smt2` file.
+    ) -> "Theory":
+        """Loads a shipped theory by name, or a `.p`, `.smt2` or `.lean` file.
 
         By default all its rules are premises. Unless `whole`, a script's functions that cannot
         bear on its goals are left out.
@@ -85,6 +89,8 @@ class Theory:
                 f"unknown theory `{theory}`{suggestion(theory, names) or '.'} "
                 f"Give the path of a .p or .smt2 file, or one of: {', '.join(names)}"
             )
+        if reader := READERS.get(path.suffix.lower()):
+            return reader(path, premises)
         engine, goals, omits_premises = Engine.read_problem(path, premises, whole)
         if not engine.assumptions():
             raise InputError(f"{path} declares nothing, so it is no theory")
@@ -135,7 +141,7 @@ class Theory:
     @property
     def warnings(self) -> list[str]:
         """What its file has that was ignored, such as a stale annotation."""
-        return self.engine.warnings
+        return [*self.engine.warnings, *self.notes]
 
     def canonical(self, statement: str) -> str:
         """Checks a statement, and writes it so that statements equal up to renaming are equal."""

@@ -5,6 +5,8 @@ import hashlib
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from lemmata.envs.lean.programs import output_of
@@ -14,6 +16,8 @@ _SOURCES = Path(__file__).parent / "server"
 _MODULES = [
     *("Basic", "Declaration", "Layout", "Source", "Statement", "Screen", "Compiler", "Indexes"),
     *("Audit", "Moment", "Goals", "Premises", "Script", "Steps", "Preamble", "Answer", "Verify"),
+    *(f"Front/{name}" for name in ("Core", "Vocabulary", "Terms", "Statements", "Known")),
+    *("Front/Problem", "Front/Display", "Front/Requests", "Holes"),
 ]
 _FILES = [*(f"Lemmata/{module}.lean" for module in _MODULES), "Main.lean"]
 _LIBRARIES = ["Init_shared", "leanshared_2", "leanshared_1", "leanshared"]
@@ -40,17 +44,25 @@ def _build(root: Path, version: str, server: Path) -> None:
     print(f"building the Lean server, once, in {server.parent}", file=sys.stderr)
     failure = f"the server is written for Lean {_TESTED_VERSION}, and does not build with {version}"
     with tempfile.TemporaryDirectory(dir=server.parent) as scratch:
-        (Path(scratch) / "Lemmata").mkdir()
+        (Path(scratch) / "Lemmata" / "Front").mkdir(parents=True)
         # A toolchain's C compiler may be beside it and nowhere else.
         path = f"{root / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
         environment = os.environ | {"LEAN_PATH": scratch, "PATH": path}
         stems = [Path(scratch) / file.removesuffix(".lean") for file in _FILES]
-        for file, stem in zip(_FILES, stems, strict=True):
-            command = [str(root / "bin" / "lean"), "-o", f"{stem}.olean", "-c", f"{stem}.c", file]
-            output_of(command, failure, _SOURCES, environment)
+        lean, leanc = str(root / "bin" / "lean"), str(root / "bin" / "leanc")
+        run = partial(output_of, failure=failure, folder=_SOURCES, environment=environment)
+        # Each module's C is compiled while Lean goes on with the next.
+        with ThreadPoolExecutor() as pool:
+            compiled = []
+            for file, stem in zip(_FILES, stems, strict=True):
+                run([lean, "-o", f"{stem}.olean", "-c", f"{stem}.c", file])
+                compiled.append(
+                    pool.submit(run, [leanc, "-O1", "-c", "-o", f"{stem}.o", f"{stem}.c"])
+                )
+            for each in compiled:
+                each.result()
         libraries, built = root / "lib" / "lean", Path(scratch) / "server"
         shared = [f"-l{name}" for name in _LIBRARIES if any(libraries.glob(f"lib{name}.*"))]
-        command = [str(root / "bin" / "leanc"), "-O1", "-o", str(built)]
-        command += [*(f"{stem}.c" for stem in stems), "-leanshared", *shared]
-        output_of([*command, f"-Wl,-rpath,{libraries}"], failure, _SOURCES, environment)
+        objects = [f"{stem}.o" for stem in stems]
+        run([leanc, "-o", str(built), *objects, "-leanshared", *shared, f"-Wl,-rpath,{libraries}"])
         built.replace(server)

@@ -32,7 +32,7 @@ def tidy(override: str, multirun: bool, chosen_groups: Collection[str]) -> str:
         return override
     if not has_value:
         raise InputError(f"expected an override such as key=value, found `{override}`")
-    if key == "theory" and value.endswith((".p", ".smt2")):
+    if key == "theory" and value.endswith((".p", ".smt2", ".lean")):
         raise InputError(f"to run a theory of your own, write theory.path={value}")
     if key in GROUPS:
         return f"{'' if key in chosen_groups else '+'}{key}={value}"

@@ -1,3 +1,4 @@
+import Lemmata.Holes
 import Lemmata.Premises
 import Lemmata.Statement
 import Lemmata.Steps
@@ -6,6 +7,7 @@ import Lemmata.Verify
 /-! The server: one JSON request a line, and one reply for each. `client.py` is its client. -/
 
 open Lean Lemmata
+open Front (field)
 
 structure Session where
   sources : Std.HashMap Nat (IO.Ref Source) := {}
@@ -14,9 +16,7 @@ structure Session where
   stack : Array Progress := #[]
   /-- The statement last verified against, with its header: proofs come in groups. -/
   posed : Option (Nat × String × Opened) := none
-
-def field [FromJson α] (request : Json) (name : String) : IO α :=
-  IO.ofExcept (request.getObjValAs? α name)
+  workshop : IO.Ref Workshop
 
 def optionsOf (settings : Array (String × String)) : Options :=
   settings.foldl (fun options (name, value) => options.set name.toName value) {}
@@ -29,6 +29,8 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
   let progress : IO Progress := do
     current.stack[(← field request "depth" : Nat)]?.getDM (throw (.userError "unknown depth"))
   let axioms : IO (Array Name) := return (← field request "axioms" : Array String).map (·.toName)
+  let state : IO Elab.Command.State := do
+    (← current.workshop.get).states[(← field request "state" : Nat)]?.getDM (throw (.userError "unknown state"))
   match (← field request "op" : String) with
   | "load" =>
     let loaded ← Source.load (← field request "text") (← field request "path")
@@ -72,6 +74,14 @@ def answer (session : IO.Ref Session) (request : Json) : ServerM Json := do
   | "premises" => return premises (← opened).start (← field request "local")
   | "keywords" => return ← goalKeywords (← progress).moment
   | "describe" => describe (← opened).start (← field request "names") (← field request "values")
+  | "survey" => survey current.workshop (← (← source).get)
+  | "extend" =>
+    extend current.workshop (← state) (← field request "text") (← field request "heartbeats")
+      ((← field request "name" : Option String).map (·.toName))
+  | "focus" =>
+    focus current.workshop (← state) (← field request "text") (← field request "place")
+    return .null
+  | "consult" => consult current.workshop request
   | other => throwThe IO.Error (.userError s!"unknown request {other}")
 
 /-- Cancels the request in hand when its time is up. The client ends those that take no notice. -/
@@ -87,7 +97,8 @@ def main (arguments : List String) : IO UInt32 := do
   initSearchPath arguments.head!
   let (requests, replies) := (← IO.getStdin, ← IO.getStdout)
   discard <| IO.setStdout (← IO.getStderr)
-  let (session, alarm) := (← IO.mkRef ({} : Session), ← IO.mkRef none)
+  let workshop ← IO.mkRef ({ reading := ← IO.mkRef none } : Workshop)
+  let (session, alarm) := (← IO.mkRef ({ workshop } : Session), ← IO.mkRef none)
   discard <| IO.asTask (watch alarm) .dedicated
   repeat
     let line ← requests.getLine

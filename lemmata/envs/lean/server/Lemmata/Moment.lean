@@ -67,9 +67,10 @@ private def capture : Tactic.Tactic := fun _ => Tactic.withMainContext do
 
 initialize Tactic.tacticElabAttribute.addBuiltin `Lemmata.capture `Lemmata.capture capture
 
-private def capturingProof : Syntax := Unhygienic.run do
-  let tactic : TSyntax `tactic := ⟨mkNode `Lemmata.capture #[]⟩
-  `(Parser.Command.declValSimple| := by $tactic:tactic)
+def capturingTactic : TSyntax `tactic := ⟨mkNode `Lemmata.capture #[]⟩
+
+private def capturingProof : Syntax :=
+  Unhygienic.run `(Parser.Command.declValSimple| := by $capturingTactic:tactic)
 
 def Site.withProof (site : Site) (proof : Syntax) : Syntax :=
   site.stated.replaceIn site.command (site.stated.withProof proof)
