@@ -21,6 +21,7 @@ _COMMANDS = {
     "prove": "search for proofs, with no training",
     "conjecture": "sample conjectures, one a line",
     "hindsight": "show what one search proves on the way",
+    "generate": "write random theories to learn from",
     "check": "check a Peano file",
     "convert": "print an SMT-LIB, TIP or Lean problem as Peano",
     "export": "print a Peano file as Lean 4 or Coq",

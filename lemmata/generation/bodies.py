@@ -1,0 +1,54 @@
+"""Random well-typed terms for the right sides of equations."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lemmata.generation.program import Program, Symbol
+from lemmata.generation.terms import Term, size, subterms
+
+_TRIES = 12
+
+
+class Typed(NamedTuple):
+    term: Term
+    sort: str
+
+
+def random_body(
+    program: Program,
+    sort: str,
+    wanted: Sequence[Typed],
+    spare: Sequence[Typed],
+    draw: random.Random,
+) -> Term:
+    """The best of a few. It should use each of `wanted` once, and be small."""
+    symbols = program.symbols()
+
+    def grown(sort: str, depth: int, unused: list[Typed]) -> Term:
+        leaves = [each for each in unused if each.sort == sort]
+        makers = [each for each in symbols if each.result == sort and each.inputs]
+        if (
+            makers
+            and depth > 0
+            and draw.random() < (0.75 if len(unused) > len(leaves[:1]) else 0.3)
+        ):
+            maker = draw.choices(makers, [1 + 3 * _takes(each, unused) for each in makers])[0]
+            return (maker.name, *(grown(each, depth - 1, unused) for each in maker.inputs))
+        if leaves:
+            unused.remove(leaf := draw.choice(leaves))
+            return leaf.term
+        others = [each.term for each in spare if each.sort == sort]
+        constants = [(each.name,) for each in program.datatypes[sort] if not each.inputs]
+        return draw.choice(others * 3 + constants or [program.random_value(sort, 0, draw)])
+
+    def flaws(body: Term) -> float:
+        parts = list(subterms(body))
+        return sum(each.term not in parts for each in wanted) + 0.1 * size(body) * draw.random()
+
+    return min((grown(sort, draw.randint(1, 3), list(wanted)) for _ in range(_TRIES)), key=flaws)
+
+
+def _takes(symbol: Symbol, unused: Sequence[Typed]) -> int:
+    sorts = [each.sort for each in unused]
+    return sum(min(symbol.inputs.count(sort), sorts.count(sort)) for sort in set(symbol.inputs))
