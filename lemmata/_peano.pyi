@@ -105,6 +105,9 @@ class Engine:
     def notations(self, statements: Sequence[str]) -> list[str]:
         """As a textbook writes them. A statement that does not parse stays as it is."""
 
+    def describe_symbols(self) -> str:
+        """`lemmata.agent.subject.Symbols` as JSON."""
+
     def encode_rules(self) -> list[tuple[int, Encoded]]:
         """The statement of each premise and lemma, with the number by which moves name it."""
 
@@ -232,6 +235,9 @@ class CheckedFile:
 def collate(sequences: Sequence[Encoded]) -> dict[str, NDArray[Any]]: ...
 def check_file(path: Path) -> tuple[list[tuple[str, str | None]], list[str]]:
     """Each theorem with its error if it has one, and the errors outside theorems."""
+
+def files_read_for(path: Path) -> list[Path]:
+    """A Peano file and all that it imports from disk; none if it cannot be read."""
 
 _Declarations: TypeAlias = list[tuple[str, str, str, bool, str, str | None]]
 

@@ -13,12 +13,12 @@ import torch
 from lemmata._peano import InputError
 from lemmata.agent import checkpoint
 from lemmata.agent.devices import best_device, best_precision, count_gpus, needing_room
-from lemmata.agent.inference import ChoiceScorer, StateJudge
+from lemmata.agent.inference import ChoiceScorer, StateJudge, device_of
 from lemmata.agent.network import Network
 from lemmata.agent.registry import UnknownNetwork, find_network
 from lemmata.agent.settings import DEFAULT_NETWORK, Shape
 from lemmata.logic.files import write_atomically
-from lemmata.logic.lemmas import Lemma, require_proofs
+from lemmata.logic.lemmas import Lemma, require_proofs, still_proved, usable_in
 from lemmata.logic.theory import Theory
 
 
@@ -43,6 +43,7 @@ class Agent:
         # The first is the hardest, with which the conjecturer is prompted.
         self.labels = list(labels)
         self._judge: tuple[object, StateJudge] | None = None
+        self._running: tuple[object, Network] | None = None
         self.lemmas: list[Lemma] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
@@ -110,13 +111,25 @@ class Agent:
         """How many GPUs its searches can use."""
         return 0 if self.network is None else count_gpus()
 
-    def count_trained_on(self, statements: Sequence[str]) -> int:
-        if not self.trained_on:
+    def count_trained_on(self, statements: Sequence[str], theory: Theory | None = None) -> int:
+        """`theory` is that of the statements, by default its own."""
+        if not self.trained_on or (theory is not None and not self.is_at_home_in(theory)):
             return 0
         return sum(self.theory.canonical(each) in self.trained_on for each in statements)
 
-    def require_theory(self, theory: Theory) -> None:
+    def is_at_home_in(self, theory: Theory) -> bool:
         """Comments, annotations, theorems and premises may differ; what is assumed may not."""
+        return self.theory.engine.assumptions() == theory.engine.assumptions()
+
+    def lemmas_for(self, theory: Theory) -> list[Lemma]:
+        """Those whose proofs hold in `theory`, and rest on its premises."""
+        is_at_home = self.is_at_home_in(theory)
+        return usable_in(theory, self.lemmas if is_at_home else still_proved(theory, self.lemmas))
+
+    def require_theory(self, theory: Theory) -> None:
+        """Unless its network is portable, it must be at home there."""
+        if self.network is not None and self.network.is_portable:
+            return
         pairs = itertools.zip_longest(
             self.theory.engine.assumptions(), theory.engine.assumptions(), fillvalue="nothing"
         )
@@ -136,13 +149,22 @@ class Agent:
         # Reading the rules costs as much as a short search.
         key = (theory.engine, precision, self.network, self.network.steps_trained)
         if self._judge is None or self._judge[0] != key:
-            self._judge = (key, StateJudge(self.network, theory.engine, precision))
+            self._judge = (key, StateJudge(self._running_in(theory), theory.engine, precision))
         return self._judge[1]
 
-    def choice_scorer(self, precision: str | None) -> ChoiceScorer | None:
+    def choice_scorer(
+        self, precision: str | None, theory: Theory | None = None
+    ) -> ChoiceScorer | None:
         """The conjecturer for one batch of samples; None if there are only the grammar's priors."""
-        return (
-            None
-            if self.network is None
-            else ChoiceScorer(self.network, precision or best_precision())
-        )
+        if self.network is None:
+            return None
+        return ChoiceScorer(self._running_in(theory or self.theory), precision or best_precision())
+
+    def _running_in(self, theory: Theory) -> Network:
+        """Reading a theory's symbols costs more than a short search, and no lemma changes them."""
+        assert self.network is not None
+        key = (theory.source, self.network, self.network.steps_trained)
+        if self._running is None or self._running[0] != key:
+            with needing_room(device_of(self.network), "the theory's symbols"):
+                self._running = (key, self.network.for_theory(theory.engine))
+        return self._running[1]

@@ -14,15 +14,25 @@ class Example(NamedTuple):
 
     sequence: Encoded
     value: float | None = None
+    # Its theory's place among those of its run.
+    subject: int = 0
+
+
+class _Stored(msgspec.Struct, array_like=True):
+    sequence: bytes
+    value: float | None
+    # Format versions 1 and 2 had one theory.
+    subject: int = 0
 
 
 def pack(examples: Iterable[Example]) -> bytes:
-    return msgspec.msgpack.encode([(sequence.to_bytes(), value) for sequence, value in examples])
+    stored = [_Stored(each.sequence.to_bytes(), each.value, each.subject) for each in examples]
+    return msgspec.msgpack.encode(stored)
 
 
 def unpack(content: bytes) -> list[Example]:
-    stored = msgspec.msgpack.decode(content, type=list[tuple[bytes, float | None]])
-    return [Example(Encoded.from_bytes(sequence), value) for sequence, value in stored]
+    stored = msgspec.msgpack.decode(content, type=list[_Stored])
+    return [Example(Encoded.from_bytes(it.sequence), it.value, it.subject) for it in stored]
 
 
 class Losses(NamedTuple):

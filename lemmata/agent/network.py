@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from lemmata._peano import POINTER_SLOTS, Encoded, Engine, collate
 from lemmata.agent.batch import Batch
 from lemmata.agent.settings import Shape
+from lemmata.agent.subject import Symbols
 from lemmata.agent.transformer import Block, Transformer
 
 
@@ -20,6 +21,9 @@ class Outputs(NamedTuple):
 
 
 class Network(nn.Module):
+    # Whether it can serve a theory other than the one that it was made for.
+    is_portable = False
+
     def __init__(self, engine: Engine, shape: Shape, seed: int) -> None:
         super().__init__()
         self.shape = shape
@@ -38,6 +42,17 @@ class Network(nn.Module):
     def block(self, width: int, heads: int) -> nn.Module:
         """One layer. A subclass may give another, whose `forward` is called as `Block`'s is."""
         return Block(width, heads)
+
+    def for_theory(self, engine: Engine) -> "Network":
+        """The network to run in a theory that this one can serve."""
+        return self
+
+    def read(
+        self, batch: Batch, rules: Sequence[tuple[int, Encoded]], symbols: Symbols, seed: int | None
+    ) -> Outputs:
+        """A batch of one theory, with the rules that it names, as training reads them."""
+        outputs: Outputs = self(batch, self.encode_rules(rules))
+        return outputs
 
     def load_weights(self, weights: Mapping[str, Tensor]) -> None:
         """Kinds of move that are newer than the weights start from rows of zeros."""

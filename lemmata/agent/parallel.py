@@ -74,9 +74,8 @@ class ParallelTrainer(Trainer):
         try:
             replicas = self._replicas or self._start()
             new = list(self._replay)[max(len(self._replay) - self._unsent, 0) :]
-            rules = {number: rule.to_bytes() for number, rule in self._rules.items()}
             weights = weights_bytes(self._network)
-            replicas.send(Round(weights, rules, pack(new), steps, seed, deadline))
+            replicas.send(Round(weights, self._subjects, pack(new), steps, seed, deadline))
             self._unsent = 0
             while isinstance(report := replicas.receive(), Stepped):
                 taken += 1

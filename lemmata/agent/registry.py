@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 from lemmata._peano import InputError
-from lemmata.agent.settings import DEFAULT_NETWORK
+from lemmata.agent.settings import DEFAULT_NETWORK, PORTABLE_NETWORK
 from lemmata.logic.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -56,8 +56,14 @@ def find_network(name: str) -> type[Network]:
     from importlib.metadata import entry_points
 
     installed = entry_points(group=_ENTRY_POINTS)
+    # A user's network may have had this name before ours did.
+    if name == PORTABLE_NETWORK and name not in installed.names:
+        from lemmata.agent.portable import PortableNetwork
+
+        return PortableNetwork
     if name not in installed.names:
-        hint = suggestion(name, [DEFAULT_NETWORK, *_registered, *installed.names]) or "."
+        known = [DEFAULT_NETWORK, PORTABLE_NETWORK, *_registered, *installed.names]
+        hint = suggestion(name, known) or "."
         raise UnknownNetwork(
             f"no network is registered as `{name}`{hint} Name its module with --import, or in a "
             "config with plugins.imports"

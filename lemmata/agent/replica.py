@@ -18,12 +18,12 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
-from lemmata._peano import Encoded
 from lemmata.agent.agent import Agent
 from lemmata.agent.devices import count_gpus, use_gpu, use_threads
 from lemmata.agent.examples import Example, Losses, unpack
 from lemmata.agent.inference import device_of
 from lemmata.agent.registry import import_modules
+from lemmata.agent.subject import Subject
 from lemmata.agent.training import Trainer
 
 
@@ -37,7 +37,7 @@ class Start(msgspec.Struct):
 
 class Round(msgspec.Struct):
     weights: bytes
-    rules: dict[int, bytes]
+    subjects: dict[int, Subject]
     new_examples: bytes
     steps: int
     seed: int
@@ -77,7 +77,7 @@ class Replica(Trainer):
 
     def serve(self, task: Round, connection: Connection) -> None:
         restore_weights(self._network, task.weights)
-        self._rules = {number: Encoded.from_bytes(rule) for number, rule in task.rules.items()}
+        self._subjects = task.subjects
         self.remember(unpack(task.new_examples))
         reports = dist.get_rank() == 0
         for losses in self.train(task.steps, task.seed, task.deadline):

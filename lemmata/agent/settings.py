@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-DEFAULT_NETWORK = "transformer"
+DEFAULT_NETWORK, PORTABLE_NETWORK = "transformer", "portable"
 MAX_TRAIN_PROCESSES = 64
 
 

@@ -4,7 +4,7 @@ import io
 import math
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
@@ -13,10 +13,12 @@ from torch import Tensor
 
 from lemmata._peano import Encoded, Engine, collate
 from lemmata.agent.batch import Batch, to_device
+from lemmata.agent.batching import batches, by_subject
 from lemmata.agent.devices import needing_room
 from lemmata.agent.examples import Example, Losses
 from lemmata.agent.inference import device_of
 from lemmata.agent.network import Network, move_logprobs, with_rows
+from lemmata.agent.subject import Subject, Symbols
 
 _WARMUP_STEPS = 20
 _WEIGHT_DECAY = 0.05
@@ -24,9 +26,9 @@ _WEIGHT_DECAY = 0.05
 
 def _count_terms(examples: Sequence[Example]) -> list[int]:
     """How many terms each of the losses is the mean of."""
-    conjectures = [sequence for sequence, value in examples if value is None]
+    conjectures = [each.sequence for each in examples if each.value is None]
     return [
-        sum(sequence.target is not None for sequence, _ in examples),
+        sum(each.sequence.target is not None for each in examples),
         len(examples) - len(conjectures),
         len(collate(conjectures)["choices"]),
     ]
@@ -42,10 +44,13 @@ class Trainer:
         batch_tokens: int,
         replay_size: int,
         precision: str,
+        subject: int = 0,
     ) -> None:
         self._network, self._precision = network, precision
         self._lr, self._batch_tokens = lr, batch_tokens
-        self._rules: dict[int, Encoded] = dict(engine.encode_rules())
+        self._subjects: dict[int, Subject] = {}
+        self.learn_rules(engine, subject)
+        self._label_seeds = np.random.default_rng(0)
         self._optimiser = torch.optim.AdamW(
             network.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -66,9 +71,15 @@ class Trainer:
         moments = self._optimiser.state.get(traits, {})
         moments |= {k: with_rows(v, len(traits)) for k, v in moments.items() if v.dim() == 2}
 
-    def learn_rules(self, engine: Engine) -> None:
-        """Examples name lemmas by number. Those that were retired are still known."""
-        self._rules.update(engine.encode_rules())
+    def learn_rules(self, engine: Engine, subject: int = 0) -> None:
+        """Examples name their theory and its lemmas by number. Retired lemmas are still known."""
+        if subject not in self._subjects:
+            self._subjects[subject] = Subject(Symbols.of(engine), {})
+        self._subjects[subject].rules |= {n: rule.to_bytes() for n, rule in engine.encode_rules()}
+
+    def keep_subjects(self, wanted: Container[int]) -> None:
+        """Forgets the other theories, of which no example may be left."""
+        self._subjects = {n: each for n, each in self._subjects.items() if n in wanted}
 
     def remember(self, examples: Iterable[Example]) -> None:
         """Adds to the replay buffer, which forgets its oldest examples."""
@@ -79,7 +90,9 @@ class Trainer:
 
         The last is the first to end after `deadline`, on the clock of `time.monotonic`.
         """
-        for step, examples in zip(range(steps), self._batches(seed), strict=False):
+        self._label_seeds = np.random.default_rng([seed, 1])
+        drawn = batches(self._replay, self._batch_tokens, seed)
+        for step, examples in zip(range(steps), drawn, strict=False):
             # Each round warms up and cools down, so that search always gets settled weights.
             scale = min((step + 1) / _WARMUP_STEPS, 1.0, 0.1 + 2 * (1 - step / steps))
             for group in self._optimiser.param_groups:
@@ -93,20 +106,6 @@ class Trainer:
 
     def _is_past(self, deadline: float) -> bool:
         return time.monotonic() > deadline
-
-    def _batches(self, seed: int) -> Iterator[list[Example]]:
-        examples, random = list(self._replay), np.random.default_rng(seed)
-        while examples:
-            batch: list[Example] = []
-            tokens, is_first = 0, True
-            for index in random.permutation(len(examples)).tolist():
-                batch.append(examples[index])
-                tokens += examples[index].sequence.token_count
-                if tokens >= self._batch_tokens:
-                    yield batch
-                    batch, tokens, is_first = [], 0, False
-            if is_first:
-                yield batch
 
     def _step(self, examples: Sequence[Example]) -> Losses:
         terms = _count_terms(examples)
@@ -129,7 +128,8 @@ class Trainer:
                 with needing_room(device, "training on one example"):
                     losses = torch.zeros(len(terms), device=device)
                     for start in range(min(self._parts, len(examples))):
-                        losses += self._accumulate(examples[start :: self._parts], terms)
+                        for part in by_subject(examples[start :: self._parts]):
+                            losses += self._accumulate(part, terms)
                     return losses
             except MemoryError:
                 if self._parts >= len(examples):
@@ -147,17 +147,18 @@ class Trainer:
         return losses.detach()
 
     def _losses(self, examples: Sequence[Example]) -> list[Tensor | None]:
-        """In the order of the fields of `Losses`."""
+        """In the order of the fields of `Losses`. The examples are of one theory."""
         network, device = self._network, device_of(self._network)
         arrays = collate([example.sequence for example in examples])
         numbers = (np.unique(arrays["rules"] // 2) - 1).tolist()
-        rules = [(number, self._rules[number]) for number in numbers if number >= 0]
-        batch = Batch.of(arrays, device)
+        subject = self._subjects[examples[0].subject]
+        rules = [(n, Encoded.from_bytes(subject.rules[n])) for n in numbers if n >= 0]
+        batch, seed = Batch.of(arrays, device), int(self._label_seeds.integers(2**32))
         with torch.autocast(device.type, torch.bfloat16, enabled=self._precision == "bf16"):
-            outputs = network(batch, network.encode_rules(rules))
+            outputs = network.read(batch, rules, subject.symbols, seed)
 
         targets, states, values, first_move = [], [], [], 0
-        for number, (sequence, value) in enumerate(examples):
+        for number, (sequence, value, _) in enumerate(examples):
             if sequence.target is not None:
                 targets.append(first_move + sequence.target)
             if value is not None:

@@ -15,7 +15,7 @@ from lemmata.cli.options import (
     search_settings,
     whole_number,
 )
-from lemmata.logic.lemmas import cited, library_file, offers, usable_in
+from lemmata.logic.lemmas import cited, library_file, offers
 from lemmata.logic.scripts import Theorem
 from lemmata.prover.search import search
 from lemmata.prover.settings import Tuning
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     statement = theory.canonical(options.statement)
     settings = search_settings(options).without_harvest()
     settings.max_hindsight = options.n
-    lemmas = [] if agent is None else usable_in(theory, agent.lemmas)
+    lemmas = [] if agent is None else agent.lemmas_for(theory)
     [result] = search(theory.with_lemmas(offers(lemmas)), [statement], settings, agent)
     if result.error:
         raise EngineError(result.error)

@@ -29,7 +29,7 @@ from lemmata.cli.options import (
 from lemmata.cli.targets import load_targets
 from lemmata.cli.verdicts import json_line, verdict_text
 from lemmata.logic.files import write_atomically
-from lemmata.logic.lemmas import cited, library_file, offers, usable_in
+from lemmata.logic.lemmas import cited, library_file, offers
 from lemmata.logic.scripts import Theorem
 from lemmata.logic.statement_files import BadLine
 from lemmata.logic.theory import NamedStatement, Theory
@@ -69,11 +69,11 @@ def run(options: argparse.Namespace) -> int:
     if options.output is not None:
         require_writable(options.output, [options.target, options.theory, options.agent])
     settings = search_settings(options, is_problem).without_harvest()
-    if agent is not None and (seen := agent.count_trained_on([each.text for each in statements])):
+    texts = [statement.text for statement in statements]
+    if agent is not None and (seen := agent.count_trained_on(texts, theory)):
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
-    lemmas = [] if agent is None or options.no_library else usable_in(theory, agent.lemmas)
-    texts = [statement.text for statement in statements]
+    lemmas = [] if agent is None or options.no_library else agent.lemmas_for(theory)
     refuted = [None] * len(texts) if options.no_refute else refutations(theory, texts)
     open_texts = [text for text, result in zip(texts, refuted, strict=True) if result is None]
     rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent

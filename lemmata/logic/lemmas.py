@@ -1,5 +1,6 @@
 """Lemmas as they are stored, and as Peano text."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
@@ -67,6 +68,17 @@ def require_proofs(theory: Theory, lemmas: Sequence[Lemma]) -> None:
     )
     if refusal is not None:
         raise InputError(refusal)
+
+
+def still_proved(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
+    """Those of another theory's that this one has no name for, and whose scripts check here."""
+    kept: list[Lemma] = []
+    for lemma in lemmas:
+        with contextlib.suppress(InputError):
+            if not theory.engine.declares(lemma.name):
+                require_proofs(theory, [*cited(kept, lemma.rules), lemma])
+                kept.append(lemma)
+    return kept
 
 
 def usable_in(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:

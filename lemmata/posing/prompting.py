@@ -27,7 +27,7 @@ def lemmas_for(
     """Those of `count` samples that pass the tester and do not follow at once, generalised."""
     limit = token_limit(theory, max_tokens)
     sampler = Sampler.for_subgoal(theory.engine, subgoal, count, limit, seed)
-    samples = list(dict.fromkeys(finished(sampler, agent, precision)))
+    samples = list(dict.fromkeys(finished(sampler, theory, agent, precision)))
     verdicts = zip(samples, analyser.triage(samples), strict=True)
     forms = analyser.generalisations([text for text, verdict in verdicts if verdict == "open"])
     return list(dict.fromkeys(filter(None, forms)))

@@ -48,11 +48,13 @@ def sample(
     if agent is not None:
         agent.require_theory(theory)
     sampler = Sampler(theory.engine, count, token_limit(theory, max_tokens), label, seed)
-    return finished(sampler, agent, precision)
+    return finished(sampler, theory, agent, precision)
 
 
-def finished(sampler: Sampler, agent: Agent | None, precision: str | None) -> list[str]:
-    scorer = None if agent is None else agent.choice_scorer(precision)
+def finished(
+    sampler: Sampler, theory: Theory, agent: Agent | None, precision: str | None
+) -> list[str]:
+    scorer = None if agent is None else agent.choice_scorer(precision, theory)
     while not sampler.is_done():
         sampler.advance(None if scorer is None else scorer(*sampler.pending()))
     return sampler.statements()

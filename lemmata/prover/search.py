@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from lemmata._peano import InputError, Searches
-from lemmata.logic.lemmas import offers, usable_in
+from lemmata.logic.lemmas import offers
 from lemmata.logic.theory import Theory
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.logprobs import with_logprobs
@@ -60,7 +60,7 @@ def prove(
     rules = theory
     if agent is not None:
         agent.require_theory(theory)
-        rules = theory.with_lemmas(offers(usable_in(theory, agent.lemmas) if library else []))
+        rules = theory.with_lemmas(offers(agent.lemmas_for(theory) if library else []))
     refuted = refutations(theory, [statement])[0] if refute else None
     return qualified(refuted or settle(rules, statement, settings, agent, refute), theory)
 

@@ -228,6 +228,10 @@ impl Engine {
         })
     }
 
+    fn describe_symbols(&self, py: Python<'_>) -> PyResult<String> {
+        enter(py, || serde_json::to_string(&self.0.describe_symbols()).map_err(engine_error))
+    }
+
     fn encode_rules(&self, py: Python<'_>) -> PyResult<Vec<(u32, Encoded)>> {
         enter(py, || {
             Ok(self.0.encode_rules().into_iter().map(|(n, rule)| (n, Encoded(rule))).collect())

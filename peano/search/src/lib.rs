@@ -43,7 +43,7 @@ pub use api::{
     Policy, ProofText, Report, STACK_BYTES, Settings, Statement, Stop, Triage,
 };
 pub use conjecture::{Explorer, Sampler};
-pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, TOKEN_COLUMNS, Token};
+pub use encode::{Batch, Encoded, LABELS, POINTER_SLOTS, Symbols, TOKEN_COLUMNS, Token};
 pub use moves::MoveSettings;
 pub use oracle::Method;
 pub use proof::{Lesson, Line, Proof, SolvedState, Summary};

@@ -6,7 +6,9 @@ use peano_kernel::Env;
 use peano_syntax::Theory;
 
 use crate::conjecture::{Explorer, Grammar, Prompt, Sampler, USEFUL, encode_conjecture};
-use crate::encode::{Encoded, Vocabulary, encode_lesson, encode_rules, trait_rows};
+use crate::encode::{
+    Encoded, Symbols, Vocabulary, describe_symbols, encode_lesson, encode_rules, trait_rows,
+};
 use crate::moves::{MoveSettings, Mover};
 use crate::oracle::{Method, Testers};
 use crate::theory::Calculus;
@@ -86,6 +88,14 @@ impl Engine {
     /// How many logits the network gives for each choice of a conjecture.
     pub fn choices(&self) -> usize {
         self.grammar.choices()
+    }
+
+    pub fn describe_symbols(&self) -> Symbols {
+        describe_symbols(
+            &self.calculus,
+            &self.vocabulary,
+            &self.grammar.produced(&self.calculus.env),
+        )
     }
 
     /// The statement of each rule on offer, with its number.

@@ -4,7 +4,7 @@ use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Body, CaseTree, Function, Role, Signature, Telescope, Terms};
 use rustc_hash::FxHashSet;
 
-use crate::encode::VARIABLES;
+use crate::encode::{Produced, VARIABLES};
 use crate::theory::is_induction;
 
 /// An index into [`Grammar::sorts`].
@@ -136,6 +136,19 @@ impl Grammar {
                 _ => matches!(env.node(part), Node::Lam(..)),
             })
         })
+    }
+
+    pub fn produced(&self, env: &Env) -> Vec<Produced> {
+        let describe = |production: &Production| {
+            let (former, head, sort) = match production.former {
+                Former::Apply(head) => (0, Some(env.head(head)), production.parts.first().copied()),
+                Former::Implies => (1, None, None),
+                Former::Forall(sort) => (2, None, Some(sort)),
+                Former::Lambda(sort) => (3, None, Some(sort)),
+            };
+            Produced { former, head, sort: sort.map(|sort| self.sorts[sort]) }
+        };
+        self.productions.iter().map(describe).collect()
     }
 
     pub fn choices(&self) -> usize {

@@ -26,6 +26,7 @@ enum Trait {
     /// How the distance between the sides of an equation changes.
     Approach,
     /// Whether a rewrite simplifies, in the path order, and whether its equation always does.
+    /// For a big step, from 8 on, its share of the hand-written prior.
     Order,
     /// How the results have occurred in the state: the best known, and the least.
     BestOccurrence,
@@ -34,13 +35,15 @@ enum Trait {
     Absent,
 }
 
+pub const FIRST_ABSENT: usize = Trait::Absent as usize * TRAIT_VALUES;
+
 /// The size of the network's table of traits. It grows only at its end, and only with new labels.
 pub fn trait_rows(vocabulary: &Vocabulary) -> usize {
     first_further_row(vocabulary) + (2 * label_count()).saturating_sub(TRAIT_VALUES)
 }
 
 fn first_further_row(vocabulary: &Vocabulary) -> usize {
-    Trait::Absent as usize * TRAIT_VALUES + (POINTER_SLOTS - FIRST_ARGUMENT) * vocabulary.symbols
+    FIRST_ABSENT + (POINTER_SLOTS - FIRST_ARGUMENT) * vocabulary.symbols
 }
 
 /// Each label has two rows. Those that its trait has no room for come after all other traits.
@@ -71,6 +74,7 @@ pub fn encode_state(
     let is_small = mover.env.size(whole) <= MAX_TERM_SIZE;
     let own_gap =
         is_small.then(|| gap(&tokeniser, &mover.scratch, Lazy::Interned(whole))).flatten();
+    let total: f32 = offers.iter().map(|offer| offer.weight).sum();
     for offer in offers {
         encoded.pointer_starts.push(encoded.pointers.len() as u32);
         encoded.trait_starts.push(encoded.traits.len() as u32);
@@ -82,6 +86,10 @@ pub fn encode_state(
         });
         encoded.point(&tokeniser, opened, &offer.step);
         encoded.describe(&tokeniser, &mover.scratch, (whole, own_gap), offer);
+        if offer.step.effect() == Effect::Reduce {
+            let halvings = -(offer.weight / total).log2();
+            encoded.add_trait(Trait::Order, (8 + halvings as u8 as usize).min(TRAIT_VALUES - 1));
+        }
     }
     Encoded { tokens: tokeniser.tokens, ..encoded }
 }

@@ -60,7 +60,7 @@ pub enum Occurrence {
 const FIRST_PLACE: usize = POSITIONS;
 const FIRST_OCCURRENCE: usize =
     FIRST_PLACE + (Segment::Conjecture as usize + 1) * DEPTHS * ARGUMENTS;
-const FIRST_SYMBOL: usize = FIRST_OCCURRENCE + Occurrence::Fact as usize + 1;
+pub const FIRST_SYMBOL: usize = FIRST_OCCURRENCE + Occurrence::Fact as usize + 1;
 
 const FIRST_VARIABLE: usize = BuiltIn::Other as usize + 1;
 const FIRST_BOUND: usize = FIRST_VARIABLE + VARIABLES;
