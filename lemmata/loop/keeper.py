@@ -13,12 +13,13 @@ from lemmata.loop.sampler import RemoteSampler
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.state import State
 from lemmata.loop.user_plugins import UserPlugins
+from lemmata.loop.visits import is_at_hand, move_on, recall_subjects
 from lemmata.prover.goals import GoalState
 from lemmata.run.config.job import Job
 from lemmata.run.inputs import Inputs
 from lemmata.run.monitoring import display
 from lemmata.run.storage.directory import RunDirectory
-from lemmata.run.storage.history import GOALS_FILE, LIBRARY_FILE
+from lemmata.run.storage.history import GOALS_FILE, LIBRARY, library_of
 from lemmata.run.storage.snapshots import Memory, Snapshots
 
 
@@ -46,9 +47,11 @@ class Keeper:
         searcher = Searcher(learner, courier, size, journal_path)
         draw = RemoteSampler(config, learner, courier, end - memory.elapsed)
         self.state = State(config, inputs, memory, learner, searcher, draw, users)
+        self._shelves = {} if snapshot is None else snapshot.shelves
         if snapshot is None:
             self.save([])
             return
+        recall_subjects(self.state, self._shelves)
         called = self.snapshots.load_called(memory.iteration, display.warn)
         memory.owes_callbacks &= called is None
         self.state.plugins.restore(called or snapshot.plugins)
@@ -57,17 +60,24 @@ class Keeper:
             self.state.underway = {plan.number: plan for plan in plans}
         searcher.move_on(memory.iteration)
 
+    def take_up_next_theory(self) -> None:
+        if not is_at_hand(self.state, self.state.memory.iteration):
+            move_on(self.state, self._shelves)
+
     def save(self, new_examples: list[Example]) -> None:
         memory, learner, agent = self.state.memory, self.state.learner, self.state.learner.agent
         optimiser, plugins = learner.optimiser_bytes(), self.state.plugins.save()
-        self._directory.write("library.p", library_file(agent.theory, agent.lemmas))
-        self._directory.write_list(LIBRARY_FILE, agent.lemmas)
+        library, inputs = library_file(agent.theory, agent.lemmas), self.state.inputs
+        for stem in [LIBRARY, *([library_of(agent.theory.name)] if inputs.theories else [])]:
+            (self._directory.path / stem).parent.mkdir(exist_ok=True)
+            self._directory.write(f"{stem}.p", library)
+            self._directory.write_list(f"{stem}.json", agent.lemmas)
         if memory.goals:
             self._write_goals()
         underway = list(self.state.underway.values())
         plans = msgspec.msgpack.encode(underway) if underway else b""
         self.snapshots.save(
-            memory, learner.checkpoint, optimiser, plugins, plans, pack(new_examples)
+            memory, learner.checkpoint, optimiser, plugins, plans, pack(new_examples), self._shelves
         )
         self.state.searcher.move_on(memory.iteration)
 

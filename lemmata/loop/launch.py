@@ -51,7 +51,10 @@ def launch(
         directory.write_manifest(launcher_job_id())
         job.resumes = True
         doing = "Learning" if config.learns() else "Evaluating on"
-        display.say(f"{doing} {config.theory.name} in {job.run_dir}")
+        what = (
+            f"{len(prepared.inputs.theories)} theories" if config.theories else config.theory.name
+        )
+        display.say(f"{doing} {what} in {job.run_dir}")
 
         # This imports torch, which takes seconds that a mistake should not have to wait for.
         from lemmata.loop.keeper import Keeper

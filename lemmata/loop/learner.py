@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Self
 
+from lemmata._peano import Engine
 from lemmata.agent.agent import Agent
 from lemmata.agent.examples import unpack
 from lemmata.agent.parallel import make_trainer
 from lemmata.cluster.task import Weights
 from lemmata.library.admission import Library
-from lemmata.logic.lemmas import numbered, usable_in
+from lemmata.logic.lemmas import Lemma, numbered
 from lemmata.logic.theory import Theory
 from lemmata.prover.difficulty import Buckets
 from lemmata.run.config.schema import Config
@@ -16,22 +17,21 @@ from lemmata.run.storage.snapshots import Snapshot
 
 
 class Learner:
-    def __init__(self, config: Config, agent: Agent) -> None:
-        policy = config.agent.policy
-        self.agent, self._steps = agent, policy.train_iterations
-        agent.labels = Buckets.parse(config.difficulty_buckets).labels()
-        self.library = Library(agent.theory, agent.lemmas, config.library, config.agent.search)
+    def __init__(self, config: Config, agent: Agent, subject: int = 0) -> None:
+        """`subject` is the place of the agent's theory among the run's."""
+        self._config, policy = config, config.agent.policy
+        self._take_up(agent, subject)
         self.trainer = None
-        agent.big_steps = config.agent.search.big_steps
         if agent.network is not None and config.learns():
             self.trainer = make_trainer(
                 agent,
-                agent.theory.with_lemmas(numbered(agent.lemmas)).engine,
+                self._with_all_lemmas(),
                 processes=policy.train_processes or 1,
                 lr=policy.lr,
                 batch_tokens=policy.batch_size,
                 replay_size=policy.replay_size,
                 precision=config.precision(),
+                subject=subject,
             )
         self.publish()
 
@@ -43,18 +43,38 @@ class Learner:
             return cls(config, Agent.create(theory, [], shape, config.seed))
         agent = Agent.load(origin / Path(config.agent_path).expanduser())
         agent.require_theory(theory)
+        agent.lemmas = agent.lemmas_for(theory) if config.library.enabled else []
+        agent.trained_on = agent.trained_on if agent.is_at_home_in(theory) else set()
         agent.theory, agent.network = theory, None if shape is None else agent.network
-        agent.lemmas = usable_in(theory, agent.lemmas) if config.library.enabled else []
         return cls(config, agent)
 
     @classmethod
     def restore(cls, config: Config, snapshot: Snapshot) -> Self:
-        learner = cls(config, Agent.from_bytes(snapshot.agent, f"{snapshot.memory.iteration}.pt"))
+        agent = Agent.from_bytes(snapshot.agent, f"{snapshot.memory.iteration}.pt")
+        learner = cls(config, agent, snapshot.memory.subject)
         if learner.trainer is not None:
             learner.trainer.restore_optimiser(snapshot.optimiser)
             for examples in snapshot.replay:
                 learner.trainer.remember(unpack(examples))
         return learner
+
+    def turn_to(self, theory: Theory, lemmas: list[Lemma], subject: int) -> None:
+        """The network and the trainer go along."""
+        agent = Agent(theory, [], self.agent.network)
+        agent.lemmas = lemmas
+        self._take_up(agent, subject)
+        if self.trainer is not None:
+            self.trainer.learn_rules(self._with_all_lemmas(), subject)
+        self.publish()
+
+    def _take_up(self, agent: Agent, subject: int) -> None:
+        config, self.agent, self.subject = self._config, agent, subject
+        agent.labels = Buckets.parse(config.difficulty_buckets).labels()
+        agent.big_steps = config.agent.search.big_steps
+        self.library = Library(agent.theory, agent.lemmas, config.library, config.agent.search)
+
+    def _with_all_lemmas(self) -> Engine:
+        return self.agent.theory.with_lemmas(numbered(self.agent.lemmas)).engine
 
     def publish(self) -> None:
         """Takes the agent as it is now for its checkpoint, and for the searches that follow."""
@@ -63,7 +83,7 @@ class Learner:
         # The theory with the lemmas on offer.
         self.rules = self.library.rules()
         if self.trainer is not None:
-            self.trainer.learn_rules(self.rules.engine)
+            self.trainer.learn_rules(self.rules.engine, self.subject)
 
     def close(self) -> None:
         if self.trainer is not None:

@@ -21,7 +21,15 @@ class PluginSet:
         self, users: UserPlugins, resources: Resources, scorer: Scorer, poses: bool
     ) -> None:
         """`scorer` serves unless the user has one. Only a run that `poses` has our sources."""
-        own = own_sources(resources) if poses else {}
+        self._users, self._poses, self._callbacks = users, poses, users.callbacks
+        self.scorer: Scorer = scorer if users.scorer is None else blamed("scorer", users.scorer)
+        # Those of plug-ins that this launch lacks. A later one may have them again.
+        self._absent_states: States = {}
+        self.turn_to(resources, b"")
+
+    def turn_to(self, resources: Resources, own_states: bytes) -> None:
+        """Makes our own anew, for another theory. `own_states` are empty, or from `save_own`."""
+        users, own = self._users, own_sources(resources) if self._poses else {}
         # The user's sources come first, so that they get their shares.
         self.sources: dict[str, Source] = {
             **{name: BlamedSource(f"sources.{name}", each) for name, each in users.sources.items()},
@@ -33,12 +41,17 @@ class PluginSet:
             **{name: blamed(f"filters.{name}", each) for name, each in users.filters.items()},
             **({REFUTED: resources.unrefuted} if resources.refutes else {}),
         }
-        self.scorer: Scorer = scorer if users.scorer is None else blamed("scorer", users.scorer)
-        self._callbacks = users.callbacks
-        self._all: dict[str, Any] = {f"sources.{name}": each for name, each in own.items()}
-        self._all |= users.by_key()
-        # Those of plug-ins that this launch lacks. A later one may have them again.
-        self._absent_states: States = {}
+        self._own: dict[str, Any] = {f"sources.{name}": each for name, each in own.items()}
+        self._all = self._own | users.by_key()
+        for key, state in (decode_states(own_states) if own_states else {}).items():
+            if key in self._own:
+                self._own[key].load_state_dict(state)
+
+    def save_own(self) -> bytes:
+        own = self._own.items()
+        return encode_states(
+            {k: each.state_dict() for k, each in own if hasattr(each, "state_dict")}
+        )
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
         distinct = {id(each): (key, each) for key, each in self._all.items()}

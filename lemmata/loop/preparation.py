@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.agent.registry import find_network, import_modules, modules_for
-from lemmata.agent.settings import DEFAULT_NETWORK
+from lemmata.agent.settings import DEFAULT_NETWORK, PORTABLE_NETWORK
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.loop.blame import is_from_plugin
@@ -17,7 +17,13 @@ from lemmata.loop.targets import target_mistakes
 from lemmata.prover.analysis import Analyser
 from lemmata.run.config.job import Job
 from lemmata.run.config.mistakes import raise_together
-from lemmata.run.inputs import Inputs, is_problem_file, read_pinned, read_statement_sets
+from lemmata.run.inputs import (
+    Inputs,
+    is_problem_file,
+    read_pinned,
+    read_statement_sets,
+    read_theories,
+)
 from lemmata.run.monitoring.objective import require_metric
 from lemmata.run.storage.directory import already_a_run, holds_a_run
 
@@ -69,6 +75,8 @@ def prepare(job: Job, pinned: Iterable[str | Statement] = ()) -> Prepared:
 def _pin(job: Job, inputs: Inputs, more: list[str | Statement]) -> None:
     if not (more or inputs.pinned):
         return
+    if inputs.theories:
+        raise InputError("pinned lemmas are of one theory, so not for `theories`")
     if more and not job.config.library.enabled:
         raise InputError("pinned lemmas need library.enabled")
     theory = Theory.from_record(inputs.theory)
@@ -96,6 +104,8 @@ def _missing_files(job: Job) -> list[str]:
 
 def _begun(job: Job, whole: bool) -> Prepared | None:
     config = job.config
+    if config.theories:
+        return _begun_with_several(job)
     has_theory = config.agent_path is not None or {"theory.name", "theory.path"} & job.chosen
     if config.goals is not None and is_problem_file(config.goals) and not has_theory:
         config.theory.path = config.goals
@@ -104,13 +114,35 @@ def _begun(job: Job, whole: bool) -> Prepared | None:
     return Prepared(Inputs.gather(config, theory), theory.warnings) if whole else None
 
 
+def _begun_with_several(job: Job) -> Prepared:
+    """It is scored on no statement set, since those are of one theory."""
+    config, policy = job.config, job.config.agent.policy
+    if any(key.startswith("theory.") for key in job.chosen):
+        raise InputError("choose `theory` or `theories`, not both")
+    if config.agent_path is not None:
+        inherit(config, job.chosen)
+    elif "agent.policy.network" not in job.chosen:
+        policy.network = PORTABLE_NETWORK
+    if policy.type == "LM" and not find_network(policy.network).is_portable:
+        raise InputError(
+            f"the network `{policy.network}` serves one theory, so `theories` needs "
+            f"`{PORTABLE_NETWORK}`"
+        )
+    theories = read_theories(config)
+    if config.iterations is None and config.time_budget is None:
+        config.iterations = len(theories) * config.iterations_per_theory
+    records = [theory.record() for theory in theories]
+    inputs = Inputs(records[0], {}, None, theories=records)
+    return Prepared(inputs, [warning for theory in theories for warning in theory.warnings])
+
+
 def _resumed(job: Job) -> Prepared:
     inputs, warnings = Inputs.read(job.run_dir), []
-    if "theory.statement_sets" in job.given:
+    if "theory.statement_sets" in job.given and not inputs.theories:
         inputs.statement_sets = read_statement_sets(job.config, Theory.from_record(inputs.theory))
     if "library.pinned" in job.given:
         inputs.pinned = read_pinned(job.config, Theory.from_record(inputs.theory))
-    if _has_changed(job.config.theory.load, inputs.theory["source"]):
+    if not inputs.theories and _has_changed(job.config.theory.load, inputs.theory["source"]):
         name = job.config.theory.path or job.config.theory.name
         warnings.append(
             f"{name} has changed since this run began, and the run keeps its own copy. "

@@ -33,6 +33,7 @@ class Recorder:
         state, lemmas = self._state, self._state.learner.agent.lemmas
         return {
             "iteration": trained.number,
+            **({"theory": state.theory.name} if state.inputs.theories else {}),
             **search_metrics(trained.results, trained.outcomes, trained.thresholds),
             "samples": trained.samples,
             "dropped": trained.dropped,

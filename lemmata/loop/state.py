@@ -28,9 +28,21 @@ class State:
         users: UserPlugins,
     ) -> None:
         self.config, self.inputs, self.memory = config, inputs, memory
-        self.learner, self.searcher, self.theory = learner, searcher, learner.agent.theory
+        self.learner, self.searcher, self._draw, self._users = learner, searcher, draw, users
         # By number, the iterations that have been posed and not yet learned from.
         self.underway: dict[int, Planned] = {}
+        self._take_up_theory()
+        scorer = Surprisal(config.normalize_logprob)
+        self.plugins = PluginSet(users, self.resources, scorer, poses=inputs.fixed is None)
+
+    def follow_learner(self, sources: bytes) -> None:
+        """To its new theory. `sources` are the states of our own there, if they have any."""
+        self._take_up_theory()
+        self.plugins.turn_to(self.resources, sources)
+
+    def _take_up_theory(self) -> None:
+        config, memory, learner, users = self.config, self.memory, self.learner, self._users
+        self.theory = learner.agent.theory
         # It has no lemmas, so that the share of trivial samples means the same all run long.
         self.analyser = Analyser(self.theory, config.agent.search, config.threads())
         self.resources = Resources(
@@ -46,11 +58,9 @@ class State:
             tuning=config.agent.search,
             threads=config.threads(),
             goals=memory.goals,
-            draw=draw,
+            draw=self._draw,
         )
         if users.admission is not None:
             learner.library.rule = blamed("admission", users.admission)
         # It is not stored, so that each launch warns of them.
         self.collapsed: set[str | None] = set()
-        scorer = Surprisal(config.normalize_logprob)
-        self.plugins = PluginSet(users, self.resources, scorer, poses=inputs.fixed is None)

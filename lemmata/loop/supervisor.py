@@ -13,6 +13,7 @@ from lemmata.loop.recall import keep_posed, recall_outcomes, recall_posed
 from lemmata.loop.recorder import Recorder
 from lemmata.loop.records import Begun, Iteration, Posed, Trained
 from lemmata.loop.teacher import ASKING, LEARNING, POSE, SEND, Stage
+from lemmata.loop.visits import is_at_hand
 from lemmata.prover.outcomes import Outcome
 from lemmata.run.monitoring import display, summaries
 from lemmata.run.monitoring.clock import EVALUATE, FIRST_EVALUATION, Clock
@@ -74,6 +75,7 @@ class Supervisor:
 
     def _iterate(self, number: int) -> Trained:
         state, memory = self.state, self.state.memory
+        self._keeper.take_up_next_theory()
         self._ask_until(number + state.config.lag)
         self._show(state.underway[number])
         trained: Trained = self._run(LEARNING, state.underway[number], self._show)
@@ -92,6 +94,8 @@ class Supervisor:
     def _ask_until(self, last: int) -> None:
         state = self.state
         for number in range(state.memory.iteration + len(state.underway), last + 1):
+            if not is_at_hand(state, number):
+                return
             self._run(ASKING[1:], self._pose(number))
 
     def _pose(self, number: int) -> Posed:

@@ -17,7 +17,13 @@ from lemmata.prover.goals import GoalState
 from lemmata.run.config.keys import leaves
 from lemmata.run.inputs import Inputs
 from lemmata.run.storage.directory import CONFIG_FILE, Row, read_rows, require_run
-from lemmata.run.storage.history import StoredOutcome, read_goals, read_library, read_outcomes
+from lemmata.run.storage.history import (
+    StoredOutcome,
+    library_of,
+    read_goals,
+    read_library,
+    read_outcomes,
+)
 
 _UNSET = "(unset)"
 
@@ -46,10 +52,18 @@ class StoredRun:
         require_run(path)
         metrics = read_rows(path / "metrics.jsonl")
         config, inputs = _read_config(path / CONFIG_FILE), Inputs.read(path)
-        theory = Theory.from_record(inputs.theory)
         # The library is written first, so read in this order it has all that the goals cite.
-        goals, lemmas = read_goals(path), read_library(path)
-        return cls(name, config, inputs, theory, metrics, read_outcomes(path), lemmas, goals)
+        goals, lemmas, outcomes = read_goals(path), read_library(path), read_outcomes(path)
+        record = inputs.theory
+        if inputs.theories:
+            # Of several theories, the statements of the last are shown.
+            last = metrics[-1]["theory"] if metrics else record["name"]
+            record = next(each for each in inputs.theories if each["name"] == last)
+            visited = {row["iteration"] for row in metrics if row["theory"] == last}
+            lemmas = read_library(path, library_of(last))
+            outcomes = [each for each in outcomes if each.iteration in visited]
+        theory = Theory.from_record(record)
+        return cls(name, config, inputs, theory, metrics, outcomes, lemmas, goals)
 
     def notations(self, statements: Sequence[str]) -> list[str]:
         return self.theory.engine.notations(statements)

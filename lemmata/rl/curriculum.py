@@ -11,7 +11,7 @@ from lemmata.logic.export import Declaration
 from lemmata.logic.scripts import Theorem, is_script, theorem_text
 from lemmata.prover.outcomes import FIXED
 from lemmata.rl.splits import is_held_out
-from lemmata.run.storage.directory import require_run
+from lemmata.run.storage.directory import read_rows, require_run
 from lemmata.run.storage.history import StoredOutcome, read_outcomes
 
 # The checker bounds the terms of one file.
@@ -22,6 +22,8 @@ _IDENTIFIER = re.compile(r"\w+")
 def problems_of_run(run: Path, test_share: float) -> Iterator[dict[str, Any]]:
     """One row for each statement that the run posed and proved, in order of discovery."""
     require_run(run)
+    if any("theory" in row for row in read_rows(run / "metrics.jsonl")):
+        raise InputError(f"{run} has several theories, and a dataset is made from a run with one")
     outcomes = _proved(run)
     if not outcomes:
         raise InputError(f"{run} has proved no statement of its own yet")

@@ -1,5 +1,7 @@
 """What a run reads from outside its directory. It keeps a copy, so it can be resumed anywhere."""
 
+import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -8,7 +10,7 @@ import msgspec
 
 from lemmata._peano import InputError
 from lemmata.logic.statement_files import read_statements
-from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord
+from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord, shipped_theories
 from lemmata.run.config.schema import Config
 from lemmata.run.storage.directory import STATE
 
@@ -27,6 +29,8 @@ class Inputs(msgspec.Struct):
     omits_premises: bool = False
     # In canonical form.
     pinned: list[str] = []
+    # Those of `theories`, in the order of their visits. `theory` is the first.
+    theories: list[TheoryRecord] = []
 
     @classmethod
     def gather(cls, config: Config, theory: Theory) -> Self:
@@ -52,6 +56,27 @@ class Inputs(msgspec.Struct):
             return msgspec.json.decode((run_dir / INPUTS_FILE).read_bytes(), type=cls)
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{run_dir / INPUTS_FILE} is missing or damaged") from error
+
+
+def read_theories(config: Config) -> list[Theory]:
+    """In an order that the seed decides, so that no folder is left behind and forgotten."""
+    named: list[str | Path] = []
+    for entry in config.theories or []:
+        if entry in shipped_theories() or not (folder := Path(entry).expanduser()).is_dir():
+            named.append(entry)
+        elif files := sorted(
+            file for suffix in ("p", "smt2") for file in folder.glob(f"*.{suffix}")
+        ):
+            named += files
+        else:
+            raise InputError(f"theories: there is no .p or .smt2 file in {entry}")
+    theories = [Theory.load(each) for each in named]
+    for name, count in Counter(theory.name for theory in theories).items():
+        if count > 1:
+            raise InputError(
+                f"theories: {count} are called {name}, and each needs a name of its own"
+            )
+    return random.Random(config.seed).sample(theories, len(theories))
 
 
 def is_problem_file(path: str) -> bool:

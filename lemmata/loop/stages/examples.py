@@ -27,7 +27,8 @@ def select_examples(state: State, scored: Scored, _deadline: float) -> Selected:
     if config.learns() and "prompted" in state.plugins.sources and not config.freeze_conjecturer:
         taught += _needed_lemmas(state.theory, rules, config, scored.outcomes)
     readable = [row for _, rows in taught for row in rows]
-    return Selected(**vars(scored), examples=[each for each, _ in taught], readable=readable)
+    examples = [each._replace(subject=state.memory.subject) for each, _ in taught]
+    return Selected(**vars(scored), examples=examples, readable=readable)
 
 
 def teach(

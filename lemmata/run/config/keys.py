@@ -34,6 +34,8 @@ FROZEN = (
     "theory.premises",
     "agent_path",
     "goals",
+    "theories",
+    "iterations_per_theory",
     "fixed_statements_path",
     "fixed_benchmark",
     "train_on_fixed_statements",

@@ -140,6 +140,9 @@ class Config:
     agent_path: str | None = None
     # A statement file, or a problem file, which is also the theory unless another is chosen.
     goals: str | None = None
+    # Theories or folders of them, in place of `theory`, and how long each visit to one lasts.
+    theories: list[str] | None = None
+    iterations_per_theory: PositiveCount = 3
     fixed_statements_path: str | None = None
     # Without a path, the theory's statement sets are the fixed statements.
     fixed_benchmark: bool = False

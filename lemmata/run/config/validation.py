@@ -62,6 +62,11 @@ def joint_mistakes(config: Config) -> Iterator[str]:
         )
     if config.goals is not None and (config.fixed_benchmark or config.fixed_statements_path):
         yield "a run has goals or fixed statements, not both"
+    for_one = (config.goals, config.fixed_statements_path, config.fixed_benchmark)
+    if config.theories and any((*for_one, config.library.pinned)):
+        yield "goals, fixed statements and pinned lemmas are of one theory, so not for `theories`"
+    if config.theories == []:
+        yield "theories is an empty list"
     if not config.library.enabled and (config.library.pinned or config.plugins.admission):
         yield "library.pinned and plugins.admission need library.enabled"
     try:

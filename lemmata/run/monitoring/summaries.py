@@ -29,7 +29,10 @@ def iteration_line(metrics: Mapping[str, Any]) -> str:
         parts.append(f"{goals['proved']}/{goals['total']} goals proved{refuted}")
     if metrics["evaluation"]:
         parts.append(scores_text(metrics["evaluation"]))
-    return f"iteration {metrics['iteration']}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
+    where = f", {metrics['theory']}" if "theory" in metrics else ""
+    return (
+        f"iteration {metrics['iteration']}{where}: {'; '.join(parts)} ({metrics['elapsed']:.0f} s)"
+    )
 
 
 def theorems_found(count: int, best: Sequence[tuple[str, int]]) -> str:

@@ -12,7 +12,7 @@ from lemmata.logic.scripts import Lines
 from lemmata.prover.goals import GoalState
 from lemmata.prover.results import Status
 
-LIBRARY_FILE, GOALS_FILE = "library.json", "goals.json"
+LIBRARY, GOALS_FILE = "library", "goals.json"
 T = TypeVar("T")
 
 
@@ -50,8 +50,14 @@ def read_iteration(run: Path, number: int) -> list[StoredOutcome]:
     return [row for row in rows if row.iteration == number]
 
 
-def read_library(run: Path) -> list[Lemma]:
-    return _read(run / LIBRARY_FILE, list[Lemma]) if (run / LIBRARY_FILE).exists() else []
+def library_of(theory: str) -> str:
+    """In a run with several, a theory's own files have this name and a suffix."""
+    return f"libraries/{theory}"
+
+
+def read_library(run: Path, stem: str = LIBRARY) -> list[Lemma]:
+    path = run / f"{stem}.json"
+    return _read(path, list[Lemma]) if path.exists() else []
 
 
 def read_goals(run: Path) -> list[GoalState]:

@@ -53,6 +53,10 @@ class Memory(msgspec.Struct):
     # Versions 1 and 2 had no goals, and did not count how many proofs cite each lemma.
     goals: list[GoalState] = []
     uses: dict[str, int] = {}
+    # With several theories: the place of the one at hand, which `settled`, `best` and `uses` are
+    # about; and for each that was left, the first state that has its shelf.
+    subject: int = 0
+    shelved: dict[str, int] = {}
 
     def is_settled(self) -> bool:
         """Whether it has goals, and none of them is open."""
@@ -72,6 +76,8 @@ class Snapshot(NamedTuple):
     # The iterations that were posed ahead; empty if none was.
     plans: bytes
     replay: list[bytes]
+    # By the theory's name.
+    shelves: dict[str, bytes]
 
 
 class Snapshots:
@@ -111,11 +117,16 @@ class Snapshots:
         plugins: bytes,
         plans: bytes,
         new_examples: bytes,
+        shelves: Mapping[str, bytes],
     ) -> None:
         number = memory.iteration
         # These would be from a state that was lost, and that this one may differ from.
         (self._directory.path / _called_name(number)).unlink(missing_ok=True)
         self.problems_path(number).unlink(missing_ok=True)
+        if not self._stored_settled <= memory.settled:
+            # They are another theory's.
+            self._hashes = {k: v for k, v in self._hashes.items() if not k.startswith(_SETTLED)}
+            self._stored_settled = set()
         newly_settled = memory.settled - self._stored_settled
         rest = msgspec.structs.replace(memory, settled=set())
         contents = {
@@ -132,10 +143,13 @@ class Snapshots:
         replay = [_replay_name(iteration) for iteration, _ in memory.replayed]
         if _replay_name(number - 1) in replay:
             contents[_replay_name(number - 1)] = new_examples
+        shelved = {_shelf_name(since): theory for theory, since in memory.shelved.items()}
+        if _shelf_name(number) in shelved:
+            contents[_shelf_name(number)] = shelves[shelved[_shelf_name(number)]]
         for name, content in contents.items():
             self._directory.write(name, content)
         hashes = self._hashes | {name: _hash(content) for name, content in contents.items()}
-        self._hashes = {name: hashes[name] for name in [*contents, *replay, *settled]}
+        self._hashes = {name: hashes[name] for name in [*contents, *replay, *settled, *shelved]}
         self._directory.write(f"{STATE}/{number}.json", msgspec.json.encode(self._hashes))
         self._stored_settled |= newly_settled
         self._prune(number)
@@ -200,7 +214,9 @@ def _assemble(number: int, contents: Mapping[str, bytes]) -> Snapshot:
         replay = [contents[_replay_name(iteration)] for iteration, _ in memory.replayed]
         optimiser = contents[f"{STATE}/optimiser_{number}.pt"]
         plans = contents.get(_plans_name(number), b"")
-        return Snapshot(memory, contents[f"{number}.pt"], optimiser, plugins, plans, replay)
+        shelves = {name: contents[_shelf_name(since)] for name, since in memory.shelved.items()}
+        agent = contents[f"{number}.pt"]
+        return Snapshot(memory, agent, optimiser, plugins, plans, replay, shelves)
     except KeyError as error:
         raise InputError(f"{STATE}/{number}.json does not name {error}") from error
 
@@ -211,6 +227,10 @@ def _called_name(number: int) -> str:
 
 def _plans_name(number: int) -> str:
     return f"{STATE}/plans_{number}.msgpack"
+
+
+def _shelf_name(number: int) -> str:
+    return f"{STATE}/shelf_{number}.msgpack"
 
 
 def _replay_name(iteration: int) -> str:
