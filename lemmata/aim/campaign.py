@@ -29,6 +29,9 @@ _FROM_GOAL, _FROM_WANTED = 3, 2
 # In the first round, and then in addition for each further one.
 _SUBGOALS, _MORE_SUBGOALS = 6, 2
 _ASSUMED, _MORE_ASSUMED = 40, 10
+_SATURATED = 30
+# Most goals are true and soon proved, so the hunt starts so many times smaller than its share.
+_MAX_HUNT_GROWTH = 4
 
 
 @dataclass
@@ -78,7 +81,8 @@ class Campaign:
         self._exploration = Exploration(theory, self.conjectures, self._plan)
         self.saturation: Saturation | None = None
         if self._plan.saturation and not theory.engine.has_datatypes():
-            self.saturation = Saturation(theory, [goal.statement for goal in goals], "derived_")
+            statements = [goal.statement for goal in goals]
+            self.saturation = Saturation(theory, statements, self.stock.new_prefix())
 
     def play_round(self) -> None:
         """Raises `Stopped` when the time is up. What was settled by then stands."""
@@ -87,11 +91,13 @@ class Campaign:
             self._attempt(goal)
         if self._open() or not self.goals:
             self._pose()
+        if self.saturation is not None and not self.goals:
+            self._saturate_conjectures()
         for goal in self._open() if self._plan.is_lazy else []:
             self._attempt_lazily(goal)
-        self._sweep()
         for goal in self._open():
             self._hunt(goal)
+        self._sweep()
         self.effort.round += 1
 
     def is_spent(self) -> bool:
@@ -110,6 +116,20 @@ class Campaign:
                 for goal in self.goals:
                     if goal.is_open() and goal.statement == proof.statement:
                         self._settle(goal, proof)
+
+    def _saturate_conjectures(self) -> None:
+        """With no goal, the likeliest conjectures take their place."""
+        likely = heapq.nsmallest(
+            self.effort.scaled(_SATURATED), self.conjectures, self.conjectures.doubt
+        )
+        statements = [each.statement for each in likely]
+        saturation = Saturation(self.stock.theory, statements, self.stock.new_prefix())
+        for work in self.effort.slices(self._plan.saturation_work):
+            if not statements or saturation.is_done():
+                return
+            for lemmas, proof in saturation.advance(work):
+                self.stock.add_derived(lemmas, self.effort.round)
+                self._admit(proof)
 
     def _rules_for(self, attempt: int) -> Theory:
         if attempt < 2 or attempt % 2:
@@ -135,11 +155,12 @@ class Campaign:
             self._harvest(result, _FROM_GOAL)
 
     def _hunt(self, goal: Goal) -> None:
-        analyser, turns = Analyser(self.stock.theory, self.effort.settings), self._plan.hunt_turns
-        self._refute(
-            goal,
-            analyser.hunt(goal.statement, self.effort.require_time(), self.effort.scaled(turns)),
-        )
+        """Expansions take longer in a large theory, so it gets more turns to keep its share."""
+        theory, effort = self.stock.theory, self.effort
+        per_rule = self._plan.hunt_turns * min(2**effort.round, _MAX_HUNT_GROWTH)
+        turns = effort.scaled(per_rule * len(theory.engine.assumptions()))
+        analyser = Analyser(theory, effort.settings)
+        self._refute(goal, analyser.hunt(goal.statement, effort.require_time(), turns))
 
     def _refute(self, goal: Goal, counterexample: str | None) -> None:
         if counterexample is not None:

@@ -9,6 +9,8 @@ from lemmata._peano import Explorer
 from lemmata.aim.conjectures import ALGEBRA, LAWS, PROMPTED, SPECULATED, STUCK, Conjectures
 from lemmata.aim.effort import Effort
 from lemmata.aim.settings import Plan
+from lemmata.library.algebra import order_laws
+from lemmata.library.basic_laws import basic_laws
 from lemmata.logic.theory import Theory
 from lemmata.posing.prompting import lemmas_for
 from lemmata.prover.analysis import Analyser
@@ -36,6 +38,7 @@ class Exploration:
         if self._explorer is None:
             self._explorer = Explorer(engine, goals)
             conjectures.pose(self._explorer.algebra() if plan.laws else [], ALGEBRA, _FOR_ALGEBRA)
+            conjectures.pose([] if goals else self._textbook_laws(effort), ALGEBRA, _FOR_ALGEBRA)
         for work in effort.slices(plan.enumeration if plan.laws else 0):
             conjectures.pose(self._explorer.enumerate(work), LAWS)
         others = [each for each in conjectures if each.source == STUCK]
@@ -44,6 +47,16 @@ class Exploration:
         for work in effort.slices(plan.speculation_work if plan.speculation else 0):
             laws = self._explorer.speculate(bases, effort.scaled(plan.speculation_depth), work)
             conjectures.pose(laws, SPECULATED, _FOR_SPECULATED)
+
+    def _textbook_laws(self, effort: Effort) -> list[str]:
+        """Enumeration passes over those that the simplifier proves, though a reader wants them."""
+        analyser = Analyser(self._theory, effort.settings)
+        laws = order_laws(self._theory)
+        laws += [] if self._theory.engine.has_datatypes() else basic_laws(self._theory)
+        verdicts = zip(laws, analyser.triage(laws), strict=True)
+        true = [law for law, verdict in verdicts if verdict != "refuted"]
+        appraisals = zip(true, analyser.appraisals(true), strict=True)
+        return [law for law, appraisal in appraisals if not appraisal.follows_at_once]
 
     def prompt(self, effort: Effort, rules: Theory, stuck: Sequence[str]) -> None:
         """The conjecturer's samples. Without a network they have only the grammar's priors."""

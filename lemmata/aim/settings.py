@@ -33,8 +33,8 @@ class Plan:
     prompts: float = 2
     # For completing the axioms of a theory that has no datatypes, in microseconds or so.
     saturation_work: float = 400_000
-    # Turns of the hunt for a counterexample.
-    hunt_turns: float = 10
+    # Turns of the hunt for a counterexample, for each symbol and rule of the theory.
+    hunt_turns: float = 0.25
 
     # A conjecture's first search has so many expansions, and each later one so many times more.
     first_nodes: int = 8

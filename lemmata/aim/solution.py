@@ -11,9 +11,12 @@ from lemmata.aim.campaign import Campaign, Goal
 from lemmata.logic.lemmas import Lemma, cited, library_file, require_proofs
 from lemmata.logic.scripts import Theorem, renamed, theorem_text
 from lemmata.logic.theory import NamedStatement, Theory
+from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import SearchResult, Stop, qualified
 
 _STUCK_SHOWN = 3
+# For testing all that a file is stuck at, which comes after its time is up; and for testing one.
+_SECONDS_FOR_STUCK, _TURNS = 0.3, 40
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,14 @@ def _stop(goal: Goal) -> Stop:
 
 
 def _stuck(campaign: Campaign, goal: Goal) -> list[str]:
-    """First the conjectures that would finish its proof, if it has one from conjectures."""
+    """First the conjectures that would finish its proof, if it has one from conjectures.
+
+    They were only sifted, so each gets a longer look before a person is sent after it.
+    """
     wanted = campaign.conjectures.wanted_by([goal.pending] if goal.pending else [])
     lacking = [each.statement for each in wanted if each.pending is None]
-    return list(dict.fromkeys([*lacking, *goal.stuck]))[:_STUCK_SHOWN] or [goal.statement]
+    analyser = Analyser(campaign.stock.theory, campaign.effort.settings)
+    candidates = list(dict.fromkeys([*lacking, *goal.stuck]))[: 2 * _STUCK_SHOWN]
+    seconds = _SECONDS_FOR_STUCK / len(campaign.goals) / max(len(candidates), 1)
+    unrefuted = (text for text in candidates if analyser.hunt(text, seconds, _TURNS) is None)
+    return list(itertools.islice(unrefuted, _STUCK_SHOWN)) or [goal.statement]

@@ -39,11 +39,17 @@ class Stock:
         self.pinned: set[str] = set()
         self._proved: set[str] = set()
         taken = set(reserved)
+        stems = (f"derived{'_' * count}" for count in itertools.count(1))
+        self._prefixes = (it for it in stems if not any(name.startswith(it) for name in taken))
         numbered = (f"lemma_{number}" for number in itertools.count(1))
         self._names = (n for n in numbered if n not in taken and not theory.engine.declares(n))
 
     def new_name(self) -> str:
         return next(self._names)
+
+    def new_prefix(self) -> str:
+        """With a number after it, it is the name of no goal and of no other lemma."""
+        return next(self._prefixes)
 
     def grounds(self, proof: Proof) -> bool:
         """Whether all that `proof` cites is proved."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lemmata._peano import InputError
+from lemmata._peano import InputError, files_read_for
 from lemmata.agent.registry import import_modules
 from lemmata.logic.theory import Theory
 from lemmata.prover.settings import (
@@ -124,3 +124,7 @@ def require_writable(output: Path, inputs: Sequence[str | None] = ()) -> None:
         raise InputError(f"cannot write {output}: it is a folder, or in none that can be written")
     if any(os.path.realpath(given) == os.path.realpath(output) for given in filter(None, inputs)):
         raise InputError(f"--output would overwrite the input file {output}")
+    importers = [given for given in filter(None, inputs) if given.endswith(".p")]
+    for given in importers if output.exists() else []:
+        if output.resolve() in map(Path, files_read_for(Path(given))):
+            raise InputError(f"--output would overwrite {output}, which {given} imports")

@@ -1,14 +1,12 @@
 """The lemma library: which theorems become rules, and which rules are retired."""
 
-import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from lemmata._peano import InputError
-from lemmata.library.algebra import Law, law_of, turned
+from lemmata.library.algebra import Law, axioms_of, law_of, turned
 from lemmata.library.rearrangement import Rearranger
 from lemmata.library.settings import LibrarySettings
 from lemmata.library.vacuity import Vacuity
@@ -60,7 +58,7 @@ class Library:
         self.rule: Admission | None = None
         self._parts: dict[str, Statement] = {}
         self._pinned: Collection[str] = ()
-        self._axioms, self._is_vacuous = _axioms(theory), Vacuity(theory, tuning)
+        self._axioms, self._is_vacuous = axioms_of(theory), Vacuity(theory, tuning)
 
     def offered(self) -> list[Lemma]:
         return [lemma for lemma in self.lemmas if lemma.is_offered and self._settings.enabled]
@@ -230,13 +228,3 @@ class Library:
     def _with(self, lemmas: Sequence[Lemma]) -> Theory:
         names = {lemma.name for lemma in lemmas}
         return self._theory.with_lemmas([each for each in offers(self.lemmas) if each[1] in names])
-
-
-def _axioms(theory: Theory) -> list[Statement]:
-    """Its premises, but for those that a statement cannot say."""
-    premises, axioms = set(theory.premises), []
-    for name, _, text in (line.partition(" : ") for line in theory.engine.assumptions()):
-        if name in premises:
-            with contextlib.suppress(InputError):
-                axioms.append(theory.statement(text))
-    return axioms

@@ -52,6 +52,16 @@ def law_of(statement: Statement) -> Law | None:
     return None
 
 
+def axioms_of(theory: Theory) -> list[Statement]:
+    """Its premises, but for those that a statement cannot say."""
+    premises, axioms = set(theory.premises), []
+    for name, _, text in (line.partition(" : ") for line in theory.engine.assumptions()):
+        if name in premises:
+            with contextlib.suppress(InputError):
+                axioms.append(theory.statement(text))
+    return axioms
+
+
 def sums(statements: Sequence[Statement]) -> frozenset[str]:
     """The operations that the statements make both associative and commutative."""
     laws = set(filter(None, map(law_of, statements)))

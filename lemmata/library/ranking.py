@@ -4,11 +4,15 @@ import heapq
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
+from lemmata.library.algebra import law_of
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.logic.trees import sides, tree_of
 from lemmata.prover.results import Proof
+
+# Associativity, transitivity and the like count as no larger than this, and as unconditional.
+_SIZE_OF_NAMED_LAWS = 6
 
 
 def worth(statement: Statement, uses: int) -> float:
@@ -16,8 +20,10 @@ def worth(statement: Statement, uses: int) -> float:
     pair = sides(tree_of(statement.conclusion))
     if statement.conclusion in statement.hypotheses or (pair and pair[0] == pair[1]):
         return 0.0
-    generality = (1 + len(statement.variables)) / (1 + len(statement.hypotheses))
-    return math.sqrt(generality * (1 + uses)) / statement.size**2
+    size, hypotheses = statement.size, len(statement.hypotheses)
+    if law_of(statement):
+        size, hypotheses = min(size, _SIZE_OF_NAMED_LAWS), 0
+    return math.sqrt((1 + len(statement.variables)) / (1 + hypotheses) * (1 + uses)) / size**2
 
 
 def best_first(

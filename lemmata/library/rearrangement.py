@@ -52,12 +52,12 @@ class Rearranger:
                 if after <= before and _size(right) < _size(left):
                     self._shrinking.append(self._steps[-1])
 
-    def gives(self, statement: Statement) -> bool:
+    def gives(self, statement: Statement, for_rewriting: bool = True) -> bool:
         """Whether it is an instance of a known fact, or its sides meet after a step from each."""
         if not self._sums or law_of(statement) or not _is_first_order(statement):
             return False
         conclusion, *given = self._parts(statement)
-        if self._is_mirror_image(statement):
+        if for_rewriting and self._is_mirror_image(statement):
             return False
         self._work = 0
         try:

@@ -29,6 +29,13 @@ function len : [list -> nat] { (len nil) = z. (len (cons 'x 'xs)) = (s (len 'xs)
 ONTO = """function onto : [list -> list -> list] {
     (onto nil 'ys) = 'ys. (onto (cons 'x 'xs) 'ys) = (onto 'xs (cons 'x 'ys)). }
 """
+SETS = """= : [('t : type) -> 't -> 't -> prop]. set : type.
+cup : [set -> set -> set]. sub : [set -> set -> prop].
+refl : (sub 'a 'a). trans : [(sub 'a 'b) -> (sub 'b 'c) -> (sub 'a 'c)].
+same : [(sub 'a 'b) -> (sub 'b 'a) -> (= 'a 'b)].
+left : (sub 'a (cup 'a 'b)). right : (sub 'b (cup 'a 'b)).
+least : [(sub 'a 'c) -> (sub 'b 'c) -> (sub (cup 'a 'b) 'c)].
+"""
 # With a premise on `stay` that the tester cannot verify, it can be neither proved nor refuted.
 ENDLESS = """data bool { false. true. } data nat { z. s nat. } stay : [nat -> bool].
 assumed function climb : [nat -> bool] { (climb 'n) = (climb (s 'n)). }
@@ -158,6 +165,26 @@ def test_discover_finds_the_textbook_s_laws_of_lists(tmp_path):
         "(= (len (rev a)) (len a))",
         "(= (len (app a b)) (+ (len a) (len b)))",
     }
+
+
+def test_discover_names_the_laws_of_a_lattice_once_and_no_axiom(tmp_path):
+    theory = Theory.load(problem(tmp_path, SETS))
+    laws = [bare(each.statement) for each in discover(theory, timeout=1000, seed=0, rounds=1)[0]]
+    assert set(laws[:8]) >= {"(= (cup a a) a)", "(= (cup a b) (cup b a))"}
+    assert len(set(laws)) == len(laws) and "(sub a b) -> (sub b c) -> (sub a c)" not in laws
+
+
+def test_a_goal_may_have_the_name_of_a_saturation_s_lemma(tmp_path):
+    goals = "theorem first : (= (op 'a id) 'a) { } theorem derived_1 : (= (inv (inv 'a)) 'a) { }"
+    results = solve(problem(tmp_path, Theory.load("groups-general").source + goals))
+    assert [each.status for each in results] == ["proved"] * 2 and results[0].lemmas
+
+
+def test_no_import_is_overwritten(tmp_path, capsys):
+    library = problem(tmp_path, LISTS, "lists.p")
+    path = problem(tmp_path, "import \"lists.p\". theorem goal : (= (app 'a nil) 'a) { }")
+    assert main(["solve", str(path), "--output", str(library)]) == 2
+    assert library.read_text() == LISTS and "problem.p imports" in capsys.readouterr().err
 
 
 def test_an_easy_goal_imports_no_torch():

@@ -50,6 +50,11 @@ pub fn check_file(py: Python<'_>, path: PathBuf) -> PyResult<(Verdicts, Vec<Stri
 }
 
 #[pyfunction]
+pub fn files_read_for(py: Python<'_>, path: PathBuf) -> PyResult<Vec<PathBuf>> {
+    enter(py, || Ok(Document::from_file(&path).map(|it| it.files()).unwrap_or_default()))
+}
+
+#[pyfunction]
 pub fn convert_file(py: Python<'_>, path: PathBuf, whole: bool) -> PyResult<String> {
     enter(py, || {
         let document = problem_file(&path, whole)?;

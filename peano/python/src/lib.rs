@@ -37,6 +37,7 @@ fn _peano(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_function(wrap_pyfunction!(arrays::collate, module)?)?;
     module.add_function(wrap_pyfunction!(files::check_file, module)?)?;
+    module.add_function(wrap_pyfunction!(files::files_read_for, module)?)?;
     module.add_function(wrap_pyfunction!(files::convert_file, module)?)?;
     module.add_function(wrap_pyfunction!(files::export_file, module)?)?;
     module.add_function(wrap_pyfunction!(files::export_text, module)?)?;

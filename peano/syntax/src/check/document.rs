@@ -1,6 +1,6 @@
 //! Checking a whole file, item by item, with what it imports.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use peano_kernel::Term;
@@ -68,6 +68,11 @@ impl Document {
         let name = path.display().to_string();
         document.read(Source::new(Origin::start_of(&name), text), path.parent());
         document.finish()
+    }
+
+    /// The files on disk that were read, in no order.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.imports.files().filter(|path| path.is_absolute()).cloned().collect()
     }
 
     /// The theory, if everything in the file holds.

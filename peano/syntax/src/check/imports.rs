@@ -67,6 +67,11 @@ impl Imports {
         Ok(Some(text))
     }
 
+    /// Those on disk by their absolute paths, and the standard ones by their names.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.loaded.iter()
+    }
+
     pub fn leave(&mut self) {
         self.loading.pop();
     }

@@ -9,7 +9,7 @@ use crate::signature::{Roles, Signature};
 use crate::tactic::{PathOrder, Terms};
 
 /// Larger terms are not compared, since the work grows faster than their size.
-const MAX_SIZE: u32 = 400;
+pub const MAX_COMPARED_SIZE: u32 = 400;
 
 pub struct Order<'a> {
     pub env: &'a Env,
@@ -19,7 +19,7 @@ pub struct Order<'a> {
 
 impl Order<'_> {
     pub fn falls(&self, from: Term, to: Term) -> bool {
-        self.env.size(from).max(self.env.size(to)) <= MAX_SIZE && self.exceeds(from, to)
+        self.env.size(from).max(self.env.size(to)) <= MAX_COMPARED_SIZE && self.exceeds(from, to)
     }
 
     pub fn is_constructed(&self, term: Term) -> bool {

@@ -6,7 +6,7 @@ use peano_kernel::{Env, Equality, Term};
 use rustc_hash::FxHashMap;
 
 use super::law::{Law, Lemmas};
-use super::order::Order;
+use super::order::{MAX_COMPARED_SIZE, Order};
 use super::subgoal::{Fact, Subgoal, assumption};
 use crate::signature::{Integers, Roles, Signature};
 use crate::tactic::{Equation, Terms};
@@ -113,6 +113,13 @@ impl<'a> Reasoner<'a> {
     }
 
     /// By the last step.
+    /// Comparing large terms takes as long as many rewrites, since it is quadratic in their size.
+    pub(super) fn spend_on_comparing(&mut self, term: Term) -> Outcome<()> {
+        let work = (self.env.size(term).min(MAX_COMPARED_SIZE) / 64).pow(2);
+        self.work_left = self.work_left.checked_sub(work).ok_or(Refusal::Exhausted)?;
+        Ok(())
+    }
+
     pub fn work_spent(&self) -> u32 {
         self.mode.work - self.work_left
     }

@@ -128,6 +128,9 @@ impl Reasoner<'_> {
             let Some(new) = law.clause.part(sides.right).filled(self.env, &values) else {
                 continue;
             };
+            if is_ordered {
+                self.spend_on_comparing(term)?;
+            }
             if new == term || (is_ordered && !self.order().falls(term, new)) {
                 continue;
             }
