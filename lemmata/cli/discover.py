@@ -9,10 +9,12 @@ examples:
 import argparse
 import json
 import sys
+import threading
 from functools import partial
 from pathlib import Path
 
 from lemmata.aim.discover import DEFAULT_SECONDS, discover
+from lemmata.cli.interrupts import ending_early
 from lemmata.cli.options import add_seed_option, require_writable, seconds, warn_of
 from lemmata.logic.files import is_lean, write_atomically
 from lemmata.logic.lemmas import library_file
@@ -35,16 +37,14 @@ def run(options: argparse.Namespace) -> int:
     warn_of(theory)
     if options.output is not None:
         require_writable(options.output, [options.theory])
-    laws, lemmas = discover(theory, options.timeout, options.seed)
-    for law in laws:
-        row = {"name": law.name, "statement": law.statement, "proof": law.script}
-        print(
-            json.dumps(row | {"assumed": theory.assumed})
-            if options.json
-            else f"{law.name}. {law.statement}"
-        )
-    if options.output is not None:
-        write_atomically(options.output, library_file(theory, lemmas))
+    with ending_early(cancelled := threading.Event()):
+        laws, lemmas = discover(theory, options.timeout, options.seed, cancelled=cancelled)
+        for law in laws:
+            row = {"name": law.name, "statement": law.statement, "proof": law.script}
+            line = json.dumps(row | {"assumed": theory.assumed})
+            print(line if options.json else f"{law.name}. {law.statement}")
+        if options.output is not None:
+            write_atomically(options.output, library_file(theory, lemmas))
     return 0
 
 

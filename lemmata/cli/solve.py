@@ -24,10 +24,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lemmata._peano import InputError
+from lemmata._peano import EngineError, InputError
 from lemmata.aim.campaign import Campaign
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import DEFAULT_SECONDS, Terms, read_problem, solve_file, solve_goals
+from lemmata.cli.interrupts import ending_early
 from lemmata.cli.options import (
     add_agent_options,
     load_agent,
@@ -92,30 +93,18 @@ def run(options: argparse.Namespace) -> int:
             work, jobs = _on_workers(stack, sent, theory, terms, is_alone), 1
         pool = stack.enter_context(ThreadPoolExecutor(jobs))
         futures = [pool.submit(here if is_lean(file) else work, file) for file in options.files]
-        try:
+        stack.callback(terms.cancelled.set)
+        with ending_early(terms.cancelled):
             for future, output in zip(futures, outputs, strict=True):
-                try:
-                    solved = future.result()
-                except KeyboardInterrupt:
-                    terms.cancelled.set()
-                    solved = future.result()
-                solutions += _hand_over(solved, output, options)
-        finally:
-            was_interrupted = terms.cancelled.is_set()
-            terms.cancelled.set()
-    tried = [each for each in solutions if each.status != "error"]
-    proved = sum(each.status == "proved" for each in tried)
-    print(
-        f"proved {proved} of {len(solutions)}",
-        file=sys.stderr if options.json or options.smt else None,
-    )
-    if was_interrupted:
-        raise KeyboardInterrupt
-    return 0 if tried else 2
+                solutions += _hand_over(future.result(), output, options)
+            proved = sum(each.status == "proved" for each in solutions)
+            summary = f"proved {proved} of {len(solutions)}"
+            print(summary, file=sys.stderr if options.json or options.smt else None)
+    return 0 if any(each.status != "error" for each in solutions) else 2
 
 
 def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> Solved | SolvedFile:
-    """A file that cannot be read is a row among others, and else an error."""
+    """A file that cannot be read or worked on is a row among others, and else an error."""
     if terms.cancelled.is_set():
         return Solved([], None)
     try:
@@ -126,7 +115,7 @@ def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> So
 
             return solve_lean(file, terms, partial(print, file=sys.stderr, flush=True))
         return solve_file(file, terms)
-    except InputError as error:
+    except (InputError, EngineError) as error:
         if is_alone:
             raise
         return Solved([Solution("", "error", error=str(error), name=file, file=file)], None)
@@ -173,6 +162,8 @@ def _outputs(
     if output is None:
         return [None] * len(files)
     if len(files) == 1:
+        if output.suffix == ".smt2":
+            raise InputError(f"the proofs are written as Peano, so {output} needs another ending")
         # A Lean file is only added to, so it may be named as its own output.
         require_writable(output, others if is_lean(files[0]) else [*files, *others])
         return [output]

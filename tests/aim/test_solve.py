@@ -204,6 +204,7 @@ def test_ctrl_c_prints_what_is_settled(tmp_path):
     ) as running:
         assert "1 of 2 settled" in running.stderr.readline()
         running.send_signal(signal.SIGINT)
+        running.send_signal(signal.SIGTERM)
         printed = running.communicate()[0]
     assert [json.loads(line)["status"] for line in printed.splitlines()] == ["timeout", "proved"]
     assert running.returncode == 130
