@@ -39,7 +39,9 @@ def random_body(
             unused.remove(leaf := draw.choice(leaves))
             return leaf.term
         others = [each.term for each in spare if each.sort == sort]
-        constants = [(each.name,) for each in program.datatypes[sort] if not each.inputs]
+        constants: list[Term] = [
+            (each.name,) for each in program.datatypes[sort] if not each.inputs
+        ]
         return draw.choice(others * 3 + constants or [program.random_value(sort, 0, draw)])
 
     def flaws(body: Term) -> float:

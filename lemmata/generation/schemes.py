@@ -80,7 +80,8 @@ def accumulator(program: Program, name: str, draw: random.Random) -> Definition 
     inner = draw.choice([each for each in program.functions if len(each.inputs) == 1])
     sort, result = inner.inputs[0], inner.result
     operation = draw.choice([it for it in program.functions if it[1:] == ((result,) * 2, result)])
-    meaning = (operation.name, *draw.sample([(inner.name, "'x"), "'y"], 2))
+    operands: list[Term] = [(inner.name, "'x"), "'y"]
+    meaning = (operation.name, *draw.sample(operands, 2))
 
     def body(fields: Sequence[Typed]) -> Term:
         data, passed = [each for each in fields if each.sort != sort], Typed("'y", result)
