@@ -7,12 +7,15 @@ examples:
 """
 
 import argparse
+import gc
 import sys
 import time
 from pathlib import Path
 
 from lemmata._peano import InputError
 
+# A teacher makes millions of small records. At Python's 700, collecting is a sixth of its time.
+_YOUNG_OBJECTS = 100_000
 _INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
 
@@ -49,6 +52,7 @@ def run(options: argparse.Namespace) -> int:
     if (options.resolve or options.package) and not options.cfg:
         raise InputError("--resolve and --package go with --cfg")
     spin_briefly()
+    gc.set_threshold(_YOUNG_OBJECTS)
     planned = plan(options.config_name, options.overrides, options.config_dir, options.multirun)
     if options.cfg or options.info or options.hydra_help:
         raise_together(mistake for job in planned.jobs for mistake in job.mistakes)

@@ -79,7 +79,7 @@ def search(run: str, attempt: str, deadline: float | None) -> None:
     _log.info("began attempt %s", attempt)
     reply = _executor.execute(message, fetch, math.inf if deadline is None else deadline - now)
     tell(attempt.encode(), reply)
-    if _executor.has_failed and is_pool_process():
+    if _executor.is_spoilt and is_pool_process():
         _log.error("this process ends, and another takes its place: %s", Receipt.of(reply).failure)
         os._exit(1)
 

@@ -29,12 +29,8 @@ class Census:
         pipeline.mget(map(presence_key, names))
         pipeline.mget(map(dismissal_key, names))
         pipeline.pubsub_numsub(*map(presence_key, names))
-        records, dismissals, listeners = pipeline.execute(raise_on_error=False)
-        if isinstance(records, Exception):
-            raise records
-        # An account may be barred from channels. Its workers' deaths show when their leases end.
-        counts = [] if isinstance(listeners, Exception) else listeners
-        hung_up = {channel.decode() for channel, count in counts if not count}
+        records, dismissals, listeners = pipeline.execute()
+        hung_up = {channel.decode() for channel, count in listeners if not count}
         for name, record, dismissal in zip(names, records, dismissals, strict=True):
             try:
                 presence = msgspec.json.decode(record or b"", type=Presence)

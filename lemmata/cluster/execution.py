@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from lemmata._peano import InputError
 from lemmata.cluster.sampling import SampleTask
 from lemmata.cluster.solving import SolveTask
 from lemmata.cluster.survey import SurveyTask
@@ -41,8 +42,8 @@ class Executor:
     def __init__(self, kept_agents: int, gpu: int = 0) -> None:
         self._kept_agents, self._gpu = kept_agents, gpu
         self._agents: dict[str, Agent] = {}
-        # The process is then to be replaced: after a CUDA error, for one, every later call fails.
-        self.has_failed = False
+        # Whether the process should be replaced. After a CUDA error, every later call fails.
+        self.is_spoilt = False
 
     def execute(
         self, message: bytes, fetch: Callable[[str], bytes | None], seconds_left: float = math.inf
@@ -56,7 +57,8 @@ class Executor:
                 left = began + seconds_left - time.monotonic()
                 reply = Reply(task.run(agent, left)) if isinstance(task, Task) else task.run(agent)
         except Exception as error:  # reported with the task, so that the worker goes on
-            self.has_failed, reply = True, Receipt(failure=f"{type(error).__name__}: {error}")
+            reply = Receipt(failure=f"{type(error).__name__}: {error}")
+            self.is_spoilt |= not isinstance(error, InputError)
         return msgspec.json.encode(msgspec.structs.replace(reply, seconds=time.monotonic() - began))
 
     def _agent(self, digest: str, fetch: Callable[[str], bytes | None]) -> Agent | None:

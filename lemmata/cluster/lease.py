@@ -1,6 +1,5 @@
 """A Celery worker's lease. Its parent process renews it, since a child may be in native code."""
 
-import contextlib
 import logging
 import os
 import threading
@@ -55,31 +54,29 @@ class Lease(bootsteps.StartStopStep):
         """The lease must outlast a warm shutdown's last tasks, so it ends with the process."""
 
     def _keep(self) -> None:
+        """Redis ends a subscription as soon as its process ends, which is sooner than a lease."""
         client = Address.from_environment().connect()
         while True:
-            with contextlib.suppress(redis.RedisError), client.pubsub() as line:
-                listens = self._subscribe(line)
-                while True:
-                    self._renew(client, listens)
-                    # Nothing is ever published. This sleeps, and notices a broken connection.
-                    line.get_message(timeout=_RENEWAL_SECONDS)
-            time.sleep(_RENEWAL_SECONDS)
+            try:
+                with client.pubsub() as line:
+                    line.subscribe(presence_key(self._name))
+                    while line.get_message(timeout=LEASE_SECONDS):
+                        self._renew(client)
+                        time.sleep(_RENEWAL_SECONDS)
+                        line.ping()
+            except redis.ResponseError as refusal:
+                _log.error("teachers cannot see this worker, since Redis says: %s", refusal)
+                time.sleep(LEASE_SECONDS)
+            except redis.RedisError:
+                time.sleep(_RENEWAL_SECONDS)
 
-    def _subscribe(self, line: Any) -> bool:
-        """Redis ends a subscription as soon as its process does, which is sooner than a lease."""
-        line.subscribe(presence_key(self._name))
-        try:
-            return line.get_message(timeout=LEASE_SECONDS) is not None
-        except redis.ResponseError:
-            return False
-
-    def _renew(self, client: redis.Redis, listens: bool) -> None:
+    def _renew(self, client: redis.Redis) -> None:
         try:
             held = [request.id for request in list(state.reserved_requests) if _runs(request)]
         except RuntimeError:
             # The main thread has changed the set while it was read. The next round will do.
             return
-        presence = Presence(VERSION, self._worker.concurrency, held, listens)
+        presence = Presence(VERSION, self._worker.concurrency, held, listens=True)
         pipeline = client.pipeline()
         pipeline.set(presence_key(self._name), msgspec.json.encode(presence), ex=LEASE_SECONDS)
         pipeline.sadd(WORKERS, self._name)

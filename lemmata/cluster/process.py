@@ -32,7 +32,7 @@ def serve(connection: Connection, number: int) -> None:
     while True:
         seconds_left, task = float(connection.recv_bytes()), connection.recv_bytes()
         reply = executor.execute(task, fetch, seconds_left)
-        connection.send_bytes((LAST_ANSWER if executor.has_failed else ANSWER) + reply)
+        connection.send_bytes((LAST_ANSWER if executor.is_spoilt else ANSWER) + reply)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,10 @@ def test_one_worker(cluster, finished_run):
 @same_sums
 def test_two_runs_share_two_workers_that_join_late(cluster, finished_run):
     cluster.redis()
-    first, second = cluster.teacher(*TINY_RUN), cluster.teacher(*UNIFORM, run="other")
+    first = cluster.teacher(*TINY_RUN)
+    named = ["--config-name", "bootstrap_cluster", *UNIFORM, "agent.max_mcts_nodes=30"]
+    place = f"hydra.run.dir={cluster.folder / 'other'}"
+    second = cluster.start(sys.executable, "bootstrap.py", *named, place)
     first.wait_for("no worker is connected")
     workers = [cluster.worker(), cluster.start(sys.executable, "worker.py", "--concurrency=1")]
     first.finish(), second.finish()

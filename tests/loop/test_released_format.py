@@ -84,6 +84,17 @@ def test_it_resumes_and_reports(released, tmp_path, capsys):
 
 
 @pytest.mark.slow
+def test_an_iteration_that_was_posed_ahead_is_searched_as_it_was_stored(tmp_path):
+    run = shutil.copytree(FIXTURES / "run-v3-lag", tmp_path / "run")
+    [iteration] = Run("iterations=2", "n_conjectures=1", "lag=0", directory=run, resume=True)
+    assert iteration.metrics["conjectures"] == 6 and iteration.metrics["counts"]["error"] == 0
+    settled = {row["problem"] for row in read(run / "outcomes_0.json") if row["proof"]}
+    assert iteration.metrics["theorems"] == len(
+        settled | {each.problem for each in iteration.outcomes if each.proof}
+    )
+
+
+@pytest.mark.slow
 def test_it_resumes_from_the_middle_of_an_iteration(released, tmp_path):
     run = shutil.copytree(released, tmp_path / "run")
     (run / "state" / "1.json").unlink()
