@@ -4,6 +4,7 @@ Starts its own Redis and workers on loopback. Give the names of some parts to ru
 """
 
 import contextlib
+import math
 import os
 import signal
 import statistics
@@ -13,10 +14,10 @@ from pathlib import Path
 
 import psutil
 from experiments import metrics_of
-from loopback import finish, redis_server, teacher, wait_for, worker
+from loopback import finish, redis_server, teacher, wait_for, wait_for_rows, worker
 from measuring import run_measured
+from simulation import Answers, Simulation
 
-from lemmata import Run
 from lemmata.cluster.cores import count_cores
 
 ROOT = Path(__file__).parents[1]
@@ -42,16 +43,19 @@ def restart(folder: Path) -> str:
     """A frozen worker stands for a machine that has lost its power or its network."""
     (folder / "endless").write_text("(= z (s z))")
     run = [*RUN, "agent=mcts", f"fixed_statements_path={folder}/endless"]
-    run += ["agent.max_mcts_nodes=1000000000", "proof_search_timeout=20"]
+    run += ["agent.max_mcts_nodes=1000000000", "proof_search_timeout=60"]
     figures = []
     for fault in (signal.SIGKILL, signal.SIGSTOP):
-        with worker(folder / "victim", 1) as victim, teacher(folder / fault.name, *run):
-            wait_for(folder / "victim", "began attempt")
-            with worker(folder / "heir", 1):
-                os.killpg(victim.pid, fault)
-                struck = time.monotonic()
-                wait_for(folder / "heir", "began attempt")
-                figures.append(f"{time.monotonic() - struck:.1f} s after {fault.name}")
+        logs = [folder / "first", folder / "second"]
+        with contextlib.ExitStack() as stack:
+            workers = {log: stack.enter_context(worker(log, 1)) for log in logs}
+            stack.enter_context(teacher(folder / fault.name, *run))
+            while not (begun := [log for log in logs if "began attempt" in log.read_text()]):
+                time.sleep(0.1)
+            os.killpg(workers.pop(begun[0]).pid, fault)
+            struck = time.monotonic()
+            wait_for(next(iter(workers)), "began attempt")
+            figures.append(f"{time.monotonic() - struck:.1f} s after {fault.name}")
     return f"a worker's task began elsewhere {' and '.join(figures)}"
 
 
@@ -71,14 +75,24 @@ def sick(folder: Path) -> str:
 
 
 def growth(folder: Path) -> str:
-    """The cluster's config, with small iterations. Each figure is the mean of ten iterations."""
-    small = ["n_conjectures=64", "agent.max_mcts_nodes=50", "agent.policy.train_iterations=2"]
-    small += ["agent.policy.replay_size=2000", "agent.policy.train_threads=1", "workers=1"]
-    given = [*RUN, *small, "iterations=201", "job.report=false"]
-    teachers, marks = psutil.Process(), []
-    for _ in Run(*given, config_name="bootstrap_cluster", directory=folder / "run"):
-        kept = sum(path.stat().st_size for path in (folder / "run").rglob("*"))
-        marks.append((kept / 1e6, teachers.io_counters().write_bytes / 1e6, time.process_time()))
+    """The cluster's config with small iterations, on simulated workers. Means of ten iterations."""
+    small = ["n_conjectures=32", "agent.policy.train_iterations=2", "agent.policy.replay_size=2000"]
+    small += [
+        "agent.policy.train_threads=1",
+        "agent.policy.precision=fp32",
+        "task_size=16",
+        "lanes=1",
+    ]
+    run, simulation = folder / "run", Simulation(2, math.inf, Answers())
+    marks: list[tuple[float, float, float]] = []
+    with teacher(
+        run, "--config-name=bootstrap_cluster", *RUN, *small, "iterations=999"
+    ) as launched:
+        process = psutil.Process(launched.pid)
+        for number in range(1, 201):
+            wait_for_rows(run, launched, number, simulation.step)
+            written, used = process.io_counters().write_bytes, sum(process.cpu_times()[:2])
+            marks.append((_size(run) / 1e6, written / 1e6, used))
     lines = []
     for place, name in enumerate(["MB kept", "MB written", "seconds of the teacher's processor"]):
         early, late = (
@@ -87,6 +101,15 @@ def growth(folder: Path) -> str:
         )
         lines.append(f"{name}: {early:.2f} at 20, {late:.2f} at 200 ({late / early:.2f} times)")
     return "; ".join(lines)
+
+
+def _size(folder: Path) -> int:
+    """The teacher removes files meanwhile."""
+    size = 0
+    for path in folder.rglob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            size += path.stat().st_size
+    return size
 
 
 def memory(folder: Path) -> str:

@@ -3,10 +3,11 @@
 import argparse
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
-from experiments import HELD_OUT, SEEDS, THEORIES, metrics_of
-from measuring import print_table, run_measured
+from experiments import HELD_OUT, SEEDS, THEORIES
+from measuring import print_table
+
+from lemmata import Run
 
 RUN = [
     "workers=1",
@@ -26,8 +27,7 @@ CHOICES = {theory: [f"theory={theory}"] for theory in THEORIES} | {
 def scores(overrides: list[str]) -> tuple[int, int, int]:
     """Before and after, and of how many."""
     with tempfile.TemporaryDirectory() as folder:
-        run_measured("bootstrap", *RUN, *overrides, f"hydra.run.dir={folder}")
-        rows = metrics_of(Path(folder))
+        rows = [each.metrics for each in Run(*RUN, *overrides, directory=folder)]
     first, last = rows[0]["first_evaluation"].values(), rows[-1]["evaluation"].values()
     before, after = (sum(each["proved"] for each in sets) for sets in (first, last))
     return before, after, sum(each["total"] for each in last)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 LEMMATA = [sys.executable, "-m", "lemmata"]
@@ -23,7 +23,7 @@ def running(log: Path, *command: str, **environment: str) -> Iterator[Process]:
             stdout=file,
             stderr=file,
             env=os.environ | {"DISTRIBUTED": "1"} | environment,
-            process_group=0,
+            start_new_session=True,
         )
     try:
         yield process
@@ -63,6 +63,14 @@ def teacher(run: Path, *overrides: str) -> contextlib.AbstractContextManager[Pro
     """What it prints goes to a file beside the run directory."""
     place = [f"hydra.run.dir={run}", "job.report=false"]
     return running(run.with_suffix(".log"), *LEMMATA, "bootstrap", *overrides, *place)
+
+
+def wait_for_rows(run: Path, process: Process, number: int, step: Callable[[], None]) -> None:
+    """Repeats `step` until the teacher has made and reported so many iterations."""
+    while f"iteration {number - 1}:" not in (said := run.with_suffix(".log").read_text()):
+        if process.poll() is not None:
+            sys.exit(said)
+        step()
 
 
 def finish(run: Path, process: Process) -> None:
