@@ -1,5 +1,5 @@
-/-! Exercises in the manner of a course on functional programming. All 25 theorems are true.
-They are for measuring: nothing is tuned on them. -/
+/-! Exercises in the manner of a course on functional programming. They are for measuring.
+All are meant to be true, but `eval_subst` is false: its dot notation swaps `d` and `e`. -/
 
 namespace Course
 

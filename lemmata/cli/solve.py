@@ -113,6 +113,8 @@ def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> So
         if is_lean(file):
             from lemmata.lean.solve import solve_lean
 
+            if terms.agent is not None:
+                print(f"note: {file} is solved without the agent", file=sys.stderr)
             return solve_lean(file, terms, partial(print, file=sys.stderr, flush=True))
         return solve_file(file, terms)
     except (InputError, EngineError) as error:

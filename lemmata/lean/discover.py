@@ -61,19 +61,18 @@ def _laws(
     theorems = [Theorem(each.name, each.statement, each.script) for each in lemmas]
     renderer = Renderer(site, translation, known, theorems, lambda: time.monotonic() < end)
     own = {it.name for it in problem.symbols if it.kind == "constant" and not it.is_core}
-    kept: dict[str, Lemma] = {}
+    kept: dict[tuple[str, int], Lemma] = {}
     for law in laws:
         if len(kept) >= _MOST_LAWS or time.monotonic() >= end:
             report(f"note: these are the first of {len(laws)} laws that the engine proved")
             break
-        renderer.failures = 0
         if own.isdisjoint(claim_of(law.statement).symbols()) or not (
             lemma := renderer.lemma(law.name)
         ):
             continue
         if not any(it.proof.is_literal for it in (lemma, *cited_lemmas([lemma.proof]))):
             # A law may hold at several types, and the one with type variables says most.
-            key = lemma.conclusion + lemma.name.rstrip("'")[: len(lemma.conclusion.split()[0])]
+            key = lemma.conclusion, len(claim_of(law.statement).hypotheses)
             if key not in kept or len(lemma.statics) > len(kept[key].statics):
                 kept[key] = lemma
     ordered = (it for law in kept.values() for it in (*cited_lemmas([law.proof]), law))

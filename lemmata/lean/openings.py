@@ -33,6 +33,20 @@ class Openings:
             found += self._of(step)
         return list(dict.fromkeys(found)) or [""]
 
+    def by_cases_of_calls(self) -> list[str]:
+        """Along the cases of the user's functions that match on variables and do not recurse. The
+        engine splits those a constructor at a time, which wildcards make long."""
+        found, branches = [], self.translation.branches
+        for call in (part for side in self.goal.sides() for part in subterms(side)):
+            head, arguments = head_of(call), arguments_of(call)
+            if len(branches.get(head, [])) < 2 or self._is_recursive(head):
+                continue
+            symbol = self.translation.problem.symbol[head]
+            if symbol.constant and not symbol.is_core and all(it in self.names for it in arguments):
+                names = (self.names[str(each)] for each in arguments)
+                found.append(" ".join(["fun_cases", symbol.constant, *names]))
+        return list(dict.fromkeys(found))[:_MOST_SPLITS]
+
     def with_splits(self, step: Step) -> list[str]:
         """The last of those, and then cases on a variable of each sort that later steps split."""
         found, opening = [], self.of(step)[-1]
@@ -52,7 +66,7 @@ class Openings:
             for part in subterms(side)
             if head_of(part) in self.translation.branches and self._is_recursive(head_of(part))
         ]
-        found: list[str] = []
+        found = self.by_cases_of_calls()
         with suppress(Rejected):
             for call in sorted(calls, key=lambda it: self._symbol_is_core(head_of(it))):
                 found += [*self._along(head_of(call), arguments_of(call))][-2:]

@@ -25,8 +25,8 @@ from lemmata.logic.scripts import Theorem
 
 # Of the inductions that are tried where the engine names none.
 _MOST_GUESSES = 4
-# Of short proofs that fail, for one theorem and its lemmas. After that all are literal.
-_MOST_FAILURES = 100
+# Of short proofs that fail: for one statement, and for all the steps that need no induction.
+_MOST_FAILURES = 40
 
 
 class Renderer:
@@ -46,7 +46,7 @@ class Renderer:
         self._lemmas: dict[Claim, Lemma | None] = {}
         self._names: set[str] = set()
         self._names_lemmas = not place.has_local_lemmas
-        self.failures = 0
+        self._failures_on_steps = 0
 
     def proof(self, step: Step, target: Target) -> Tactics | None:
         if short := self._first(self._candidates(step, target), target, set()):
@@ -82,7 +82,12 @@ class Renderer:
         return self._lemmas[goal]
 
     def _quickly(self, step: Step, target: Target) -> Tactics | None:
-        return self._first(self._candidates(step, target, is_thorough=False), target, set())
+        if self._failures_on_steps >= _MOST_FAILURES:
+            return None
+        tried: set[Tactics] = set()
+        proof = self._first(self._candidates(step, target, is_thorough=False), target, tried)
+        self._failures_on_steps += len(tried) - bool(proof)
+        return proof
 
     def _candidates(
         self, step: Step, target: Target, is_thorough: bool = True
@@ -96,6 +101,9 @@ class Renderer:
         def each_of(closers: Sequence[str], given: Facts) -> Iterator[Candidate]:
             return candidates(target.preface, openings, closers, given)
 
+        if is_thorough:
+            own = self._facts([step.goal], rules)
+            yield from candidates(target.preface, ways.by_cases_of_calls(), QUICK, own)
         if is_thorough and (invented or inductions):
             yield from each_of(QUICK, self._facts([step.goal], rules))
         facts = facts.with_lemmas(self.lemma(each.name) for each in invented)
@@ -131,13 +139,12 @@ class Renderer:
         self, proofs: Iterable[Candidate], target: Target, tried: set[Tactics]
     ) -> Tactics | None:
         for candidate in proofs:
-            if not self._has_time() or self.failures >= _MOST_FAILURES:
+            if not self._has_time() or len(tried) >= _MOST_FAILURES:
                 return None
             if (tactics := candidate.tactics(self._names_lemmas)) not in tried:
                 tried.add(tactics)
                 if (verdict := target.trial(tactics)).error is None:
                     return self._pruned(candidate, verdict, target).tactics(self._names_lemmas)
-                self.failures += 1
         return None
 
     def _pruned(self, best: Candidate, verdict: Verdict, target: Target) -> Candidate:

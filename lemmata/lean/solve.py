@@ -171,7 +171,13 @@ class _Work:
                 partial(self._trial_text, command, goal, hole),
                 {lemma.name for lemma in cited_lemmas(proofs)},
             )
-            work(site, outcome)
+            try:
+                work(site, outcome)
+            except ProverLost as loss:
+                # It would happen again, and keep the later theorems from their turn.
+                outcome.notes.append(str(loss))
+                outcome.is_hopeless = True
+                raise
             goal.seconds = time.monotonic() - self._begun
         if len(self._all) > 1 and not goal.is_open():
             self._report(

@@ -76,7 +76,7 @@ def test_cores_equations_all_fit(tmp_path):
     numbers = "a + b * c - a ^ b / c % max a (min b c) ≤ (xs ++ xs.reverse).sum + xs.count a"
     lists = "(xs.zip (List.range a)).countP (·.1 ∈ xs) = [xs.erase a].flatten.length"
     more = "xs[a]? = (xs.flatMap ([·])).getLast? ∧ xs.contains a ∧ xs.Nodup ∧ xs.Pairwise (· < ·)"
-    text = f"theorem t (a b c : Nat) (xs : List Nat) : {numbers} ∧ {lists} ∧ {more} := sorry"
+    text = f"def f (a b c : Nat) (xs : List Nat) : Prop := {numbers} ∧ {lists} ∧ {more}"
     theory = Theory.load(written(tmp_path, text))
     table = (ROOT / "lemmata/envs/lean/server/Lemmata/Front/Core.lean").read_text()
     assert not theory.warnings

@@ -284,8 +284,9 @@ partial def patternOf (pattern : Expr) : ReadM Tree := do
 partial def callOf (mayBranch : Bool) (term : Expr) : ReadM Tree := do
   let .const head _ := term.getAppFn | throwError "`{term}`"
   let env ← getEnv
+  let inputs := (← getFunInfoNArgs term.getAppFn term.getAppNumArgs).paramInfo.zip term.getAppArgs
   -- So that the calls in `bind`'s continuation, say, are seen to be the function's own.
-  if mayBranch && isOfCore env head && term.getAppArgs.any (·.isLambda) &&
+  if mayBranch && isOfCore env head && inputs.any (fun (info, it) => info.isExplicit && it.isLambda) &&
       !(← isRecursiveDefinition head) && head.getPrefix != ``List then
     if let some inlined := (← unfoldProjInst? term) <|> (← unfoldDefinition? term) then
       return ← termOf true inlined
