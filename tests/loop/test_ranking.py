@@ -60,7 +60,9 @@ def ranked(results, known=(), per_step=False, theory=LETTERS):
     conjectures = [
         Conjecture(str(n), result.statement, "model") for n, result in enumerate(results)
     ]
-    outcomes = list_outcomes(theory, Searched(0, conjectures, [], {}, {}, {}, results), known)
+    outcomes = list_outcomes(
+        theory, Searched(0, conjectures, [], {}, {}, {}, [], [], [], None, results, theory), known
+    )
     return with_difficulties(outcomes, Surprisal(per_step), BUCKETS)[0]
 
 
