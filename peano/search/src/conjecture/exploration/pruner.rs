@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use peano_kernel::{Env, Term};
-use peano_syntax::{Equation, Fact, Lemmas, Subgoal, Tactic};
+use peano_syntax::{Equation, Fact, Lemmas, Reasoner, Subgoal, Tactic};
 
 use crate::oracle::{Effort, TestResult, Testers, canonical};
 use crate::theory::{Calculus, Claim};
@@ -13,6 +13,8 @@ const STEPS_PER_UNIT: u64 = 128;
 const QUICK_TEST_WORK: i64 = 100;
 const THOROUGH_TEST_WORK: i64 = 2500;
 const REWRITING_WORK: i64 = 3;
+/// Rewrites beyond these, as when laws go round in circles, cost a unit each.
+const USUAL_REWRITES: u32 = 256;
 
 pub struct Pruner {
     pub calculus: Arc<Calculus>,
@@ -52,8 +54,10 @@ impl Pruner {
 
     /// Nothing if rewriting does not end.
     pub fn normal_form(&mut self, term: Term) -> Option<Term> {
-        self.work_left -= REWRITING_WORK;
-        self.calculus.reasoner(&mut self.env, &self.laws, false).normal_form(term)
+        let mut reasoner = self.calculus.reasoner(&mut self.env, &self.laws, false);
+        let normal = reasoner.normal_form(term);
+        self.work_left -= REWRITING_WORK + excess(&reasoner);
+        normal
     }
 
     pub fn claim(&mut self, hypotheses: &[Term], left: Term, right: Term) -> Claim {
@@ -76,7 +80,8 @@ impl Pruner {
     fn remainder(&mut self, claim: &Claim) -> Vec<Term> {
         self.work_left -= 4 * REWRITING_WORK;
         let statement = claim.close(&mut self.env);
-        simplified(&self.calculus, &mut self.env, &self.laws, statement).unwrap_or_default()
+        simplified(&self.calculus, &mut self.env, (&self.laws, &mut self.work_left), statement)
+            .unwrap_or_default()
     }
 
     /// Adopts what is left of `claim` and gives that, or nothing if it fails a test.
@@ -109,7 +114,9 @@ impl Pruner {
         }
         let mut laws = self.laws.clone();
         laws.add(&self.env, self.calculus.signature(), Fact { claim: statement, proof: statement });
-        if simplified(&self.calculus, &mut self.env, &laws, statement).is_some() {
+        if simplified(&self.calculus, &mut self.env, (&laws, &mut self.work_left), statement)
+            .is_some()
+        {
             self.laws = laws;
         }
     }
@@ -118,9 +125,16 @@ impl Pruner {
 fn simplified(
     calculus: &Calculus,
     env: &mut Env,
-    laws: &Lemmas,
+    (laws, work_left): (&Lemmas, &mut i64),
     statement: Term,
 ) -> Option<Vec<Term>> {
     let goal = Subgoal::open(env, calculus.signature(), statement);
-    Some(calculus.reasoner(env, laws, false).take(&goal, &Tactic::Simplify).ok()?.goals)
+    let mut reasoner = calculus.reasoner(env, laws, false);
+    let taken = reasoner.take(&goal, &Tactic::Simplify);
+    *work_left -= excess(&reasoner);
+    Some(taken.ok()?.goals)
+}
+
+fn excess(reasoner: &Reasoner) -> i64 {
+    reasoner.work_spent().saturating_sub(USUAL_REWRITES).into()
 }
