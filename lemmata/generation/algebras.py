@@ -4,11 +4,12 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 
+from lemmata.generation.relations import RELATION, VARIABLES, Tables, relation_laws
 from lemmata.generation.terms import EQUALITY, Term, arrow, match, size, subterms, text, variables
 
-_SORT, _VARIABLES = "elem", ("'a", "'b", "'c")
+_SORT = "elem"
 _MAX_TERM_SIZE = 6
-Tables = dict[str, dict[tuple[int, ...], int]]
+_RELATED_SHARE = 0.4
 Law = tuple[Term, Term]
 
 
@@ -26,9 +27,13 @@ def random_algebra(draw: random.Random) -> str:
             break
     lines = [EQUALITY, f"{_SORT} : type."]
     lines += [f"{name} : {arrow(*[_SORT] * (arity + 1))}." for name, arity in symbols.items()]
-    for place, (left, right) in enumerate(laws):
-        binders = [f"({name} : {_SORT})" for name in variables(left, right)]
-        lines.append(f"law{place} : {arrow(*binders, text(('=', left, right)))}.")
+    clauses: list[Sequence[Term]] = [[("=", *law)] for law in laws]
+    if draw.random() < _RELATED_SHARE:
+        lines.append(f"{RELATION} : {arrow(_SORT, _SORT, 'prop')}.")
+        clauses += relation_laws(tables, order, draw)
+    for place, clause in enumerate(clauses):
+        binders = [f"({name} : {_SORT})" for name in variables(*clause)]
+        lines.append(f"law{place} : {arrow(*binders, *map(text, clause))}.")
     return "\n".join(lines)
 
 
@@ -59,12 +64,12 @@ def _is_associative(table: dict[tuple[int, ...], int], order: int) -> bool:
 
 def _equations(symbols: dict[str, int], tables: Tables, order: int) -> Iterator[Law]:
     """Each term with the first that has its values. Only such first terms are built on."""
-    points = list(itertools.product(range(order), repeat=len(_VARIABLES)))
+    points = list(itertools.product(range(order), repeat=len(VARIABLES)))
     values: dict[Term, tuple[int, ...]] = dict(
-        zip(_VARIABLES, zip(*points, strict=True), strict=True)
+        zip(VARIABLES, zip(*points, strict=True), strict=True)
     )
     first = {row: term for term, row in values.items()}
-    by_size: dict[int, list[Term]] = {1: list(_VARIABLES)}
+    by_size: dict[int, list[Term]] = {1: list(VARIABLES)}
     for total, (name, arity) in itertools.product(range(1, _MAX_TERM_SIZE + 2), symbols.items()):
         for sizes in itertools.product(range(1, total), repeat=arity):
             for parts in itertools.product(*(by_size.get(each, []) for each in sizes)):

@@ -1,5 +1,6 @@
 """Random well-typed terms for the right sides of equations."""
 
+import contextlib
 import random
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +23,10 @@ def random_body(
     spare: Sequence[Typed],
     draw: random.Random,
 ) -> Term:
-    """The best of a few. It should use each of `wanted` once, and be small."""
+    """The best of a few. It should use each of `wanted` once, and be small.
+
+    Raises `IndexError` if it finds none.
+    """
     symbols = program.symbols()
 
     def grown(sort: str, depth: int, unused: list[Typed]) -> Term:
@@ -39,16 +43,22 @@ def random_body(
             unused.remove(leaf := draw.choice(leaves))
             return leaf.term
         others = [each.term for each in spare if each.sort == sort]
-        constants: list[Term] = [
-            (each.name,) for each in program.datatypes[sort] if not each.inputs
-        ]
-        return draw.choice(others * 3 + constants or [program.random_value(sort, 0, draw)])
+        ends = [each for each in program.datatypes.get(sort, []) if sort not in each.inputs]
+        constants: list[Term] = [(each.name,) for each in ends if not each.inputs]
+        if others or constants:
+            return draw.choice(others * 3 + constants)
+        return (ends[0].name, *(grown(each, 0, unused) for each in ends[0].inputs))
 
     def flaws(body: Term) -> float:
         parts = list(subterms(body))
         return sum(each.term not in parts for each in wanted) + 0.1 * size(body) * draw.random()
 
-    return min((grown(sort, draw.randint(1, 3), list(wanted)) for _ in range(_TRIES)), key=flaws)
+    bodies = []
+    for _ in range(_TRIES):
+        # No term stands for an item, so a try fails where it needs one and has none.
+        with contextlib.suppress(IndexError):
+            bodies.append(grown(sort, draw.randint(1, 3), list(wanted)))
+    return sorted(bodies, key=flaws)[0]
 
 
 def _takes(symbol: Symbol, unused: Sequence[Typed]) -> int:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from lemmata.generation.terms import Term, arrow, match, text
 
 BOOL, TRUE, FALSE = "bool", ("true",), ("false",)
+# A sort of which nothing is known, as a type parameter is, and the test for equality on it.
+ITEM, SAME = "item", "same"
+_ITEMS = 3
 # In calls, for one evaluation. Functions that need more on small values make hopeless theories.
 _FUEL = 400
 
@@ -34,6 +37,7 @@ class Program:
     # The constructors of each datatype.
     datatypes: dict[str, list[Symbol]] = field(default_factory=dict)
     functions: dict[Symbol, list[Branch]] = field(default_factory=dict)
+    has_items: bool = False
     _branches: dict[Term, list[Branch]] = field(default_factory=dict)
     _fuel: int = 0
 
@@ -44,12 +48,20 @@ class Program:
         del self.functions[function], self._branches[function.name]
 
     def symbols(self) -> list[Symbol]:
-        return [*(each for made in self.datatypes.values() for each in made), *self.functions]
+        return [*(each for made in self.datatypes.values() for each in made), *self.callables()]
+
+    def callables(self) -> list[Symbol]:
+        return [*[Symbol(SAME, (ITEM, ITEM), BOOL)] * self.has_items, *self.functions]
+
+    def sorts(self) -> list[str]:
+        return [*[ITEM] * self.has_items, *self.datatypes]
 
     def is_recursive(self, sort: str) -> bool:
         return any(sort in constructor.inputs for constructor in self.datatypes[sort])
 
     def random_value(self, sort: str, room: int, draw: random.Random) -> Term:
+        if sort == ITEM:
+            return (f"{ITEM}{draw.randrange(_ITEMS)}",)
         choices = self.datatypes[sort]
         growing = [each for each in choices if sort in each.inputs]
         ending = [each for each in choices if each not in growing]
@@ -69,6 +81,8 @@ class Program:
         self._fuel -= 1
         if self._fuel < 0:
             raise TooCostly
+        if term[0] == SAME:
+            return TRUE if arguments[0] == arguments[1] else FALSE
         for patterns, value, guard in self._branches.get(term[0], ()):
             own: dict[str, Term] = {}
             fits = all(match(*pair, own) for pair in zip(patterns, arguments, strict=True))
@@ -81,6 +95,10 @@ class Program:
             f"data {sort} {{ {' '.join(' '.join([it.name, *it.inputs]) + '.' for it in made)} }}"
             for sort, made in self.datatypes.items()
         ]
+        if self.has_items:
+            test = f"({SAME} 'x 'y) = true iff (= 'x 'y)."
+            lines.insert(0, f"{ITEM} : type.")
+            lines.append(f"function {SAME} : {arrow(ITEM, ITEM, BOOL)} {{ {test} }}")
         for function, branches in self.functions.items():
             lines += _function_lines(function, branches)
         return "\n".join(lines)

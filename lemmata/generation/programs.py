@@ -23,6 +23,7 @@ _TESTS, _MAX_VALUE_SIZE = 24, 150
 
 def random_program(draw: random.Random) -> str:
     program = Program({BOOL: [Symbol("false", (), BOOL), Symbol("true", (), BOOL)]})
+    program.has_items = draw.random() < 0.4
     for _ in range(draw.choice([1, 2, 2, 2, 3, 3])):
         _add_datatype(program, draw)
     wanted = draw.randint(4, 9)
@@ -49,7 +50,7 @@ def _add_function(program: Program, scheme: schemes.Scheme, draw: random.Random)
 
 def _add_datatype(program: Program, draw: random.Random) -> None:
     """Its first constructor ends a value, and its second goes on."""
-    sort, earlier = f"t{len(program.datatypes)}", [it for it in program.datatypes if it != BOOL]
+    sort, earlier = f"t{len(program.datatypes)}", [it for it in program.sorts() if it != BOOL]
 
     def fields(own: int, others: int) -> tuple[str, ...]:
         chosen = [sort] * own + [draw.choice(earlier * 5 + [BOOL]) for _ in range(others)]

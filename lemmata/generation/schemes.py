@@ -30,7 +30,7 @@ def graft(program: Program, name: str, draw: random.Random) -> Definition:
 
 def fold(program: Program, name: str, draw: random.Random) -> Definition:
     """Any structural recursion. If a test is at hand, a case may branch on it."""
-    sort, sorts = _recursive_sort(program, draw), [it for it in program.datatypes if it != BOOL]
+    sort, sorts = _recursive_sort(program, draw), [it for it in program.sorts() if it != BOOL]
     result = draw.choice([sort, *program.datatypes])
     extra = [Typed("'y", draw.choice(sorts))] if draw.random() < 0.4 else []
     others, branches = [each.term for each in extra], []
@@ -134,7 +134,7 @@ def representation(program: Program, name: str, draw: random.Random) -> Definiti
 def invariant(program: Program, name: str, draw: random.Random) -> Definition | None:
     """That a test holds of all parts, or of some, which many operations keep."""
     sort, (decisive, other) = _recursive_sort(program, draw), draw.sample([TRUE, FALSE], 2)
-    extra = [Typed("'y", draw.choice(list(program.datatypes)))] if draw.random() < 0.5 else []
+    extra = [Typed("'y", draw.choice(program.sorts()))] if draw.random() < 0.5 else []
     others, branches = [each.term for each in extra], []
     for _, pattern, fields in _cases(program, sort):
         data = [each for each in fields if each.sort != sort]
@@ -202,4 +202,4 @@ def _recursive_sort(program: Program, draw: random.Random) -> str:
 
 
 def _is_call(program: Program, term: Term) -> bool:
-    return bool(variables(term)) and any(term[0] == each.name for each in program.functions)
+    return bool(variables(term)) and any(term[0] == each.name for each in program.callables())
