@@ -11,7 +11,7 @@ class SourceSettings:
     subgoals: bool = True
     pairs: bool = True
     retries: bool = True
-    # The conjecturer, prompted with where the goals are stuck.
+    # The conjecturer, prompted with stuck subgoals. It needs goals, or `laws` set.
     prompted: bool = True
     # None: only in a run that has goals.
     laws: bool | None = None

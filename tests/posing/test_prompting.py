@@ -70,3 +70,13 @@ def test_a_run_with_goals_poses_its_samples_and_trains_on_what_proofs_needed(pro
     assert any(each.source == "prompted" for iteration in list(run) for each in iteration.outcomes)
     taught = [row for path in run.directory.glob("examples_*.json") for row in read(path)]
     assert any(isinstance(row, str) and row.startswith("Stuck: ") for row in taught)
+
+
+def test_without_goals_it_is_prompted_with_the_last_failures(problem):
+    given = [each for each in UNIFORM_RUN if not each.startswith(("theory=", "iterations="))]
+    given += [f"theory.path={problem}", "iterations=2", "agent.max_mcts_nodes=1"]
+    first, second = Run(*given, "sources.laws=true", directory=problem.parent / "laws")
+    assert [any(it.source == "prompted" for it in each.outcomes) for each in (first, second)] == [
+        False,
+        True,
+    ]

@@ -1,11 +1,13 @@
-"""The conjecturer, prompted with the subgoals at which the goals are stuck."""
+"""The conjecturer, prompted with where the goals stuck, or without any the last searches."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from lemmata.posing.prompting import lemmas_for
 from lemmata.posing.protocols import Context
 from lemmata.posing.resources import Resources
+from lemmata.prover.outcomes import Outcome
 
 # The subgoals of an iteration, and the samples for each.
 _PROMPTS, _SAMPLES = 8, 128
@@ -16,13 +18,14 @@ class Prompted:
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
+        self._last_stuck: list[str] = []
 
     def propose(self, context: Context, count: int) -> Iterator[str]:
         """The goals take turns, each with its smallest subgoal first."""
         resources, analyser = self._resources, self._resources.analyser()
         stuck = [
             goal.stuck or [goal.statement] for goal in resources.goals if goal.status == "open"
-        ]
+        ] or [self._last_stuck]
         in_turns = dict.fromkeys(text for turn in itertools.zip_longest(*stuck) for text in turn)
         for place, subgoal in enumerate(itertools.islice(filter(None, in_turns), _PROMPTS)):
             lemmas = lemmas_for(
@@ -39,7 +42,19 @@ class Prompted:
                 it for it in lemmas if it not in resources.settled and not resources.waits(it)
             )
 
+    def observe(self, outcomes: Sequence[Outcome]) -> None:
+        failed = [] if self._resources.goals else [it for it in outcomes if it.status == "unknown"]
+        smallest = sorted(failed, key=lambda each: each.statement.size)[:_PROMPTS]
+        self._last_stuck = [(*each.suggestions, each.problem)[0] for each in smallest]
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"stuck": self._last_stuck}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self._last_stuck = list(state["stuck"])
+
 
 def build(resources: Resources) -> Prompted | None:
     is_on = resources.settings.prompted and resources.settings.model
-    return Prompted(resources) if is_on and resources.goals else None
+    is_aimed = resources.goals or resources.settings.laws
+    return Prompted(resources) if is_on and is_aimed else None
