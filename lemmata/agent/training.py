@@ -50,7 +50,9 @@ class Trainer:
         self._lr, self._batch_tokens = lr, batch_tokens
         self._subjects: dict[int, Subject] = {}
         self.learn_rules(engine, subject)
-        self._label_seeds = np.random.default_rng(0)
+        # The round's seed and the step. Labels follow from these and the theory alone, so a batch
+        # is read the same however it is shared among processes or cut into parts.
+        self._label_entropy = (0, 0)
         self._optimiser = torch.optim.AdamW(
             network.parameters(), lr, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
@@ -90,13 +92,13 @@ class Trainer:
 
         The last is the first to end after `deadline`, on the clock of `time.monotonic`.
         """
-        self._label_seeds = np.random.default_rng([seed, 1])
         drawn = batches(self._replay, self._batch_tokens, seed)
         for step, examples in zip(range(steps), drawn, strict=False):
             # Each round warms up and cools down, so that search always gets settled weights.
             scale = min((step + 1) / _WARMUP_STEPS, 1.0, 0.1 + 2 * (1 - step / steps))
             for group in self._optimiser.param_groups:
                 group["lr"] = self._lr * scale
+            self._label_entropy = (seed, step)
             yield self._step(examples)
             if self._is_past(deadline):
                 return
@@ -153,7 +155,8 @@ class Trainer:
         numbers = (np.unique(arrays["rules"] // 2) - 1).tolist()
         subject = self._subjects[examples[0].subject]
         rules = [(n, Encoded.from_bytes(subject.rules[n])) for n in numbers if n >= 0]
-        batch, seed = Batch.of(arrays, device), int(self._label_seeds.integers(2**32))
+        labels = np.random.SeedSequence([*self._label_entropy, examples[0].subject])
+        batch, seed = Batch.of(arrays, device), int(labels.generate_state(1)[0])
         with torch.autocast(device.type, torch.bfloat16, enabled=self._precision == "bf16"):
             outputs = network.read(batch, rules, subject.symbols, seed)
 

@@ -20,8 +20,8 @@ from lemmata.prover.settings import SearchSettings
 THEORY = Theory.load("nat-add")
 
 
-def agent_with_room_for(tokens):
-    agent = Agent.create(THEORY, ["hard"], Shape(1, 2, 32), seed=0)
+def agent_with_room_for(tokens, network="transformer"):
+    agent = Agent.create(THEORY, ["hard"], Shape(1, 2, 32, network), seed=0)
 
     def refuse(_module, inputs):
         if len(inputs[0]) > tokens:
@@ -63,11 +63,12 @@ def test_conjectures_are_sampled_fewer_at_a_time():
     assert len(list(new_conjectures(THEORY, agent_with_room_for(100), 20, seed=0))) == 20
 
 
-def test_a_batch_in_parts_has_the_losses_of_the_whole(states):
+@pytest.mark.parametrize("network", ["transformer", "portable"])
+def test_a_batch_in_parts_has_the_losses_of_the_whole(states, network):
     options = {"lr": 0.01, "batch_tokens": 4000, "replay_size": 1000, "precision": "fp32"}
     found = []
     for room in (10**9, 100):
-        trainer = Trainer(agent_with_room_for(room).network, THEORY.engine, **options)
+        trainer = Trainer(agent_with_room_for(room, network).network, THEORY.engine, **options)
         trainer.remember(Example(state, n % 2) for n, state in enumerate(states))
         found.append([step[:2] for step in trainer.train(3, seed=0)])
     np.testing.assert_allclose(*found, rtol=1e-4)

@@ -31,7 +31,8 @@ def replicas(parent=None):
 
 def test_two_processes_train_as_one_does():
     workload = Workload.of(THEORY, seed=0)
-    agents = [Agent.create(THEORY, ["hard"], Shape(1, 2, 16), seed=0) for _ in range(2)]
+    shape = Shape(1, 2, 16, "portable")
+    agents = [Agent.create(THEORY, ["hard"], shape, seed=0) for _ in range(2)]
     options = {"lr": 0.01, "batch_tokens": 300, "replay_size": 40, "precision": "fp32"}
     alone, shared = (make_trainer(a, THEORY.engine, n, **options) for n, a in enumerate(agents, 1))
     with closing(shared):
