@@ -11,7 +11,7 @@ import argparse
 import sys
 
 from lemmata._peano import InputError
-from lemmata.agent.settings import MAX_TRAIN_PROCESSES, Shape
+from lemmata.agent.settings import MAX_TRAIN_PROCESSES, PORTABLE_NETWORK, Shape
 from lemmata.cli.options import (
     add_agent_options,
     load_theory_and_agent,
@@ -19,8 +19,9 @@ from lemmata.cli.options import (
     whole_number,
 )
 
-# The paper's network and the default one, each with the tokens of a batch.
-_FOR_A_GPU, _FOR_A_CPU = (Shape(8, 6, 288), 32_768), (Shape(2, 2, 64), 3072)
+# The paper's size and the default one, each with the tokens of a batch.
+_FOR_A_GPU = Shape(8, 6, 288, PORTABLE_NETWORK), 32_768
+_FOR_A_CPU = Shape(2, 2, 64, PORTABLE_NETWORK), 3072
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,10 +56,14 @@ def run(options: argparse.Namespace) -> int:
 
     gpus, precision = count_gpus(), best_precision()
     shape, batch = _FOR_A_GPU if gpus else _FOR_A_CPU
-    agent = agent or Agent.create(theory, ["hard"], shape, options.seed)
+    if agent is None:
+        agent = Agent.create(theory, ["hard"], shape, options.seed)
+    else:
+        # A portable network may be tried on another theory than its own.
+        agent = Agent(theory, agent.labels, agent.network)
     if agent.network is None:
         raise InputError(f"{options.agent} is the uniform agent, which has no network to run")
-    shape, workload = agent.network.shape, Workload.of(agent.theory, options.seed)
+    shape, workload = agent.network.shape, Workload.of(theory, options.seed)
     batch, processes = options.batch_size or batch, options.processes or max(gpus, 1)
 
     device = f"{torch.cuda.get_device_name()}, of {gpus}" if gpus else "the CPU; torch sees no GPU"

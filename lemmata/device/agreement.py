@@ -13,7 +13,6 @@ from torch.overrides import TorchFunctionMode
 
 from lemmata._peano import Sampler, collate
 from lemmata.agent.agent import Agent
-from lemmata.agent.inference import ChoiceScorer, StateJudge
 from lemmata.device.workload import Workload
 from lemmata.posing.sampling import token_limit
 
@@ -85,13 +84,14 @@ def _copy(agent: Agent, device: str | None = None) -> Agent:
 
 def _results(agent: Agent, workload: Workload, precision: str) -> dict[str, NDArray[Any]]:
     network, theory = agent.network, agent.theory
-    assert network is not None
+    judge, scorer = agent.judge(theory, precision), agent.choice_scorer(precision)
+    assert network is not None and judge is not None and scorer is not None
     states = collate([each.sequence for each in workload.states])
-    judged = StateJudge(network, theory.engine, precision)(states)
+    judged = judge(states)
 
     # The grammar makes the choices, so that every device reads the same tokens.
     sampler = Sampler(theory.engine, _CONJECTURES, token_limit(theory, None), 0, 0)
-    scorer, choices = ChoiceScorer(network, precision), list[NDArray[Any]]()
+    choices: list[NDArray[Any]] = []
     while not sampler.is_done() and len(choices) < _CHOICES:
         choices.append(scorer(*sampler.pending()))
         sampler.advance(np.zeros_like(choices[-1]))

@@ -16,16 +16,19 @@ from lemmata.device.utilisation import Utilisation
 
 @pytest.fixture
 def device(tmp_path, capsys):
-    def run(shape):
+    def run(shape, *options):
         Agent.create(Theory.load("nat-add"), ["hard"], shape, seed=0).save(tmp_path / "0.pt")
         brief = ["--seconds=0.05", "--batch-size=256", "--processes=1"]
-        return main(["device", "--agent", str(tmp_path), *brief]), *capsys.readouterr()
+        return main(["device", "--agent", str(tmp_path), *brief, *options]), *capsys.readouterr()
 
     return run
 
 
-def test_it_checks_and_times(device):
-    status, printed, _ = device(Shape(1, 2, 32))
+@pytest.mark.parametrize(
+    ("network", "theory"), [("transformer", "nat-add"), ("portable", "groups")]
+)
+def test_it_checks_and_times(device, network, theory):
+    status, printed, _ = device(Shape(1, 2, 32, network), f"--theory={theory}")
     assert status == 0 and re.search(r"^Attention in \w+: (flash|efficient)_", printed, re.M)
     for subject in ("policy", "value", "conjecturer", "losses", "gradients"):
         assert re.search(rf"^{subject}, fp32 .* ok$", printed, re.M)
