@@ -37,14 +37,17 @@ def _padded(rows: Tensor) -> Tensor:
 
 
 def _attend_within_sequences(layout: Layout, projected: Tensor) -> Tensor:
-    padded = projected.index_select(0, layout.spread)
+    # On sequences this short a processor's bf16 attention is slower, four times so in training.
+    is_widened = projected.device.type == "cpu"
+    padded = (projected.float() if is_widened else projected).index_select(0, layout.spread)
     groups = padded.split_with_sizes([count * length for count, length in layout.shapes])
     attended = []
-    for group, shape in zip(groups, layout.shapes, strict=True):
-        queries, keys, values = group.view(*shape, *group.shape[1:]).permute(2, 0, 3, 1, 4)
-        mixed = F.scaled_dot_product_attention(queries, keys, values, is_causal=True)
-        attended.append(mixed.transpose(1, 2).reshape(len(group), -1))
-    return torch.cat(attended).index_select(0, _padded(layout.collect))
+    with torch.autocast("cpu", enabled=False):
+        for group, shape in zip(groups, layout.shapes, strict=True):
+            queries, keys, values = group.view(*shape, *group.shape[1:]).permute(2, 0, 3, 1, 4)
+            mixed = F.scaled_dot_product_attention(queries, keys, values, is_causal=True)
+            attended.append(mixed.transpose(1, 2).reshape(len(group), -1))
+    return torch.cat(attended).index_select(0, _padded(layout.collect)).to(projected.dtype)
 
 
 class PastTokens:

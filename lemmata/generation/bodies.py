@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lemmata.generation.program import Program, Symbol
+from lemmata.generation.program import SAME, Program, Symbol
 from lemmata.generation.terms import Term, size, subterms
 
 _TRIES = 12
@@ -51,7 +51,8 @@ def random_body(
 
     def flaws(body: Term) -> float:
         parts = list(subterms(body))
-        return sum(each.term not in parts for each in wanted) + 0.1 * size(body) * draw.random()
+        unused = sum(each.term not in parts for each in wanted)
+        return unused + 2 * any(map(is_idle_test, parts)) + 0.1 * size(body) * draw.random()
 
     bodies = []
     for _ in range(_TRIES):
@@ -59,6 +60,10 @@ def random_body(
         with contextlib.suppress(IndexError):
             bodies.append(grown(sort, draw.randint(1, 3), list(wanted)))
     return sorted(bodies, key=flaws)[0]
+
+
+def is_idle_test(term: Term) -> bool:
+    return term[0] == SAME and term[1] == term[2]
 
 
 def _takes(symbol: Symbol, unused: Sequence[Typed]) -> int:

@@ -7,7 +7,7 @@ in a way that takes a lemma to prove: it has an accumulator, fuses two, or reads
 import random
 from collections.abc import Callable, Iterator, Sequence
 
-from lemmata.generation.bodies import Typed, random_body
+from lemmata.generation.bodies import Typed, is_idle_test, random_body
 from lemmata.generation.program import BOOL, FALSE, TRUE, Branch, Program, Symbol
 from lemmata.generation.terms import Term, substituted, variables
 
@@ -202,4 +202,5 @@ def _recursive_sort(program: Program, draw: random.Random) -> str:
 
 
 def _is_call(program: Program, term: Term) -> bool:
-    return bool(variables(term)) and any(term[0] == each.name for each in program.callables())
+    calls = any(term[0] == each.name for each in program.callables())
+    return calls and bool(variables(term)) and not is_idle_test(term)
