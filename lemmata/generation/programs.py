@@ -18,7 +18,7 @@ _SCHEMES: dict[schemes.Scheme, float] = {
 }
 # Of schemes for a program, and of each of those for a function.
 _SCHEMES_TRIED, _TRIES = 30, 8
-_TESTS, _MAX_VALUE_SIZE = 24, 150
+_TESTS, _FEWEST_VALUES, _MAX_VALUE_SIZE = 24, 3, 150
 
 
 def random_program(draw: random.Random) -> str:
@@ -65,7 +65,8 @@ def _add_datatype(program: Program, draw: random.Random) -> None:
 
 
 def _is_dull(program: Program, function: Symbol, draw: random.Random) -> bool:
-    """It ignores an argument, gives one back, repeats another symbol, or grows too fast."""
+    """It ignores an argument, gives one back, hardly varies, repeats another symbol, or grows too
+    fast."""
 
     def some(sort: str) -> Term:
         return program.random_value(sort, draw.randrange(5), draw)
@@ -82,6 +83,7 @@ def _is_dull(program: Program, function: Symbol, draw: random.Random) -> bool:
                 return True
         alike = (it for it in program.symbols() if it[1:] == function[1:] and it != function)
         is_large = max(map(size, values)) > _MAX_VALUE_SIZE
-        return is_large or any(results(other, tests) == values for other in alike)
+        is_flat = function.result != BOOL and len(set(values)) < _FEWEST_VALUES
+        return is_large or is_flat or any(results(other, tests) == values for other in alike)
     except TooCostly:
         return True

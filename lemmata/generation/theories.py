@@ -8,7 +8,7 @@ from lemmata.generation.logics import random_logic
 from lemmata.generation.programs import random_program
 
 KINDS = {"program": random_program, "algebra": random_algebra, "logic": random_logic}
-USUAL_MIX = ("program", "algebra", "program", "logic", "program")
+USUAL_MIX = ("program", "algebra", "logic", "program", "algebra")
 
 
 def generate(count: int, seed: int, kinds: Sequence[str] = USUAL_MIX) -> Iterator[tuple[str, str]]:

@@ -70,13 +70,13 @@ def read_theories(config: Config) -> list[Theory]:
             named += files
         else:
             raise InputError(f"theories: there is no .p or .smt2 file in {entry}")
-    theories = [Theory.load(each) for each in named]
-    for name, count in Counter(theory.name for theory in theories).items():
+    theories = {each: Theory.load(each) for each in dict.fromkeys(named)}
+    for name, count in Counter(theory.name for theory in theories.values()).items():
         if count > 1:
             raise InputError(
                 f"theories: {count} are called {name}, and each needs a name of its own"
             )
-    return random.Random(config.seed).sample(theories, len(theories))
+    return random.Random(config.seed).sample([theories[each] for each in named], len(named))
 
 
 def is_problem_file(path: str) -> bool:

@@ -7,6 +7,8 @@ from conftest import TINY_RUN, read, same_sums
 
 from lemmata import Agent, InputError, Run
 from lemmata._peano import check_file
+from lemmata.run.config.schema import Config
+from lemmata.run.inputs import read_theories
 
 SMALL = [each for each in TINY_RUN if not each.startswith(("iterations=", "job.report="))]
 SEVERAL = [*SMALL, "theories=[nat-add,groups]", "iterations_per_theory=2", "iterations=5", "lag=1"]
@@ -55,7 +57,7 @@ def test_it_resumes_exactly_between_visits_and_within_one(whole, tmp_path):
         ("theory=lists", "not both"),
         ("fixed_benchmark=true", "of one theory"),
         ("agent.policy.network=transformer", "serves one theory"),
-        ("theories=[groups,groups]", "2 are called groups"),
+        ("theories=[groups,lemmata/theories/groups.p]", "2 are called groups"),
         ("theories=[gruops]", "unknown theory"),
         ("theories=[docs]", "no .p or .smt2 file"),
     ],
@@ -63,3 +65,8 @@ def test_it_resumes_exactly_between_visits_and_within_one(whole, tmp_path):
 def test_mistakes_are_named(override, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         Run("theories=[groups,lists]", override, directory=tmp_path)
+
+
+def test_an_entry_that_is_repeated_is_visited_so_often():
+    config = Config(theories=["groups", "lists", "groups"])
+    assert sorted(each.name for each in read_theories(config)) == ["groups", "groups", "lists"]

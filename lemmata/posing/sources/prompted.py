@@ -43,7 +43,7 @@ class Prompted:
             )
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
-        failed = [] if self._resources.goals else [it for it in outcomes if it.status == "unknown"]
+        failed = (each for each in outcomes if each.status in ("unknown", "timeout"))
         smallest = sorted(failed, key=lambda each: each.statement.size)[:_PROMPTS]
         self._last_stuck = [(*each.suggestions, each.problem)[0] for each in smallest]
 
