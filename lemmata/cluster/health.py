@@ -13,22 +13,32 @@ class Health:
 
     def __init__(self) -> None:
         self._strikes = Counter[str]()
+        self._has_succeeded: set[str] = set()
         self._random = random.Random()
 
     def elsewhere(self, workers: Collection[str], failed_on: Counter[str]) -> str | None:
         """Where to try again; None if any worker will do.
 
-        A sick worker is idle at once, so it would win the race for every retry.
+        A sick worker is idle at once, so it would win the race for every retry. And the workers
+        of a machine fall sick together, so one that is known to work is better than a new one.
         """
         if len({failed_on[worker] for worker in workers}) < 2:
             return None
         shuffled = self._random.sample(list(workers), len(workers))
-        return min(shuffled, key=lambda worker: (failed_on[worker], self._strikes[worker]))
+        return min(
+            shuffled,
+            key=lambda each: (
+                failed_on[each],
+                self._strikes[each],
+                each not in self._has_succeeded,
+            ),
+        )
 
     def note_success(self, worker: str | None, failed_on: Counter[str]) -> list[str]:
         """Gives the workers to dismiss."""
         if worker is None:
             return []
+        self._has_succeeded.add(worker)
         self._strikes.update(failed_on.keys())
         del self._strikes[worker]
         sick = [each for each in failed_on if self._strikes[each] >= MAX_STRIKES]
