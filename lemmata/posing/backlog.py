@@ -1,13 +1,14 @@
 """What the sources that keep statements for later have in common."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
+from lemmata.posing.resources import Resources
 
-# Each keeps this many, the most urgent.
-_CAPACITY = 400
+# Each keeps `n_conjectures`, which is its share of a few iterations, and at least this many.
+_MIN_CAPACITY = 400
 # A lemma with a hypothesis is of use less often.
 _HYPOTHESIS_FACTOR = 1.5
 T = TypeVar("T")
@@ -22,10 +23,12 @@ def smallest_first(
 
 
 def trimmed(
-    theory: Theory, notes: Mapping[str, T], extra: Callable[[T], float], settled: Container[str]
+    resources: Resources, notes: Mapping[str, T], extra: Callable[[T], float]
 ) -> dict[str, T]:
-    kept = [text for text in smallest_first(theory, notes, extra) if text not in settled]
-    return {text: notes[text] for text in kept[:_CAPACITY]}
+    """The most urgent of those that are not settled."""
+    ranked = smallest_first(resources.theory, notes, extra)
+    kept = [text for text in ranked if text not in resources.settled]
+    return {text: notes[text] for text in kept[: max(resources.n_conjectures, _MIN_CAPACITY)]}
 
 
 def _size(statement: Statement) -> float:

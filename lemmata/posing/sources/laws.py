@@ -87,7 +87,7 @@ class Laws:
         return restated
 
     def _trimmed(self, handicaps: Mapping[str, int]) -> dict[str, int]:
-        return trimmed(self._resources.theory, handicaps, float, self._resources.settled)
+        return trimmed(self._resources, handicaps, float)
 
 
 def build(resources: Resources) -> Laws | None:

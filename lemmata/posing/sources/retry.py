@@ -60,7 +60,7 @@ class Retries:
         self._resources.failed = set(self._failed)
 
     def _trimmed(self, failed: Mapping[str, Failure]) -> dict[str, Failure]:
-        return trimmed(self._resources.theory, failed, _penalty, self._resources.settled)
+        return trimmed(self._resources, failed, _penalty)
 
 
 def _penalty(failure: Failure) -> float:

@@ -46,7 +46,7 @@ class Subgoals:
     def _trimmed(self, suggested: Mapping[str, int]) -> dict[str, int]:
         resources = self._resources
         untried = {text: times for text, times in suggested.items() if text not in resources.failed}
-        return trimmed(resources.theory, untried, _bonus, resources.settled)
+        return trimmed(resources, untried, _bonus)
 
 
 def _bonus(times: int) -> float:
