@@ -7,11 +7,11 @@ import msgspec
 import redis
 
 # Raise this with any change to the messages, or to what a task's result is.
-_PROTOCOL = 5
+_PROTOCOL = 6
 VERSION = f"{version('lemmata')}+{_PROTOCOL}"
 # Each version has its own queue, so a worker never takes a task that it would misread.
 QUEUE = f"lemmata-{VERSION}"
-TASK_NAME = "lemmata.search"
+TASK_NAME = "lemmata.task"
 
 # The names of the workers.
 WORKERS = "lemmata:workers"

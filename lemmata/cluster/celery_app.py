@@ -54,7 +54,7 @@ _executor = Executor(_KEPT_AGENTS)
 
 
 @app.task(name=TASK_NAME)
-def search(run: str, attempt: str, deadline: float | None) -> None:
+def run_attempt(run: str, attempt: str, deadline: float | None) -> None:
     """`deadline` is on Redis's clock, which is the one that all machines share."""
     keys = Keys(run)
 

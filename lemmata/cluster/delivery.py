@@ -5,12 +5,11 @@ import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 
-import msgspec
-
+from lemmata._peano import InputError
 from lemmata.cluster.courier import Courier, GivenUp, Order, Overdue
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.recheck import rechecked
-from lemmata.cluster.task import MALFORMED, Reply, Task, Weights
+from lemmata.cluster.task import Reply, Task, Weights, read_reply
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 
@@ -58,9 +57,9 @@ class Delivery:
 
     def _check(self, task: Task, reply: bytes) -> Results:
         try:
-            sent = msgspec.json.decode(reply, type=Reply).results
-        except MALFORMED as error:
-            return task.failed(f"the worker's answer is malformed: {error}")
+            sent = read_reply(reply, Reply).results
+        except InputError as error:
+            return task.failed(str(error))
         results = rechecked(self._theory, task, sent, self._courier.warn)
         # An error may be the workers' fault, and is worth another try after a restart.
         if self._journal and not any(each.error for each in results):

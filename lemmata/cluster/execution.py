@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from lemmata._peano import InputError
-from lemmata.cluster.sampling import SampleTask
+from lemmata.cluster.sampling import PromptTask, SampleTask
 from lemmata.cluster.solving import SolveTask
 from lemmata.cluster.survey import SurveyTask
 from lemmata.cluster.task import Receipt, Reply, Task
@@ -19,7 +19,7 @@ from lemmata.cluster.task import Receipt, Reply, Task
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
-_TaggedTask = SampleTask | SolveTask | SurveyTask
+_TaggedTask = PromptTask | SampleTask | SolveTask | SurveyTask
 _log = logging.getLogger(__name__)
 
 

@@ -4,14 +4,12 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-import msgspec
-
 from lemmata._peano import InputError
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import Terms
 from lemmata.cluster.courier import Courier, GivenUp, Order
 from lemmata.cluster.solving import SolveReply, SolveTask, rechecked
-from lemmata.cluster.task import MALFORMED, Weights
+from lemmata.cluster.task import Weights, read_reply
 from lemmata.logic.theory import NamedStatement, Theory
 
 _POLL_SECONDS = 0.25
@@ -66,7 +64,4 @@ class Spread:
 
 
 def _checked(theory: Theory, task: SolveTask, file: str, reply: bytes) -> Solved:
-    try:
-        return rechecked(theory, task, msgspec.json.decode(reply, type=SolveReply), file)
-    except MALFORMED as error:
-        raise InputError(f"the worker's answer is malformed: {error}") from error
+    return rechecked(theory, task, read_reply(reply, SolveReply), file)

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import contextlib
 import math
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, cast
 
 import msgspec
 
+from lemmata._peano import InputError
 from lemmata.cluster.courier import Courier, GivenUp, Order, Overdue
-from lemmata.cluster.task import MALFORMED, Receipt
+from lemmata.cluster.task import Receipt, read_reply
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -38,15 +40,24 @@ class SurveyTask(msgspec.Struct, frozen=True, tag="survey"):
 
 
 def survey(courier: Courier, deadline: float) -> list[Hardware]:
-    """Of the workers that are connected; or if none is, of the first that comes."""
-    workers: list[str | None] = [*courier.workers] or [None]
-    orders = [Order(SurveyTask(), None, deadline, is_urgent=True, worker=each) for each in workers]
-    answers = []
-    for future in [courier.submit(order, _read) for order in orders]:
-        with contextlib.suppress(GivenUp, Overdue, *MALFORMED):
-            answers.append(future.result())
+    """Of the workers that are connected, or if none is of the first that comes.
+
+    Those that join meanwhile are asked too, since the workers of one launch come one by one.
+    """
+    answers = [] if courier.workers else [*_ask(courier, [None], deadline)]
+    asked: set[str] = set()
+    while new := [each for each in courier.workers if each not in asked]:
+        asked.update(new)
+        answers += _ask(courier, new, deadline)
     return answers
 
 
+def _ask(courier: Courier, workers: Sequence[str | None], deadline: float) -> Iterator[Hardware]:
+    orders = [Order(SurveyTask(), None, deadline, is_urgent=True, worker=each) for each in workers]
+    for future in [courier.submit(order, _read) for order in orders]:
+        with contextlib.suppress(GivenUp, Overdue, InputError):
+            yield future.result()
+
+
 def _read(reply: bytes) -> Hardware:
-    return msgspec.json.decode(reply, type=Hardware)
+    return read_reply(reply, Hardware)

@@ -7,10 +7,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self, TypeVar
 
 import msgspec
 
+from lemmata._peano import InputError
 from lemmata.logic.theory import NumberedLemma, Theory, TheoryRecord
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search
@@ -19,8 +20,7 @@ from lemmata.prover.settings import SearchSettings
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
 
-# What decoding a worker's answer may raise.
-MALFORMED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+R = TypeVar("R", bound="Receipt")
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,21 @@ class Receipt(msgspec.Struct, frozen=True, kw_only=True):
     def of(reply: bytes) -> Receipt:
         """A malformed answer is left for the check of its content to name."""
         try:
-            return msgspec.json.decode(reply, type=Receipt)
-        except MALFORMED:
+            return read_reply(reply, Receipt)
+        except InputError:
             return Receipt()
 
 
 class Reply(Receipt, frozen=True):
     # One for each statement.
     results: list[SearchResult] = []
+
+
+def read_reply(reply: bytes, kind: type[R]) -> R:
+    try:
+        return msgspec.json.decode(reply, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"the worker's answer is malformed: {error}") from error
 
 
 def make_tasks(

@@ -45,8 +45,8 @@ class Keeper:
             display.say(f"Resuming before iteration {memory.iteration}")
         size, journal_path = config.statements_per_task(), self.snapshots.journal_path
         searcher = Searcher(learner, courier, size, journal_path)
-        draw = RemoteSampler(config, learner, courier, end - memory.elapsed)
-        self.state = State(config, inputs, memory, learner, searcher, draw, users)
+        sampler = RemoteSampler(config, learner, courier, end - memory.elapsed)
+        self.state = State(config, inputs, memory, learner, searcher, sampler, users)
         self._shelves = {} if snapshot is None else snapshot.shelves
         if snapshot is None:
             self.save([])

@@ -4,11 +4,11 @@ from lemmata.loop.blamed import blamed
 from lemmata.loop.learner import Learner
 from lemmata.loop.plugin_set import PluginSet
 from lemmata.loop.records import Planned
+from lemmata.loop.sampler import RemoteSampler
 from lemmata.loop.searcher import Searcher
 from lemmata.loop.user_plugins import UserPlugins
 from lemmata.posing.filters import Unrefuted
 from lemmata.posing.resources import Resources
-from lemmata.posing.sampling import Draw
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.scoring import Surprisal
 from lemmata.run.config.schema import Config
@@ -24,11 +24,11 @@ class State:
         memory: Memory,
         learner: Learner,
         searcher: Searcher,
-        draw: Draw,
+        sampler: RemoteSampler,
         users: UserPlugins,
     ) -> None:
         self.config, self.inputs, self.memory = config, inputs, memory
-        self.learner, self.searcher, self._draw, self._users = learner, searcher, draw, users
+        self.learner, self.searcher, self._sampler, self._users = learner, searcher, sampler, users
         # By number, the iterations that have been posed and not yet learned from.
         self.underway: dict[int, Planned] = {}
         self._take_up_theory()
@@ -53,12 +53,11 @@ class State:
             unrefuted=Unrefuted(self.analyser),
             refutes=config.refutation.enabled,
             n_conjectures=config.n_conjectures,
-            max_tokens=config.max_conjecture_tokens,
-            precision=config.precision(),
             tuning=config.agent.search,
             threads=config.threads(),
             goals=memory.goals,
-            draw=self._draw,
+            draw=self._sampler.draw,
+            ask=self._sampler.ask,
         )
         if users.admission is not None:
             learner.library.rule = blamed("admission", users.admission)

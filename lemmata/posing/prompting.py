@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from lemmata._peano import Sampler
 from lemmata.logic.theory import Theory
@@ -11,6 +12,16 @@ from lemmata.prover.analysis import Analyser
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
+
+
+class Prompt(NamedTuple):
+    subgoal: str
+    samples: int
+    seed: int
+
+
+# Gives what `lemmas_for` does for each prompt, in their order.
+Ask = Callable[[Sequence[Prompt]], Iterator[list[str]]]
 
 
 def lemmas_for(

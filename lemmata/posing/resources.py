@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lemmata.library.admission import Library
 from lemmata.logic.theory import Theory
 from lemmata.posing.filters import Unrefuted
+from lemmata.posing.prompting import Ask
 from lemmata.posing.sampling import Draw
 from lemmata.posing.settings import SourceSettings
 from lemmata.prover.analysis import Analyser
@@ -24,13 +25,12 @@ class Resources:
     unrefuted: Unrefuted
     refutes: bool
     n_conjectures: int
-    max_tokens: int | None
-    precision: str
     tuning: Tuning
     threads: int
     goals: Sequence[GoalState] = ()
-    # The conjecturer's samples, which workers draw.
+    # The conjecturer's samples without and with a prompt, which workers draw.
     draw: Draw = lambda _seeds: iter(())
+    ask: Ask = lambda _prompts: iter(())
     # The statements that were searched in vain, which the source of retries keeps up to date.
     failed: set[str] = field(default_factory=set)
     # This iteration's samples from the conjecturer, and how many were of each kind.

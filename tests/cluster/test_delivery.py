@@ -2,9 +2,11 @@
 
 import dataclasses
 import json
+import math
 import os
 import threading
 import time
+from collections import Counter
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -17,10 +19,12 @@ from servers import FAULTY
 from lemmata import InputError, Theory
 from lemmata.cluster.courier import Courier
 from lemmata.cluster.delivery import Delivery
+from lemmata.cluster.health import Health
 from lemmata.cluster.journal import Journal
 from lemmata.cluster.local import LocalTransport
 from lemmata.cluster.meter import Meter
 from lemmata.cluster.sampling import SampleReply, read_samples
+from lemmata.cluster.survey import Hardware, survey
 from lemmata.cluster.task import Reply, make_tasks
 from lemmata.cluster.transport import Answered, Began, Lost
 from lemmata.prover.results import Lesson, SolvedState, proofs_of
@@ -119,6 +123,27 @@ def test_retries_go_elsewhere_and_only_a_worker_that_fails_alone_is_dismissed():
     results = deliver(transport, [FALSE] * 4 + [TRUE] * 5)
     assert [each.status for each in results] == ["error"] * 4 + ["proved"] * 5
     assert transport.sent[4 * 3 :] == ["sick", "sound"] * 3 + ["sound"] * 2
+
+
+def test_a_retry_goes_to_a_worker_that_has_done_a_task_if_there_is_one():
+    health, workers = Health(), [*map(str, range(50))]
+    health.note_success("7", Counter())
+    assert {health.elsewhere(workers, Counter(["0"])) for _ in range(9)} == {"7"}
+
+
+def test_workers_that_join_during_the_survey_are_asked_too():
+    class Launch(Scripted):
+        def workers(self):
+            return dict.fromkeys(["cpu", "gpu"][: len(self.sent)], 1)
+
+        def send(self, attempts):
+            for attempt in attempts:
+                self.sent.append(attempt.worker)
+                reply = msgspec.json.encode(Hardware(gpus=int(attempt.worker == "gpu")))
+                self.events += [Began(attempt.name, "", 0), Answered(attempt.name, reply)]
+
+    with closing(Courier(Launch(None), print)) as courier:
+        assert [each.gpus for each in survey(courier, math.inf)] == [0, 0, 1]
 
 
 def test_busy_counts_a_long_task_in_each_reading_that_it_spans(monkeypatch):

@@ -95,6 +95,21 @@ def test_redis_restarts_empty_in_mid_iteration_and_then_the_teacher_is_killed(cl
 
 
 @slow
+@same_sums
+def test_several_theories_and_prompted_samples_give_the_weights_of_a_local_run(cluster):
+    run = [*LAGGED_RUN, "theories=[nat-add,groups]", "iterations=4", "sources.laws=true"]
+    run += ["n_conjectures=10", "agent.max_mcts_nodes=2", "agent.policy.train_iterations=2"]
+    cluster.teacher(*run, run="local", DISTRIBUTED="0").finish()
+    cluster.redis(), cluster.worker()
+    cluster.teacher(*run).finish()
+    assert_same_run(cluster.folder / "run", cluster.folder / "local")
+    rows = read(cluster.folder / "run" / "metrics.jsonl")
+    assert {row["theory"] for row in rows} == {"nat-add", "groups"}
+    outcomes = read(cluster.folder / "run" / "outcomes_2.json")
+    assert any(row["source"] == "prompted" for row in outcomes)
+
+
+@slow
 def test_a_worker_imports_a_network_of_the_users(cluster):
     (cluster.folder / "ideas.py").write_text(
         "from lemmata.plugins import Network, register_network\n"

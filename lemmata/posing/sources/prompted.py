@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from lemmata.posing.prompting import lemmas_for
+from lemmata.posing.prompting import Prompt
 from lemmata.posing.protocols import Context
 from lemmata.posing.resources import Resources
 from lemmata.prover.outcomes import Outcome
@@ -22,22 +22,14 @@ class Prompted:
 
     def propose(self, context: Context, count: int) -> Iterator[str]:
         """The goals take turns, each with its smallest subgoal first."""
-        resources, analyser = self._resources, self._resources.analyser()
+        resources = self._resources
         stuck = [
             goal.stuck or [goal.statement] for goal in resources.goals if goal.status == "open"
         ] or [self._last_stuck]
         in_turns = dict.fromkeys(text for turn in itertools.zip_longest(*stuck) for text in turn)
-        for place, subgoal in enumerate(itertools.islice(filter(None, in_turns), _PROMPTS)):
-            lemmas = lemmas_for(
-                subgoal,
-                context.theory,
-                context.agent,
-                analyser,
-                _SAMPLES,
-                seed=context.seed + place,
-                max_tokens=resources.max_tokens,
-                precision=resources.precision,
-            )
+        subgoals = enumerate(itertools.islice(filter(None, in_turns), _PROMPTS))
+        prompts = [Prompt(text, _SAMPLES, context.seed + place) for place, text in subgoals]
+        for lemmas in resources.ask(prompts):
             yield from (
                 it for it in lemmas if it not in resources.settled and not resources.waits(it)
             )
