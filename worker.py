@@ -7,4 +7,4 @@ from lemmata.cli.main import main
 if __name__ == "__main__":
     sys.exit(main(["worker", *sys.argv[1:]]))
 else:
-    from lemmata.cluster.celery_app import app as app
+    from lemmata.cluster.remote.celery_app import app as app

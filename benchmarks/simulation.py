@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from lemmata.cluster import broker
-from lemmata.cluster.address import Address
-from lemmata.cluster.redis_app import RedisApp
+from lemmata.cluster.remote import broker
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.redis_app import RedisApp
 from lemmata.cluster.sampling import SampleTask
 from lemmata.cluster.task import Task
 from lemmata.cluster.transport import Began

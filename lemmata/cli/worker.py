@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from lemmata.cluster.address import Address
+    from lemmata.cluster.remote.address import Address
 
     Address.from_environment().require_reachable()
     import_named(options)
@@ -79,7 +79,7 @@ def _visible_gpus() -> list[str]:
 
 
 def _command(name: str, concurrency: int, options: argparse.Namespace) -> list[str]:
-    celery = [sys.executable, "-m", "celery", "-A", "lemmata.cluster.celery_app", "worker"]
+    celery = [sys.executable, "-m", "celery", "-A", "lemmata.cluster.remote.celery_app", "worker"]
     celery += [f"--include={','.join(options.imports)}"] if options.imports else []
     return [
         *celery,

@@ -1,1 +1,1 @@
-"""Running proof tasks on many processes."""
+"""Seeing tasks through, on local processes or on Celery workers."""

@@ -20,14 +20,14 @@ def is_distributed() -> bool:
 
 
 def require_redis() -> None:
-    from lemmata.cluster.address import Address
+    from lemmata.cluster.remote.address import Address
 
     Address.from_environment().require_reachable()
 
 
 def connect(warn: Callable[[str], None]) -> Transport:
     require_redis()
-    from lemmata.cluster.address import Address
-    from lemmata.cluster.remote import RedisTransport
+    from lemmata.cluster.remote.address import Address
+    from lemmata.cluster.remote.transport import RedisTransport
 
     return RedisTransport(Address.from_environment(), warn)

@@ -56,7 +56,7 @@ class SolveTask(msgspec.Struct, frozen=True, tag="solve"):
         return SolveReply([*map(_as_result, solved.solutions)], lemmas=[*solved.lemmas])
 
 
-def rechecked(theory: Theory, task: SolveTask, reply: SolveReply, file: str) -> Solved:
+def recheck_solved(theory: Theory, task: SolveTask, reply: SolveReply, file: str) -> Solved:
     """Raises `InputError` unless this process's kernel and tester bear out every verdict."""
     if reply.refusal is not None:
         raise InputError(reply.refusal)

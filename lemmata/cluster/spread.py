@@ -8,7 +8,7 @@ from lemmata._peano import InputError
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import Terms
 from lemmata.cluster.courier import Courier, GivenUp, Order
-from lemmata.cluster.solving import SolveReply, SolveTask, rechecked
+from lemmata.cluster.solving import SolveReply, SolveTask, recheck_solved
 from lemmata.cluster.task import Weights, read_reply
 from lemmata.logic.theory import NamedStatement, Theory
 
@@ -64,4 +64,4 @@ class Spread:
 
 
 def _checked(theory: Theory, task: SolveTask, file: str, reply: bytes) -> Solved:
-    return rechecked(theory, task, read_reply(reply, SolveReply), file)
+    return recheck_solved(theory, task, read_reply(reply, SolveReply), file)

@@ -9,8 +9,8 @@ from celery.backends.base import DisabledBackend
 from servers import PASSWORD, Cluster
 
 from lemmata import InputError
-from lemmata.cluster.address import Address
-from lemmata.cluster.redis_app import RedisApp
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.redis_app import RedisApp
 
 AWKWARD = "left;mid[dle]&+: é@right"
 

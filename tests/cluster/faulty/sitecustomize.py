@@ -35,6 +35,6 @@ if "CLAIMS_A_GPU" in os.environ:
     survey.SurveyTask.run = lambda *_: survey.Hardware(1, "bf16")
 
 if "OTHER_VERSION" in os.environ:
-    from lemmata.cluster import broker
+    from lemmata.cluster.remote import broker
 
     broker.QUEUE = broker.VERSION = os.environ["OTHER_VERSION"]

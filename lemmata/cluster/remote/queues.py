@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from kombu import Queue
 from kombu.transport.redis import Channel
 
-from lemmata.cluster.broker import QUEUE
+from lemmata.cluster.remote.broker import QUEUE
 from lemmata.cluster.transport import Attempt
 
 # On Redis the lowest goes first.

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import redis
 
-from lemmata.cluster.broker import Keys, append
+from lemmata.cluster.remote.broker import Keys, append
 from lemmata.cluster.task import Weights
 
 _CHUNK_BYTES = 4 << 20
@@ -12,7 +12,7 @@ _CHUNK_BYTES = 4 << 20
 _KEPT = 2
 
 
-class Shelf:
+class WeightStore:
     def __init__(self, client: redis.Redis, keys: Keys) -> None:
         self._client, self._keys = client, keys
         # By digest, those that were used last at the end.

@@ -12,8 +12,8 @@ import redis
 from celery import bootsteps
 from celery.worker import state
 
-from lemmata.cluster.address import Address
-from lemmata.cluster.broker import (
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.broker import (
     LEASE_SECONDS,
     QUEUE,
     VERSION,
@@ -22,7 +22,7 @@ from lemmata.cluster.broker import (
     dismissal_key,
     presence_key,
 )
-from lemmata.cluster.queues import queue_for
+from lemmata.cluster.remote.queues import queue_for
 
 # The processes of a worker's pool find its name in their environment.
 _NAME = "LEMMATA_WORKER"

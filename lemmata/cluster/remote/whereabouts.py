@@ -5,7 +5,7 @@ import time
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from lemmata.cluster.census import Census
+from lemmata.cluster.remote.census import Census
 from lemmata.cluster.transport import Attempt
 
 # An attempt may be in no queue and under no lease for this long, as it passes between them.

@@ -5,7 +5,7 @@ from typing import Any
 from celery import Celery
 from kombu import Connection
 
-from lemmata.cluster.address import Address
+from lemmata.cluster.remote.address import Address
 
 
 class RedisApp(Celery):

@@ -12,11 +12,11 @@ from typing import Any, TypeVar, cast
 import msgspec
 import redis
 
-from lemmata.cluster.address import Address
-from lemmata.cluster.broker import BEGAN, QUEUE, TASK_NAME, Keys, append
 from lemmata.cluster.execution import Executor
-from lemmata.cluster.lease import Lease, is_pool_process, worker_name
-from lemmata.cluster.redis_app import RedisApp
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.broker import BEGAN, QUEUE, TASK_NAME, Keys, append
+from lemmata.cluster.remote.lease import Lease, is_pool_process, worker_name
+from lemmata.cluster.remote.redis_app import RedisApp
 from lemmata.cluster.task import Receipt
 from lemmata.cluster.transport import Began
 

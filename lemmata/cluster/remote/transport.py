@@ -11,14 +11,14 @@ import msgspec
 import redis
 from kombu.exceptions import OperationalError
 
-from lemmata.cluster.address import Address
-from lemmata.cluster.broker import BEGAN, EXPIRY_SECONDS, TASK_NAME, Keys, dismissal_key
-from lemmata.cluster.celery_app import app
-from lemmata.cluster.census import Census
-from lemmata.cluster.queues import Route
-from lemmata.cluster.shelf import Shelf
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.broker import BEGAN, EXPIRY_SECONDS, TASK_NAME, Keys, dismissal_key
+from lemmata.cluster.remote.celery_app import app
+from lemmata.cluster.remote.census import Census
+from lemmata.cluster.remote.queues import Route
+from lemmata.cluster.remote.weight_store import WeightStore
+from lemmata.cluster.remote.whereabouts import Whereabouts
 from lemmata.cluster.transport import DISMISSAL_SECONDS, Answered, Attempt, Began, Event, Lost
-from lemmata.cluster.whereabouts import Whereabouts
 
 _POLL_SECONDS = 0.05
 _SWEEP_SECONDS = 0.5
@@ -33,7 +33,7 @@ class RedisTransport:
         self._client = address.connect()
         # A resumed run gets new keys, so nothing from its last teacher is taken for an answer.
         self._keys = Keys(uuid.uuid4().hex)
-        self._shelf, self._out = Shelf(self._client, self._keys), Whereabouts()
+        self._weights, self._out = WeightStore(self._client, self._keys), Whereabouts()
         self._census = Census()
         self._clock_offset = self._next_sweep = self._next_renewal = 0.0
         self._is_down = self._was_alive = False
@@ -59,7 +59,7 @@ class RedisTransport:
             pipeline = self._client.pipeline(transaction=False)
             for attempt in attempts:
                 if attempt.weights is not None:
-                    self._shelf.offer(attempt.weights)
+                    self._weights.offer(attempt.weights)
                 message = msgspec.json.encode(attempt.task)
                 pipeline.set(self._keys.task(attempt.name), message, ex=EXPIRY_SECONDS)
             pipeline.execute()
@@ -155,7 +155,7 @@ class RedisTransport:
             self._warn("Redis has lost this run's data; sending it again")
             self._out.excuse_all()
         traces = self._out.traces.values()
-        self._shelf.tidy({each.attempt.weights.digest for each in traces if each.attempt.weights})
+        self._weights.tidy({each.attempt.weights.digest for each in traces if each.attempt.weights})
         if time.monotonic() >= self._next_renewal:
             self._renew(self._lasting_keys())
             self._next_renewal = time.monotonic() + _RENEWAL_SECONDS
@@ -180,7 +180,7 @@ class RedisTransport:
         return {key for key, exists in zip(keys, pipeline.execute(), strict=True) if exists}
 
     def _lasting_keys(self) -> list[str]:
-        return [self._keys.alive, *self._shelf.keys(), *map(self._keys.task, self._out.traces)]
+        return [self._keys.alive, *self._weights.keys(), *map(self._keys.task, self._out.traces)]
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:

@@ -6,8 +6,8 @@ from typing import Self, cast
 import msgspec
 import redis
 
-from lemmata.cluster.address import Address
-from lemmata.cluster.broker import VERSION, WORKERS, Presence, dismissal_key, presence_key
+from lemmata.cluster.remote.address import Address
+from lemmata.cluster.remote.broker import VERSION, WORKERS, Presence, dismissal_key, presence_key
 
 
 @dataclass
