@@ -42,6 +42,9 @@ def run(options: argparse.Namespace) -> int:
     gpus = _visible_gpus()
     name = options.hostname or f"lemmata{os.getpid()}@%h"
     if not options.each_gpu:
+        if len(gpus) > 1:
+            advice = "--each-gpu starts one for each"
+            print(f"warning: this worker uses one of {len(gpus)} GPUs; {advice}", file=sys.stderr)
         # Becoming the worker leaves no process between it and the signals meant for it.
         concurrency = options.concurrency or default_workers(min(len(gpus), 1))
         os.execv(sys.executable, _command(name, concurrency, options))

@@ -37,11 +37,14 @@ class Idleness:
                 f"an iteration has {tasks} task(s) for {processes} worker processes, "
                 f"so some will have nothing to do. {advice}",
             )
-        # The first iteration includes the workers' start, and local ones share the teacher's cores.
-        elif self._is_remote and row and row["iteration"] and (row["busy"] or 1) < _IDLE_BELOW:
+        elif (busy := self._busy(row)) is not None and busy < _IDLE_BELOW:
             advice = (
                 "Raise agent.max_mcts_nodes, or lower agent.policy.train_iterations"
                 if config.lag
                 else "With lag=1 they search while the teacher poses and trains"
             )
-            yield "busy", f"the workers spent {row['busy']:.0%} of their time on this run. {advice}"
+            yield "busy", f"the workers spent {busy:.0%} of their time on this run. {advice}"
+
+    def _busy(self, row: Row | None) -> float | None:
+        """The first iteration includes the workers' start, and local ones share our cores."""
+        return row["busy"] if self._is_remote and row and row["iteration"] else None
