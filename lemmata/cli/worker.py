@@ -89,4 +89,7 @@ def _command(name: str, concurrency: int, options: argparse.Namespace) -> list[s
         f"--hostname={name}",
         f"--concurrency={concurrency}",
         f"--loglevel={options.loglevel}",
+        # Otherwise each worker reads the heartbeats of all, which nothing here uses.
+        "--without-gossip",
+        "--without-mingle",
     ]
