@@ -224,3 +224,26 @@ def test_the_readme_s_example_needs_two_lemmas_and_lean_accepts_them(tmp_path):
     )
     audit = subprocess.check_output(["lean", tmp_path / "Proof.lean"], text=True)
     assert "goal" in audit and "sorryAx" not in audit
+
+
+def test_a_lemma_is_found_for_what_one_function_makes_and_another_consumes(tmp_path):
+    machine = """
+    data nat { z. s nat. }
+    data term { one. sum term term. }
+    data code { stop. push code. add code. }
+    data stack { empty. top nat stack. }
+    data end { failed. done stack. }
+    function + : [nat -> nat -> nat] { (+ z 'b) = 'b. (+ (s 'a) 'b) = (s (+ 'a 'b)). }
+    function value : [term -> nat] {
+        (value one) = (s z). (value (sum 'a 'b)) = (+ (value 'a) (value 'b)). }
+    function then : [code -> code -> code] { (then stop 'd) = 'd.
+        (then (push 'c) 'd) = (push (then 'c 'd)). (then (add 'c) 'd) = (add (then 'c 'd)). }
+    function compile : [term -> code] { (compile one) = (push stop).
+        (compile (sum 'a 'b)) = (then (compile 'b) (then (compile 'a) (add stop))). }
+    function run : [code -> stack -> end] {
+        (run stop 't) = (done 't). (run (push 'c) 't) = (run 'c (top (s z) 't)).
+        (run (add 'c) (top 'a (top 'b 't))) = (run 'c (top (+ 'a 'b) 't)).
+        (run (add 'c) (top 'a empty)) = failed. (run (add 'c) empty) = failed. }
+    theorem correct : (= (run (compile 'e) empty) (done (top (value 'e) empty))) { }"""
+    [result] = solve(problem(tmp_path, machine))
+    assert any("(run (then (compile 'a) 'b) 'c)" in each for each in result.lemmas)

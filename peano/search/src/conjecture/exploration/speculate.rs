@@ -162,8 +162,10 @@ fn calls(env: &mut Env, symbol: &Symbol, variables: &[Term]) -> Vec<Typed> {
     partial.into_iter().take(MAX_ATOMS).map(|term| Typed { term, ty: symbol.result }).collect()
 }
 
-/// For each call in `parts`: the function on variables; that with one argument's own call kept; and
-/// the whole call with a variable for a constructed argument, or for one of an argument's own.
+/// For each call in `parts`: the function on variables; that with one argument's own call kept; that
+/// with a call within it kept too, if this makes what the function consumes, as in
+/// `run (append (compile e) rest) stack`; and the whole call with a variable for a constructed
+/// argument, or for one of an argument's own.
 pub fn skeletons(calculus: &Calculus, env: &mut Env, parts: &[Term]) -> Vec<Term> {
     let roles = calculus.signature().roles(&calculus.env);
     let is_constructed = |env: &Env, term| roles.constructor(env.head(term)).is_some();
@@ -193,6 +195,14 @@ pub fn skeletons(calculus: &Calculus, env: &mut Env, parts: &[Term]) -> Vec<Term
                     &mut |depth, term| depth == 0 || (depth == 1 && term == kept),
                     shares,
                 ));
+            }
+            let consumed = env.infer(kept).ok().filter(|&ty| env.infer(call) != Ok(ty));
+            for inner in env.spine(kept).1 {
+                if is_call(env, kept) && is_call(env, inner) && env.infer(inner).ok() == consumed {
+                    let path = [call, kept, inner];
+                    let mut is_on_path = |depth, term| path.get(depth) == Some(&term);
+                    shapes.push(cut(env, call, &mut is_on_path, false));
+                }
             }
         }
         for part in distinct_arguments(env, [call], MAX_SUBTERMS)
