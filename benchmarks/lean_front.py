@@ -68,6 +68,8 @@ def measured(file: Path, output: Path, timeout: float) -> list[Row]:
     solutions, edited = solve_lean(str(file), Terms(timeout))
     times = {"wall": time.perf_counter() - started, "cpu": cpu_seconds() - spent}
     edited.write(output)
+    # An `example` has no name to ask for its axioms by.
+    solutions = [each for each in solutions if not each.name.startswith("example at")]
     accepted = audited(output, [each.name for each in solutions if each.found])
     return [
         {
@@ -105,6 +107,8 @@ def by_automation(file: Path) -> list[str]:
     with Document(str(file)) as document:
         for command in document.survey.commands:
             [theorem], source = command.theorems, document.source
+            if not (theorem.name and theorem.written):
+                continue
             [hole] = theorem.holes
             whole = source.between(command.start, command.stop)
             document.focus(command.state, whole, hole.start - command.start)
@@ -117,7 +121,7 @@ def by_automation(file: Path) -> list[str]:
             own = (it for it in problem.symbols if it.kind == "constant" and not it.is_core)
             cited = ", ".join(dict.fromkeys(each.constant for each in own if each.constant))
             simp, grind = f"simp_all [{cited}]", f"grind [{cited}]"
-            preface = "".join(f"intro {each}; " for each in problem.introduced)
+            preface = "".join(f"{tactic} {name}; " for tactic, name in problem.introduced)
             for opening, closer in product(
                 openings, (simp, f"{simp} <;> omega", grind, f"{simp} <;> {grind}")
             ):

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from lemmata.aim.discover import DEFAULT_SECONDS, discover
+from lemmata.aim.solve import Terms
 from lemmata.cli.interrupts import ending_early
 from lemmata.cli.options import add_seed_option, require_writable, seconds, warn_of
 from lemmata.logic.files import is_lean, write_atomically
@@ -55,10 +56,17 @@ def _run_on_lean(options: argparse.Namespace) -> int:
     if options.output is not None:
         require_writable(options.output)
     report = partial(print, file=sys.stderr)
-    laws, edited = discover_lean(options.theory, options.timeout, options.seed, report)
-    for law in laws:
-        row = {"name": law.name, "statement": law.statement, "proof": law.proof.text.splitlines()}
-        print(json.dumps(row | {"assumed": []}) if options.json else f"{Style().theorem(law)}\n")
-    if options.output is not None:
-        edited.write(options.output)
+    terms = Terms(options.timeout, options.seed)
+    with ending_early(terms.cancelled):
+        laws, edited = discover_lean(options.theory, terms, report)
+        for law in laws:
+            row = {
+                "name": law.name,
+                "statement": law.statement,
+                "proof": law.proof.text.splitlines(),
+            }
+            line = json.dumps(row | {"assumed": []})
+            print(line if options.json else f"{Style().theorem(law)}\n")
+        if options.output is not None:
+            edited.write(options.output)
     return 0

@@ -1,11 +1,11 @@
 """`discover` for a Lean file: laws about its functions, as theorems to put after them."""
 
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.aim.discover import discover
+from lemmata.aim.solve import Terms
 from lemmata.envs.backend import ProverLost
 from lemmata.lean.document import Document
 from lemmata.lean.place import Lemma, cited_lemmas
@@ -13,6 +13,7 @@ from lemmata.lean.rendering import Renderer
 from lemmata.lean.site import Site, Style
 from lemmata.lean.source import Edit, Edited
 from lemmata.lean.statements import claim_of
+from lemmata.lean.trials import Trials
 from lemmata.lean.whole_file import translated
 from lemmata.logic.scripts import Theorem
 
@@ -27,14 +28,12 @@ class Discovered(NamedTuple):
     edited: Edited
 
 
-def discover_lean(
-    path: str, timeout: float, seed: int, report: Callable[[str], None]
-) -> Discovered:
+def discover_lean(path: str, terms: Terms, report: Callable[[str], None]) -> Discovered:
     try:
         with Document(path) as document:
             for error in document.errors():
                 report(f"error: {error}")
-            laws = _laws(document, timeout, seed, report)
+            laws = _laws(document, terms, report)
     except ProverLost as loss:
         raise InputError(f"{path}: {loss}") from loss
     source, last = document.source, document.survey.last
@@ -47,27 +46,27 @@ def discover_lean(
     return Discovered(laws, source.edited([Edit(place, place, text)]))
 
 
-def _laws(
-    document: Document, timeout: float, seed: int, report: Callable[[str], None]
-) -> list[Lemma]:
+def _laws(document: Document, terms: Terms, report: Callable[[str], None]) -> list[Lemma]:
     translation = translated(document)
     for note in translation.notes:
         report(f"note: {note}")
-    problem = translation.problem
+    problem, cancelled = translation.problem, terms.cancelled
     theory, known = translation.with_known(problem.known)
-    laws, lemmas = discover(theory, timeout, seed)
-    end = time.monotonic() + _RENDERING_FACTOR * timeout
+    laws, lemmas = discover(theory, terms.timeout, terms.seed, cancelled=cancelled)
+    trials = Trials(names_lemmas=True, is_cancelled=cancelled.is_set)
+    trials.allow(_RENDERING_FACTOR * terms.timeout)
     site = Site(document, document.survey.state, Style(), "", str)
-    theorems = [Theorem(each.name, each.statement, each.script) for each in lemmas]
-    renderer = Renderer(site, translation, known, theorems, lambda: time.monotonic() < end)
+    renderer = Renderer(site, translation, known, trials)
+    theorems = {it.name: Theorem(it.name, it.statement, it.script) for it in lemmas}
+    renderer.add_theorems(theorems.values())
     own = {it.name for it in problem.symbols if it.kind == "constant" and not it.is_core}
     kept: dict[tuple[str, int], Lemma] = {}
     for law in laws:
-        if len(kept) >= _MOST_LAWS or time.monotonic() >= end:
+        if len(kept) >= _MOST_LAWS or not trials.has_time():
             report(f"note: these are the first of {len(laws)} laws that the engine proved")
             break
         if own.isdisjoint(claim_of(law.statement).symbols()) or not (
-            lemma := renderer.lemma(law.name)
+            lemma := renderer.lemma(theorems[law.name])
         ):
             continue
         if not any(it.proof.is_literal for it in (lemma, *cited_lemmas([lemma.proof]))):

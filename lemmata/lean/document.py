@@ -28,9 +28,11 @@ class Error(msgspec.Struct):
 class OpenTheorem(msgspec.Struct):
     """All places are bytes of the source."""
 
-    name: str
-    written: str
+    # In full, and as it is written. An `example` has none.
+    name: str | None
+    written: str | None
     start: int
+    keyword: int
     # From its first binder on.
     statement: tuple[int, int]
     is_private: bool
@@ -53,6 +55,8 @@ class Command(msgspec.Struct):
 class Survey(msgspec.Struct):
     # Those with open theorems or errors.
     commands: list[Command]
+    # Where each `sorry` starts, in whatever command.
+    sorries: list[int]
     # Where the last command ends that closes no scope, and the state there.
     last: int
     state: int
@@ -63,6 +67,10 @@ class Extension(msgspec.Struct):
     remarks: list[str]
     # Those of the theorem that was asked for; None if it is not declared.
     axioms: list[str] | None
+    # The constants that it names, and that rest on more than the standard axioms.
+    culprits: list[str]
+    # In thousands.
+    heartbeats: int
     state: int | None
 
 
@@ -96,6 +104,11 @@ class Document:
 
     def errors(self) -> list[str]:
         return [self.described(each) for it in self.survey.commands for each in it.errors]
+
+    def lines_of_other_sorries(self) -> list[int]:
+        theorems = (each for command in self.survey.commands for each in command.theorems)
+        holes = {hole.start for each in theorems for hole in each.holes}
+        return sorted({self.source.line_at(it) for it in self.survey.sorries if it not in holes})
 
     def described(self, error: Error) -> str:
         return f"{self.path}:{error.line}:{error.column}: {error.text}"

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmata.lean.exported import MARK, WORD, Rule, binders_of, closing
-from lemmata.lean.problem import Problem, Symbol
+from lemmata.lean.problem import Problem
 
 _FALLS = "(by (try simp at small ⊢) <;> omega)"
 
@@ -67,13 +67,19 @@ def _cases(problem: Problem, sorts: Sequence[str]) -> list[str]:
     return [f"case{number}" for number in range(count)]
 
 
-def borrowed_proof(symbol: Symbol, rule: Rule) -> str:
-    """From Lean's own rule for the function, once all inputs are introduced."""
-    names = [f"{name}'" for name, _ in binders_of(rule.statement)]
+def borrowed_proof(problem: Problem, function: str, rule: Rule) -> str:
+    """From Lean's own rule for the function, or else by the length of a list that it takes. All
+    inputs are introduced."""
+    symbol, names = problem.symbol[function], [f"{it}'" for it, _ in binders_of(rule.statement)]
     count = len(symbol.sorts) - 1
+    inputs = " ".join(names[-count:])
     closers = "".join(f" | (apply {each} <;> simp_all <;> done)" for each in names[1:-count])
-    call = " ".join([str(symbol.constant), *names[-count:]])
-    return f"rename_i {' '.join(names)}; fun_induction {call} <;> first{closers}"
+    ways = [f"fun_induction {symbol.constant} {inputs} <;> first{closers}"]
+    for name, sort in zip(names[-count:], symbol.sorts, strict=False):
+        if problem.is_of(sort, "List"):
+            induction = f"induction hn : {name}.length using Nat.strongRecOn generalizing {inputs}"
+            ways.append(f"{induction} <;> cases {name} <;> (try cases ‹List _›) <;> grind")
+    return f"rename_i {' '.join(names)}; first{''.join(f' | ({way})' for way in ways)}"
 
 
 def _group(name: str, rules: Mapping[str, Rule]) -> list[str]:

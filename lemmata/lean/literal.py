@@ -19,15 +19,32 @@ from lemmata._peano import InputError
 from lemmata.envs.backend import Rejected
 from lemmata.lean.exported import MARK, WORD, Exported, binders_of, exported
 from lemmata.lean.induction_rules import borrowed_proof, cases_proof, induction_proof
-from lemmata.lean.place import Lemma, Place, Tactics, Target
+from lemmata.lean.place import PATIENT_HEARTBEATS, Lemma, Place, Tactics, Target
 from lemmata.lean.problem import Known, Symbol
-from lemmata.lean.statements import arguments_of, claim_of, function_sort, head_of, subterms
+from lemmata.lean.statements import claim_of, function_sort
 from lemmata.lean.translation import Translation
 from lemmata.logic.scripts import Theorem
-from lemmata.logic.trees import Tree, leaves
+from lemmata.logic.trees import Tree
 
-_BUILT_IN = {"bool": "Bool", "true": "Bool.true", "false": "Bool.false"}
-_CONNECTIVES = {"not": "Bool → Bool", "and": "Bool → Bool → Bool", "or": "Bool → Bool → Bool"}
+_BUILT_IN = {"bool": "Bool", "true": "Bool.true", "false": "Bool.false", "int": "Int"}
+# The engine's own functions by the export's names, each with its type and its value.
+_OPERATIONS = {
+    "not": ("Bool → Bool", "Bool.not"),
+    "and": ("Bool → Bool → Bool", "Bool.and"),
+    "or": ("Bool → Bool → Bool", "Bool.or"),
+    "n0": ("Int", "0"),
+    "n1": ("Int", "1"),
+    "bit0": ("Int → Int", "fun a => 2 * a"),
+    "bit1": ("Int → Int", "fun a => 2 * a + 1"),
+    "neg": ("Int → Int", "fun a => -a"),
+    "plus": ("Int → Int → Int", "fun a b => a + b"),
+    "times": ("Int → Int → Int", "fun a b => a * b"),
+    "div": ("Int → Int → Int", "fun a b => a / b"),
+    "mod": ("Int → Int → Int", "fun a b => a % b"),
+    "lteq": ("Int → Int → Bool", "fun a b => decide (a ≤ b)"),
+}
+# For the laws of the integers that `grind` does not know.
+_INTEGER_LAWS = "Int.mul_nonneg, Int.mul_ediv_add_emod, Int.emod_nonneg, Int.emod_lt_of_pos"
 # Between the engine's Booleans and successors, and Lean's propositions and numerals.
 _BRIDGES = (
     "decide_eq_true_eq, decide_eq_false_iff_not, decide_eq_decide, Bool.true_eq_false, "
@@ -64,7 +81,7 @@ class Literal:
         variables = [target.names.get(it, "_") for it, _ in claim_of(theorem.statement).variables]
         text = _Writer(self.translation, whole, spelling, names).text(variables)
         cited = tuple(lemma for _, lemma in lemmas.values())
-        tactics = Tactics(target.preface + text, cited, is_literal=True)
+        tactics = Tactics(target.preface + text, cited, PATIENT_HEARTBEATS, is_literal=True)
         return tactics if target.trial(tactics).error is None else None
 
 
@@ -77,7 +94,7 @@ class _Writer:
         cited: Mapping[str, str],
     ) -> None:
         self._problem, self._whole, self._cited = translation.problem, whole, cited
-        self._branches = translation.branches
+        self._translation = translation
         self._sorts, self._symbols = dict(spelling.sorts), dict(spelling.symbols)
 
     def text(self, variables: list[str]) -> str:
@@ -88,20 +105,18 @@ class _Writer:
         closers = {name: self._closer(name, variables) for name in given}
         assumed = sorted(closers, key=closers.__getitem__)
         texts = [whole.statement, whole.term, *(whole.rules[it].statement for it in used)]
-        mentioned = dict.fromkeys(
-            it.removeprefix(MARK) for it in WORD.findall(" ".join(texts)) if it.startswith(MARK)
-        )
-        functions = [it for it in mentioned if it in _CONNECTIVES or self._is_function(it)]
+        mentioned = dict.fromkeys(WORD.findall(" ".join(texts)))
+        functions = [it for it in mentioned if self._operation(it) or self._is_function(it)]
 
         lines = ["have key"]
-        lines += [f"    ({it}_ : {self._type_of(it)})" for it in functions]
+        lines += [f"    ({self._spelt(it)} : {self._type_of(it)})" for it in functions]
         lines += [self._respelt(f"    ({it} : {whole.rules[it].statement})") for it in assumed]
         lines.append(self._respelt(f"    : {whole.statement} := by"))
         for name, proof in proofs.items():
             lines.append(self._respelt(f"  have {name} : {whole.rules[name].statement} := by"))
             lines.append(textwrap.indent(self._respelt(proof), "    "))
         lines.append(f"  exact {self._respelt(whole.term)}")
-        values = [f"({self._symbols.get(it) or f'Bool.{it}'})" for it in functions]
+        values = [f"({self._value_of(it)})" for it in functions]
         lines.append(" ".join(["have main := key", *values, *["?_"] * len(assumed)]))
         lines.append("all_goals clear key")
         lines.append(f"· {_from('main', variables)}")
@@ -117,16 +132,22 @@ class _Writer:
         if stem in self._cited:
             return _from(self._cited[stem], [])
         if stem.endswith("_induction"):
-            return borrowed_proof(
-                self._problem.symbol[stem.partition("_")[0]], self._whole.rules[name]
-            )
+            return borrowed_proof(self._problem, stem.partition("_")[0], self._whole.rules[name])
+        if name.startswith("int_"):
+            return _first(["grind", f"grind [{_INTEGER_LAWS}]", f"simp_all [{_INTEGER_LAWS}]"])
         if stem.startswith("some_"):
             inner = (f"cases {each} <;> assumption" for each in variables if each != "_")
             return _first(["assumption", "exact default", *inner])
         return _unfolding(self._problem.symbol.get(stem.partition("_")[0]))
 
-    def _is_function(self, name: str) -> bool:
-        return name in self._symbols and self._problem.symbol[name].kind != "constructor"
+    def _is_function(self, word: str) -> bool:
+        name = word.removeprefix(MARK)
+        is_own = name != word and name in self._symbols
+        return is_own and self._problem.symbol[name].kind != "constructor"
+
+    def _operation(self, word: str) -> tuple[str, str] | None:
+        """The problem may have a function of the same name."""
+        return None if self._is_function(word) else _OPERATIONS.get(word.removeprefix(MARK))
 
     def _is_rule(self, name: str) -> bool:
         """The export also takes sorts and free functions as given."""
@@ -146,14 +167,7 @@ class _Writer:
 
     def _recurses_on_results(self, function: str) -> bool:
         """As quicksort does. Then sizes do not show at a glance that it ends."""
-        values = (each.value for each in self._branches.get(function, []))
-        calls = [it for value in values for it in subterms(value) if head_of(it) == function]
-        places = {
-            place
-            for call in calls
-            for place, argument in enumerate(arguments_of(call))
-            if any(map(self._is_function, leaves(argument)))
-        }
+        places = self._translation.computed_places(function)
         rule = self._whole.rules[f"{MARK}{function}_induction"]
         parameters = (
             binders_of(rule.statement)[1 - len(self._problem.symbol[function].sorts) :]
@@ -162,13 +176,19 @@ class _Writer:
         )
         return any(parameters[place][0] in WORD.findall(rule.measure) for place in places)
 
-    def _type_of(self, name: str) -> str:
+    def _value_of(self, word: str) -> str:
+        operation = self._operation(word)
+        return operation[1] if operation else self._symbols[word.removeprefix(MARK)]
+
+    def _type_of(self, word: str) -> str:
         def text(sort: Tree) -> str:
             if isinstance(sort, str):
                 return self._spelt(sort if sort in _BUILT_IN else MARK + sort)
             return f"({text(sort[1])} → {text(sort[2])})"
 
-        return _CONNECTIVES.get(name) or text(function_sort(self._problem.symbol[name].sorts))
+        if operation := self._operation(word):
+            return operation[0]
+        return text(function_sort(self._problem.symbol[word.removeprefix(MARK)].sorts))
 
     def _respelt(self, text: str) -> str:
         return WORD.sub(lambda word: self._spelt(word[0]), text)
@@ -176,6 +196,8 @@ class _Writer:
     def _spelt(self, word: str) -> str:
         name = word.removeprefix(MARK)
         if name == word:
+            if word in _OPERATIONS:
+                return f"int_{word}_"
             # A bound variable must hide none of the user's names.
             return f"{word}'" if re.fullmatch(r"[A-Za-z]\d*", word) else _BUILT_IN.get(word, word)
         if name in self._sorts:

@@ -60,20 +60,36 @@ class Openings:
 
     def guesses(self) -> list[str]:
         """Along the recursion of each call on variables, and then on each variable."""
+        branches = self.translation.branches
         calls = [
             part
             for side in self.goal.sides()
             for part in subterms(side)
-            if head_of(part) in self.translation.branches and self._is_recursive(head_of(part))
+            if head_of(part) in branches and self._is_recursive(head_of(part))
         ]
-        found = self.by_cases_of_calls()
+        calls.sort(key=lambda it: self._symbol_is_core(head_of(it)))
+        variables = sorted(self.goal.variables, key=lambda it: self._is_number(it[1]))
+        first, later = self.by_cases_of_calls(), list[str]()
         with suppress(Rejected):
-            for call in sorted(calls, key=lambda it: self._symbol_is_core(head_of(it))):
-                found += [*self._along(head_of(call), arguments_of(call))][-2:]
-            for variable, sort in self.goal.variables:
+            for call in filter(self._matches_variables, calls):
+                ways = [*self._along(head_of(call), arguments_of(call))]
+                general = [it for it in ways if not any(_generalises(other, it) for other in ways)]
+                first, later = first + general[:1], later + general[1:]
+            for variable, sort in variables:
                 if self._has_cases(sort) and variable in self.names:
-                    found += self._structural(variable)[-1:]
-        return list(dict.fromkeys(found))
+                    first += self._structural(variable)[-1:]
+                if self._is_number(sort) and variable in self.names:
+                    tactic = f"induction {self.names[variable]} using Nat.strongRecOn"
+                    later += [*self._inductions(tactic, [variable])][-1:]
+        return list(dict.fromkeys([*first, *later]))
+
+    def _matches_variables(self, call: Tree) -> bool:
+        """Of other arguments an induction makes variables, and so forgets what they were."""
+        rows = [branch.patterns for branch in self.translation.branches[head_of(call)]]
+        if len(rows[0]) != len(arguments_of(call)):
+            return False
+        columns = zip(arguments_of(call), *rows, strict=True)
+        return all(is_variable(it) or all(map(is_variable, rest)) for it, *rest in columns)
 
     def _of(self, step: Step) -> Iterator[str]:
         subjects = step.subjects
@@ -109,8 +125,12 @@ class Openings:
             structural = [each + more for each in self._structural(first)][-1 if others else 0 :]
         # Then its recursion is that of the datatype.
         is_plain = len(matched) == 1 and not is_nested and not any(it.guards for it in branches)
+        computed = self.translation.computed_places(function)
+        is_plain &= not any(arguments[place] in matched for place in computed)
         functional = [*self._functional(function, arguments, is_plain)]
-        if is_plain:
+        if measured := [*self._by_length(function, [arguments[place] for place in computed])]:
+            yield from (*measured, *functional[-1:])
+        elif is_plain:
             yield from (*structural, *functional[-1:])
         else:
             yield from (*functional, *structural[-1:])
@@ -126,9 +146,22 @@ class Openings:
             call = " ".join(f"({each})" if " " in each else each for each in texts)
             yield from self._inductions(f"fun_induction {symbol.constant} {call}", variables)
 
+    def _by_length(self, function: str, arguments: Sequence[Tree]) -> Iterator[str]:
+        """As for quicksort, where Lean's own rule is cluttered with `List.attach`."""
+        problem, sorts = self.translation.problem, dict(self.goal.variables)
+        lists = [
+            it for it in arguments if it in self.names and problem.is_of(sorts[str(it)], "List")
+        ]
+        if len(lists) == 1 and problem.symbol[function].is_recursive:
+            name = self.names[str(lists[0])]
+            tactic = f"induction hn : {name}.length using Nat.strongRecOn"
+            yield f"{[*self._inductions(tactic, [])][-1]} <;> cases {name}"
+
     def _structural(self, variable: str) -> list[str]:
         problem, sort = self.translation.problem, dict(self.goal.variables)[variable]
         tactic = f"induction {self.names[variable]}"
+        if sort not in problem.sorts_within(sort):
+            return [f"cases {self.names[variable]}"]
         partners = [
             it for it in problem.fields_of(sort) if it != sort and sort in problem.fields_of(it)
         ]
@@ -184,5 +217,12 @@ class Openings:
         symbol = self.translation.problem.symbol[name]
         return symbol.is_recursive or name in symbol.mentions()
 
+    def _is_number(self, sort: Tree) -> bool:
+        return self.translation.problem.is_of(sort, "Nat")
+
     def _symbol_is_core(self, name: str) -> bool:
         return self.translation.problem.symbol[name].is_core
+
+
+def _generalises(general: str, plain: str) -> bool:
+    return general.startswith(f"{plain} generalizing ")

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 _Value = TypeVar("_Value")
 LINE_WIDTH = 100
-# In thousands, as Lean counts them: for a short proof, and Lean's own limit.
-TRIAL_HEARTBEATS, USUAL_HEARTBEATS = 4_000, 200_000
+# In thousands, as Lean counts them: for a short proof, for a harder one, and Lean's limit.
+TRIAL_HEARTBEATS, PATIENT_HEARTBEATS, USUAL_HEARTBEATS = 4_000, 30_000, 200_000
 
 
 class Tactics(NamedTuple):
@@ -20,11 +20,10 @@ class Tactics(NamedTuple):
     text: str
     # The invented lemmas that it names.
     lemmas: tuple[Lemma, ...] = ()
+    # The most that a trial of it may take.
+    heartbeats: int = TRIAL_HEARTBEATS
     # It follows the kernel's term, since no short proof was accepted.
     is_literal: bool = False
-
-    def heartbeats(self) -> int:
-        return USUAL_HEARTBEATS if self.is_literal else TRIAL_HEARTBEATS
 
 
 SORRY = Tactics("sorry")
@@ -38,6 +37,8 @@ class Lemma:
     binders: tuple[str, ...]
     conclusion: str
     proof: Tactics = SORRY
+    # The file has it already, for an earlier theorem.
+    is_declared: bool = False
 
     @property
     def statement(self) -> str:
@@ -61,6 +62,18 @@ class Verdict(NamedTuple):
     error: str | None
     # What its linters say, if they ran.
     remarks: Sequence[str] | None = None
+    # The name at which the error is, if that is known.
+    culprit: str = ""
+
+    def ran_out(self) -> bool:
+        return bool(re.search("maximum (number of heartbeats|recursion depth)", self.error or ""))
+
+    def is_unusable(self) -> bool:
+        """Whether `grind` refuses the culprit as an argument."""
+        return bool(re.match("invalid (`grind` theorem|pattern)", self.error or ""))
+
+    def is_stalled(self) -> bool:
+        return "simp_all made no progress" in (self.error or "")
 
     def unused_arguments(self) -> list[str]:
         found = (
@@ -73,9 +86,14 @@ class Verdict(NamedTuple):
 class Target:
     """Something to prove in Lean."""
 
+    # Empty for the goal of the place.
+    statement: str
     # The Lean name of each of the engine's variables that has one.
     names: Mapping[str, str]
     trial: Callable[[Tactics], Verdict]
+    # The inductions on those of its hypotheses that are inductive predicates.
+    derivations: Sequence[str] = ()
+    # Lines that each proof starts with.
     preface: str = ""
 
 
@@ -89,18 +107,21 @@ class Place(Protocol):
     def is_taken(self, name: str) -> bool:
         """Whether a new lemma may not have this name."""
 
+    def lemma_like(self, lemma: Lemma) -> Lemma | None:
+        """One with the same statement that was invented for another goal, and is in sight."""
+
     def try_lemma(self, lemma: Lemma) -> Verdict: ...
 
     def try_goal(self, proof: Tactics) -> Verdict: ...
 
 
 def cited_lemmas(proofs: Sequence[Tactics]) -> list[Lemma]:
-    """All that the proofs rest on, each after those that it cites."""
+    """All new ones that the proofs rest on, each after those that it cites."""
     found: dict[str, Lemma] = {}
 
     def visit(proof: Tactics) -> None:
         for lemma in proof.lemmas:
-            if lemma.name not in found:
+            if lemma.name not in found and not lemma.is_declared:
                 visit(lemma.proof)
                 found[lemma.name] = lemma
 

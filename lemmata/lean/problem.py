@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from lemmata.lean.statements import Claim, frozen
-from lemmata.logic.trees import leaves
+from lemmata.logic.trees import Tree, leaves
 
 
 class Sort(msgspec.Struct):
@@ -31,7 +31,7 @@ class Test(msgspec.Struct):
 
 class Symbol(msgspec.Struct):
     name: str
-    kind: Literal["constructor", "constant", "lifted", "same", "opaque", "builtIn"]
+    kind: Literal["constructor", "constant", "lifted", "method", "same", "opaque", "builtIn"]
     # Those of its inputs, and then that of its result.
     sorts: list[Any]
     # By which the names of lemmas speak of it.
@@ -63,6 +63,18 @@ class Known(msgspec.Struct):
     is_users: bool
 
 
+class Hints(msgspec.Struct, frozen=True):
+    """For Lean's automation, whatever the engine can read of the goal."""
+
+    definitions: tuple[str, ...] = ()
+    reducible: tuple[str, ...] = ()
+    predicates: tuple[str, ...] = ()
+    theorems: tuple[str, ...] = ()
+    # Tactics to begin with: on the members of indexed families, and all others.
+    derivations: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+
+
 class Problem(msgspec.Struct, dict=True):
     sorts: list[Sort]
     symbols: list[Symbol]
@@ -70,12 +82,14 @@ class Problem(msgspec.Struct, dict=True):
     known: list[Known]
     # The constructs that are opaque or left out.
     notes: list[str]
-    # What a proof must introduce first, and then the Lean name of each variable that has one.
-    introduced: list[str]
-    written: list[tuple[str, str]]
     # The theorems that `simp` and `grind` would use unasked, though they rest on `sorry`.
     unproved_simp: list[str]
     unproved_grind: list[str]
+    # The names that a proof must introduce first, each after the tactic for that.
+    introduced: list[tuple[str, str]] = []
+    # The Lean name of each variable that has one.
+    written: list[tuple[str, str]] = []
+    hints: Hints = Hints()
 
     @cached_property
     def symbol(self) -> dict[str, Symbol]:
@@ -85,11 +99,22 @@ class Problem(msgspec.Struct, dict=True):
     def sort(self) -> dict[str, Sort]:
         return {each.name: each for each in self.sorts}
 
+    def is_of(self, sort: Tree, head: str) -> bool:
+        """Whether it applies that Lean type."""
+        return sort in self.sort and self.sort[str(sort)].head == head
+
     def fields_of(self, sort: str) -> list[str]:
         """The sorts in the fields of its constructors."""
         made = self.sort[sort].constructors if sort in self.sort else None
         inputs = (each for name in made or [] for each in self.symbol[name].sorts[:-1])
         return [leaf for each in inputs for leaf in leaves(each)]
+
+    def sorts_within(self, sort: str) -> list[str]:
+        """Those of its fields, of their fields, and so on."""
+        found = list(dict.fromkeys(self.fields_of(sort)))
+        for each in found:
+            found += dict.fromkeys(it for it in self.fields_of(each) if it not in found)
+        return found
 
     def reached(self, names: Iterable[str]) -> list[Symbol]:
         """The symbols among `names`, and then all that they are defined by."""

@@ -11,17 +11,19 @@ from lemmata.logic.theory import NamedStatement, Theory
 _SECOND_LOOK_SECONDS = 1.0
 
 
-def best_solution(theory: Theory, goal: Claim, terms: Terms) -> Solution:
+def solution_of(theory: Theory, goal: Claim, terms: Terms) -> Solution:
+    return solve_goals(theory, [NamedStatement("goal", str(goal))], terms).solutions[0]
+
+
+def improved(first: Solution, theory: Theory, goal: Claim, terms: Terms) -> Solution:
     """The first proof tends to rest on its own stuck subgoals, generalised. With searches that are
     too short for those, it must rest on laws, which are what a textbook would state."""
-    stated = [NamedStatement("goal", str(goal))]
-    [first] = solve_goals(theory, stated, terms).solutions
     if len(_inductions(first)) < 2:
         return first
     plan = replace(terms.plan, stuck=False, hindsight=False, goal_nodes=2, lazy_nodes=3)
     plan = replace(plan, first_nodes=3, wanted_nodes=4)
     again = replace(terms, plan=plan, timeout=min(terms.timeout, _SECOND_LOOK_SECONDS))
-    [second] = solve_goals(theory, stated, again).solutions
+    second = solution_of(theory, goal, again)
 
     def size(solution: Solution) -> int:
         return sum(theory.statement(str(each.goal)).size for each in _inductions(solution))

@@ -86,7 +86,8 @@ class Source:
     def filling(self, hole: Hole, margin: str | None, proof: str) -> Edit:
         """If the hole is a theorem's whole proof, `margin` is the theorem's."""
         start, stop, before = hole.start, hole.stop, self.before_in_line(hole.start)
-        opening, closing = ("(by", ")") if margin is None else ("by", "")
+        is_bare = margin is not None or ("\n" not in proof and self._is_delimited(hole))
+        opening, closing = ("by", "") if is_bare else ("(by", ")")
         opening, closing = ("", "") if hole.is_tactic else (opening, closing)
         inline = f"{opening} {proof}{closing}".lstrip()
         if "\n" not in proof and len(before) + len(inline) <= LINE_WIDTH:
@@ -96,6 +97,12 @@ class Source:
             return Edit(start, stop, inline.replace("\n", "\n" + column))
         margin = margin if before.strip() else before
         return Edit(start, stop, f"{opening}\n{textwrap.indent(proof, margin + '  ')}")
+
+    def _is_delimited(self, hole: Hole) -> bool:
+        """Whether what surrounds the term tells where a `by` block in its place would end."""
+        rest = self.content[hole.stop :].partition(b"\n")[0].decode()
+        is_opened = re.search(r"(?:[(⟨,]|:=|=>) *\Z", self.before_in_line(hole.start))
+        return bool(is_opened and re.match(r" *(?:[)⟩,]|--|\Z)", rest))
 
     def edited(self, edits: Iterable[Edit]) -> Edited:
         """The file, with new lines ending as most of its own do."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -61,6 +62,20 @@ class Claim(msgspec.Struct, frozen=True):
             replaced(self.left, values),
             replaced(self.right, values),
         )
+
+    def in_order_of_occurrence(self) -> Claim:
+        """Its variables, but functions first."""
+        words = [leaf for side in self.sides() for leaf in leaves(side)]
+        words += (name for name, _ in self.variables)
+        order = sorted(self.variables, key=lambda it: (isinstance(it[1], str), words.index(it[0])))
+        return msgspec.structs.replace(self, variables=tuple(order))
+
+    def with_plain_absurdity(self) -> Claim:
+        """To equate a variable that occurs nowhere else is the engine's way to conclude `False`."""
+        counts = Counter(leaf for side in self.sides() for leaf in leaves(side))
+        if not any(is_variable(it) and counts[str(it)] == 1 for it in (self.left, self.right)):
+            return self
+        return Claim(self.variables, self.hypotheses, TRUE, FALSE).without_idle_variables()
 
     def without_idle_variables(self) -> Claim:
         used = {leaf for side in self.sides() for leaf in leaves(side)}

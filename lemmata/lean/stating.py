@@ -1,15 +1,16 @@
 """The engine's statements and terms as Lean writes them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import msgspec
 
 from lemmata.lean.naming import subscripted, variable_names
-from lemmata.lean.place import Lemma, Place
+from lemmata.lean.place import Lemma, Place, Tactics, Target, Verdict
 from lemmata.lean.problem import Problem
-from lemmata.lean.statements import Claim, replaced
-from lemmata.logic.trees import Tree
+from lemmata.lean.statements import TRUE, Claim, head_of, replaced
+from lemmata.logic.trees import Tree, leaves
 
 
 class _Displayed(msgspec.Struct):
@@ -21,8 +22,9 @@ class _Displayed(msgspec.Struct):
     terms: list[tuple[str, bool]]
 
 
-def stated(place: Place, problem: Problem, claim: Claim, name: str) -> tuple[Lemma, dict[str, str]]:
-    """A lemma without a proof, and the names that it gives to the engine's variables."""
+def stated(place: Place, problem: Problem, claim: Claim) -> tuple[Lemma, dict[str, str]]:
+    """A lemma without a name or a proof, and the names that it gives to the engine's variables."""
+    claim = claim.in_order_of_occurrence()
     cited = [each.constant or "" for each in problem.symbols] + [it.name for it in problem.known]
     names = variable_names(problem, claim, {each.partition(".")[0] for each in cited})
     shown = _display(place, claim, names, [])
@@ -31,10 +33,34 @@ def stated(place: Place, problem: Problem, claim: Claim, name: str) -> tuple[Lem
         f"({' '.join(variable for variable, _ in group)} : {text})"
         for text, group in groupby(typed, key=lambda each: each[1])
     ]
-    for number, text in enumerate(shown.hypotheses, 1):
-        label = subscripted("h", number) if len(shown.hypotheses) > 1 else "h"
-        binders.append(f"({label} : {text})")
-    return Lemma(name, shown.statics, tuple(binders), shown.conclusion), names
+    binders += (
+        f"({it} : {text})" for it, text in zip(_labels(claim), shown.hypotheses, strict=True)
+    )
+    return Lemma("", shown.statics, tuple(binders), shown.conclusion), names
+
+
+def target_for(
+    place: Place, problem: Problem, claim: Claim, lemma: Lemma, names: Mapping[str, str]
+) -> Target:
+    """Of what `stated` gave for `claim`."""
+    derivations = []
+    for label, fact in zip(_labels(claim), claim.hypotheses, strict=True):
+        symbol = problem.symbol.get(head_of(fact.left))
+        if symbol and symbol.is_predicate and fact.right == TRUE and not fact.hypotheses:
+            others = [names[it] for it, _ in claim.variables if it not in leaves(fact.left)]
+            derivations.append(
+                f"induction {label}{' generalizing ' * bool(others)}{' '.join(others)}"
+            )
+
+    def trial(proof: Tactics) -> Verdict:
+        return place.try_lemma(replace(lemma, proof=proof))
+
+    return Target(lemma.statement, names, trial, derivations)
+
+
+def _labels(claim: Claim) -> list[str]:
+    count = len(claim.hypotheses)
+    return ["h"] if count == 1 else [subscripted("h", number + 1) for number in range(count)]
 
 
 def term_texts(

@@ -57,12 +57,15 @@ class _Goal:
     def is_taken(self, name: str) -> bool:
         return self.ask(bool, "taken", name=name)
 
+    def lemma_like(self, lemma: Lemma) -> None:
+        return None
+
     def try_lemma(self, lemma: Lemma) -> Verdict:
         rest = f"{_haves([lemma])}sorry"
-        return self.try_text(_assumed(lemma.proof) + rest, lemma.proof.heartbeats())
+        return self.try_text(_assumed(lemma.proof) + rest, lemma.proof.heartbeats)
 
     def try_goal(self, proof: Tactics) -> Verdict:
-        return self.try_text(_assumed(proof) + proof.text, proof.heartbeats())
+        return self.try_text(_assumed(proof) + proof.text, proof.heartbeats)
 
     def try_text(self, tactics: str, heartbeats: int) -> Verdict:
         try:
@@ -88,6 +91,8 @@ def serve(replies: BinaryIO, requests: BinaryIO, terms: Terms) -> None:
             if (error := goal.try_text(text, USUAL_HEARTBEATS).error) is None:
                 return goal.tell(proof=text)
         outcome.notes.append(f"Lean refuses the finished proof: {error}")
+    elif outcome.was_found:
+        outcome.notes.append("the engine found a proof, and Lean refused it")
     goal.tell(failure=_failure(outcome, terms.timeout))
 
 

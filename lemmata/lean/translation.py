@@ -12,7 +12,18 @@ from lemmata._peano import Engine, InputError
 from lemmata.aim.stock import extended
 from lemmata.lean.branches import Branch, Unreadable, branches_of, variables_of
 from lemmata.lean.problem import Known, Problem, Symbol
-from lemmata.lean.statements import FALSE, TRUE, Claim, function_sort, replaced, sort_text
+from lemmata.lean.statements import (
+    FALSE,
+    TRUE,
+    Claim,
+    arguments_of,
+    function_sort,
+    head_of,
+    replaced,
+    sort_text,
+    subterms,
+)
+from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import Theory
 from lemmata.logic.trees import leaves, text_of
 
@@ -54,6 +65,19 @@ class Translation:
                     rules, names[f"known_{number}"] = more, each
         # To a campaign they are as good as premises, and its own lemmas come after them.
         return Theory(self.theory.name, rules.engine), names
+
+    def computed_places(self, function: str) -> list[int]:
+        """The arguments at which it calls itself on a function's result, as quicksort does."""
+        values = (each.value for each in self.branches.get(function, []))
+        calls = [it for value in values for it in subterms(value) if head_of(it) == function]
+        made = {it.name for it in self.problem.symbols if it.kind != "constructor"}
+        places = (
+            place
+            for call in calls
+            for place, argument in enumerate(arguments_of(call))
+            if not made.isdisjoint(leaves(argument))
+        )
+        return sorted(set(places))
 
     def _engine(self, name: str) -> Engine:
         while True:
@@ -125,6 +149,15 @@ class Translation:
             lines = [_branch_text(symbol.name, each) for each in self.branches[symbol.name]]
         body = "".join(f"  {line}.\n" for line in lines)
         return f"{_typed(symbol)} {{\n{body}}}"
+
+
+def with_premises(theory: Theory, premises: Iterable[Theorem]) -> Theory:
+    rules = theory
+    for each in premises:
+        # It may speak of a function that an earlier turn had, and this one has not.
+        with suppress(InputError):
+            rules = extended(rules, each.name, each.statement) or rules
+    return Theory(theory.name, rules.engine)
 
 
 def tidied(claim: Claim) -> Claim:

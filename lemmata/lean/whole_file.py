@@ -16,7 +16,8 @@ _CONTEXT = "theorem lemmata_context {α β γ : Type} [DecidableEq α] [Inhabite
 def translated(document: Document) -> Translation:
     """Leaves the focus after the file's last declaration."""
     survey = document.survey
-    theorems = [each.name for it in survey.commands if not it.errors for each in it.theorems]
+    sound = (each for it in survey.commands if not it.errors for each in it.theorems)
+    theorems = [each.name for each in sound if each.name]
     try:
         document.focus(survey.state, f"{_CONTEXT}sorry", len(_CONTEXT.encode()))
         problem = document.consult(Problem, "read", theorems=theorems, is_bare=False)

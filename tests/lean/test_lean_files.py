@@ -11,8 +11,9 @@ from conftest import ROOT, lemmata
 from lean_files import REVERSE, assert_lean_agrees, solved, written
 
 from lemmata import InputError, Theory
-from lemmata.lean.rendering import Renderer
+from lemmata.lean import attempt
 from lemmata.lean.source import Edit, Source
+from lemmata.lean.trials import Trials
 
 pytestmark = pytest.mark.slow
 
@@ -50,6 +51,11 @@ theorem not_mem_go [BEq α] [LawfulBEq α] (a : α) (xs : List α) : a ∉ witho
 def Small (bound : Nat) (xs : List Nat) : Prop := ∀ x ∈ xs, x < bound
 theorem small_take : ∀ b n xs, Small b xs → Small b (xs.take n) := sorry
 
+def highest (m : Int) : List Int → Int
+  | [] => m
+  | x :: xs => if m < x then highest x xs else highest m xs
+theorem lt_highest (m : Int) (xs : List Int) : m - 1 < highest m xs := sorry
+
 def firsts : List (Option α × β) → Option (List α)
   | [] => some []
   | (a, _) :: rest => do return (← a) :: (← firsts rest)
@@ -60,16 +66,53 @@ theorem firsts_some (ps : List (α × β)) :
 
 def test_each_construct_is_read_and_the_engines_proof_is_made_short(tmp_path):
     solutions, content = solved(tmp_path, CONSTRUCTS)
-    assert [(it.rendering, it.notes) for it in solutions.values()] == 6 * [("short", [])]
+    assert [(it.rendering, it.notes) for it in solutions.values()] == 7 * [("short", [])]
     assert all(len(each.proof) <= 3 for each in solutions.values())
     assert_lean_agrees(content, solutions)
 
 
 def test_the_literal_rendering_needs_no_short_proof(tmp_path, monkeypatch):
-    monkeypatch.setattr(Renderer, "_first", lambda *_: None)
+    monkeypatch.setattr(Trials, "first", lambda *_: None)
     solutions, content = solved(tmp_path, CONSTRUCTS)
     assert {each.rendering for each in solutions.values()} == {"literal"}
     assert_lean_agrees(content, solutions)
+
+
+def test_derivations_notation_functions_and_examples(tmp_path):
+    solutions, content = solved(
+        tmp_path,
+        f"""{REVERSE}
+inductive Within : List α → List α → Prop
+  | nil : Within [] l
+  | both : Within a b → Within (x :: a) (x :: b)
+  | skip : Within a b → Within a (x :: b)
+theorem shorter (h : Within a b) : a.length ≤ b.length := sorry
+inductive Count | none | more (c : Count)
+def Count.plus : Count → Count → Count | none, d => d | more c, d => more (c.plus d)
+instance : Add Count := ⟨.plus⟩
+theorem plus_none (c : Count) : c + .none = c := sorry
+abbrev size (xs : List α) := (rev xs).length
+theorem size_eq : size = List.length (α := α) := sorry
+example : rev [1, 2] = [2, 1] ∧ size [0] = 1 := ⟨sorry, sorry⟩
+""",
+    )
+    assert [each.rendering for each in solutions.values()] == ["lean", "short", "short", "short"]
+    assert [*solutions][-1] == "example at line 16" and content.endswith(
+        "⟨by rfl, by rfl⟩\n".encode()
+    )
+    assert_lean_agrees(content, [*solutions][:-1])
+
+
+def test_a_fault_at_one_theorem_loses_no_other(tmp_path, monkeypatch):
+    def faulty(theory, goal, terms):
+        return usual(theory, goal, terms) if goal.variables else 1 / 0
+
+    usual = attempt.solution_of
+    monkeypatch.setattr(attempt, "solution_of", faulty)
+    solutions, _ = solved(
+        tmp_path, "theorem a (n) : 0 + n = n := sorry\ntheorem b : 1 = 1 := sorry"
+    )
+    assert solutions["a"].status == "proved" and "ZeroDivisionError" in solutions["b"].notes[0]
 
 
 def test_cores_equations_all_fit(tmp_path):
@@ -106,7 +149,7 @@ theorem size_eq (v : Vec n) : v.size = n := sorry
     assert solutions["spin_zero"].status == "unknown"
     assert "`spin` is opaque" in solutions["spin_zero"].notes[0]
     assert "the dependent type `Vec n`" in solutions["size_eq"].notes[0]
-    assert_lean_agrees(content, ["length_spun"])
+    assert_lean_agrees(content, ["length_spun", "size_eq"])
 
 
 def test_an_open_theorem_is_never_a_premise(tmp_path):
@@ -117,9 +160,13 @@ def test_an_open_theorem_is_never_a_premise(tmp_path):
 theorem resting (xs : List α) : rev (rev (rev xs)) = xs := by simp
 theorem also_wrong (xs : List Nat) : rev (rev (rev xs)) = xs := sorry
 theorem right (xs : List α) : rev (rev xs) = xs := sorry
+theorem leaning (n : Nat) : rev [n, n] = [n, n] := by
+  rw [wrong, List.cons.injEq]
+  sorry
 """,
     )
-    assert [each.status for each in solutions.values()] == ["refuted", "refuted", "proved"]
+    assert [it.status for it in solutions.values()] == ["refuted", "refuted", "proved", "unknown"]
+    assert solutions["leaning"].notes[-1].endswith("it rests on `sorry`, through `wrong`")
     assert solutions["right"].rendering == "short"
     assert_lean_agrees(content, ["right"])
 

@@ -37,7 +37,8 @@ def project(tmp_path_factory):
     lakefile = f'name = "demo"\n[[require]]\n{required}\n[[lean_lib]]\nname = "Demo"\n'
     (project / "lakefile.toml").write_text(lakefile)
     law = "theorem rev_snoc (xs : List α) (a : α) : rev (xs ++ [a]) = a :: rev xs := by\n"
-    written(project, f"{REVERSE}{law}  induction xs <;> simp_all [rev]\n", "Demo.lean")
+    unproved = "@[simp] theorem rev_rev (xs : List α) : rev (rev xs) = xs := sorry\n"
+    written(project, f"{REVERSE}{law}  induction xs <;> simp_all [rev]\n{unproved}", "Demo.lean")
     built = lake(project, "build", "Demo", "Lemmata")
     assert built.returncode == 0, built.stdout + built.stderr
     return project
@@ -73,7 +74,7 @@ example : True := by lemmata?
 def test_solve_uses_the_projects_definitions_and_theorems(project):
     text = "import Demo\ntheorem twice (xs : List α) : rev (rev xs) = xs := by sorry\n"
     [solution] = solve(written(project, text, "Twice.lean"))
-    assert "rev_snoc" in solution.proof[-1] and not solution.lemmas
+    assert "rev_snoc, -rev_rev" in solution.proof[-1] and not solution.lemmas
 
 
 def test_an_edit_in_the_editor_stops_the_search(project):

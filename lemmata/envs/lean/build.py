@@ -17,7 +17,7 @@ _MODULES = [
     *("Basic", "Declaration", "Layout", "Source", "Statement", "Screen", "Compiler", "Indexes"),
     *("Audit", "Moment", "Goals", "Premises", "Script", "Steps", "Preamble", "Answer", "Verify"),
     *(f"Front/{name}" for name in ("Core", "Vocabulary", "Terms", "Statements", "Known")),
-    *("Front/Problem", "Front/Display", "Front/Requests", "Holes"),
+    *("Front/Hints", "Front/Problem", "Front/Display", "Front/Requests", "Holes"),
 ]
 _FILES = [*(f"Lemmata/{module}.lean" for module in _MODULES), "Main.lean"]
 _LIBRARIES = ["Init_shared", "leanshared_2", "leanshared_1", "leanshared"]

@@ -31,20 +31,22 @@ private def errorsIn (messages : MessageLog) : IO (Array Json) :=
 
 private def holesJson (state : Command.State) (stated : Stated) : Option Json := do
   let sorries := sorriesIn stated.proof
-  guard (!sorries.isEmpty && stated.isTheorem)
+  guard (!sorries.isEmpty && (stated.isTheorem || stated.keyword == "example"))
   let isWhole := stated.proof[1] == sorries[0]! || stated.tactics? == some sorries
   return json% {
-    name : $((fullName state (← stated.name?)).toString), is_whole : $(isWhole),
-    written : $((← stated.name?).toString), start : $(startOf stated.command),
+    name : $(stated.name?.map (fullName state · |>.toString)), is_whole : $(isWhole),
+    written : $(stated.name?.map (·.toString)), start : $(startOf stated.command),
+    keyword : $(startOf stated.command[1]),
     statement : $((startOf stated.signature, endOf stated.signature)),
     is_private : $((stated.command[0].find? (·.isOfKind ``Parser.Command.private)).isSome),
     holes : $(sorries.map fun it => json% {
       start : $(startOf it), stop : $(endOf it), is_tactic : $(!it.isOfKind ``Parser.Term.sorry) }) }
 
 /-- Elaborates the whole file. Gives each command that has open theorems or errors, with the state
-before it; and the place after the last command that ends no scope, with the state there. -/
+before it; the place of every `sorry`; and the place after the last command that ends no scope, with
+the state there. -/
 def survey (workshop : IO.Ref Workshop) (source : Source) : ServerM Json := do
-  let mut (state, parser, found) := (source.state, source.parser, #[])
+  let mut (state, parser, found, sorries) := (source.state, source.parser, #[], #[])
   let mut (previous, last, lastState) := (parser.pos.byteIdx, parser.pos.byteIdx, state)
   repeat
     let (command, next, messages) := Parser.parseCommand source.input (parserContext state) parser {}
@@ -58,10 +60,12 @@ def survey (workshop : IO.Ref Workshop) (source : Source) : ServerM Json := do
       found := found.push <| json% {
         start : $(startOf command), stop : $(endOf command), theorems : $(theorems),
         errors : $(errors), state : $(← Workshop.keep workshop state), after : $(previous) }
+    sorries := sorries ++ (sorriesIn command).map startOf
     if isEnd then break
     (state, parser, previous) := (after, next, endOf command)
     unless command.isOfKind ``Parser.Command.end do (last, lastState) := (endOf command, state)
-  return json% { commands : $(found), last : $(last), state : $(← Workshop.keep workshop lastState) }
+  return json% { commands : $(found), sorries : $(sorries), last : $(last),
+                 state : $(← Workshop.keep workshop lastState) }
 
 private def withOption (state : Command.State) (change : Options → Options) : Command.State :=
   { state with scopes := state.scopes.modifyHead fun scope => { scope with opts := change scope.opts } }
@@ -90,18 +94,33 @@ private def elaborateAll (start : Command.State) (text : String) (heartbeats : O
     log := log ++ state.messages
   return (if heartbeats.isSome then withOption state fun _ => usual else state, log)
 
-private def axiomsOf (env : Environment) (name : Name) : Option (Array Name) := do
+private def axiomsOf (env : Environment) (name : Name) : Array Name :=
   let _ : MonadEnv (StateM Environment) := { getEnv := get, modifyEnv := modify }
-  return (collectAxioms (m := StateM Environment) (← declared? env name).name).run' env
+  (collectAxioms (m := StateM Environment) name).run' env
 
-/-- Gives the errors, Lean's remarks, the axioms of the theorem `name`, and unless it is a trial the state. -/
+/-- The constants that a declaration names, and that rest on more than the standard axioms. -/
+private partial def culpritsIn (env : Environment) (info : ConstantInfo) : Array Name :=
+  info.getUsedConstantsAsSet.toArray.flatMap fun name =>
+    if (axiomsOf env name).all Front.standardAxioms.contains then #[]
+    else if name.getPrefix == info.name && (privateToUserName name).isInternalDetail then
+      (env.find? name).elim #[] (culpritsIn env)
+    else #[privateToUserName name]
+
+/-- Gives the errors, Lean's remarks, the heartbeats in thousands, the axioms of the theorem `name` with
+the constants that bring any but the standard ones, and unless it is a trial the state. -/
 def extend (workshop : IO.Ref Workshop) (start : Command.State) (text : String)
     (heartbeats : Option Nat) (name : Option Name) : ServerM Json := do
+  let before ← IO.getNumHeartbeats
   let (state, log) ← elaborateAll start text heartbeats
+  let spent := ((← IO.getNumHeartbeats) - before) / 1000
   let remarks ← (log.toArray.filter (·.severity matches .warning)).mapM (·.data.toString)
-  let axioms := name.bind fun name => axiomsOf state.env (fullName start name)
+  let info? := name.bind fun name => declared? state.env (fullName start name)
+  let axioms? := info?.map (axiomsOf state.env ·.name)
+  let isStandard := axioms?.all (·.all Front.standardAxioms.contains)
+  let culprits := if isStandard then #[] else info?.elim #[] (culpritsIn state.env)
   return json% {
-    errors : $(← errorsIn log), remarks : $(remarks), axioms : $(axioms.map (·.map (·.toString))),
+    errors : $(← errorsIn log), remarks : $(remarks), heartbeats : $(spent),
+    axioms : $(axioms?.map (·.map (·.toString))), culprits : $(culprits.map (·.toString)),
     state : $(← if heartbeats.isNone then some <$> Workshop.keep workshop { state with infoState := {} } else pure none) }
 
 /-- Elaborates the command `text` as far as the `sorry` at the byte `place`, and keeps its goal. -/
@@ -115,6 +134,9 @@ def focus (workshop : IO.Ref Workshop) (state : Command.State) (text : String) (
       else capturingTactic.raw
   discard <| elaborate input state capturing
   let some (_, _, moment) ← captured.swap none | reject "Lean does not reach this `sorry`"
+  let goal := moment.goals.head!
+  let (isProof, _) ← moment.resume <| goal.withContext do Meta.isProp (← goal.getType)
+  unless isProof do reject "this `sorry` stands for a value, and not for a proof"
   workshop.modify ({ · with moment })
 
 def consult (workshop : IO.Ref Workshop) (request : Json) : ServerM Json := do

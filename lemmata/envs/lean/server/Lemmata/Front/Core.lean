@@ -35,6 +35,9 @@ def coreEquations : List (String × List Name) := [
   ("pairwise", [`List.Pairwise.nil, `List.pairwise_cons]),
   ("nodup", [`List.nodup_nil, `List.nodup_cons])]
 
+/-- Lemmas by which a proposition is a statement for all values, which the engine can take apart. -/
+def coreQuantifiers : List Name := [`List.perm_iff_count]
+
 /-- Laws that the engine's simplifier can use, and that Lean's leaves to `omega` and `grind`. -/
 def coreLaws : List Name := [
   `Nat.zero_add, `Nat.succ_add, `Nat.add_assoc, `Nat.add_comm, `Nat.add_left_comm,

@@ -35,10 +35,19 @@ partial def coerced (term wanted : Expr) : MetaM Expr := do
   withLocalDeclD name input fun x => do
     mkLambdaFVars #[x] (← coerced (term.beta #[← coerced x given.bindingDomain!]) result)
 
+private def renamed : Expr → List String → Expr
+  | .lam _ type body info, name :: rest => .lam (.mkSimple name) type (renamed body rest) info
+  | other, _ => other
+
 private partial def applied (function : Expr) (arguments : List Expr) : MetaM Expr := do
   let .forallE _ input _ info ← whnfD (← inferType function) | return function
   if info.isInstImplicit then return ← applied (function.beta #[← synthInstance input]) arguments
-  let argument :: rest := arguments | return function.eta
+  let argument :: rest := arguments | do
+    let env ← getEnv
+    -- Nobody writes `LT.lt n`.
+    let isNotation := function.eta.getAppFn.constName?.any fun head =>
+      head == ``Eq || (env.getProjectionFnInfo? head).any (·.fromClass)
+    return if isNotation then renamed function ["x", "y"] else function.eta
   applied (function.beta #[← coerced argument input]) rest
 
 private def asProp (term : Expr) : MetaM Expr := coerced term (mkSort 0)
@@ -119,16 +128,21 @@ partial def claimOf (statement : Statement) : ShowM Expr :=
 
 /-- In one line, and as plainly as still means the same when it is read back. -/
 def textOf (term : Expr) : TermElabM String := do
-  let styles : List (List Name) := [[], [`pp.funBinderTypes, `pp.numericTypes], [`pp.analyze], [`pp.explicit]]
   let env ← getEnv
-  -- Nobody writes `leaf.node 0 leaf`.
-  let marked ← Core.transform term (post := fun part => do
-    let isOwn := part.getAppFn.constName?.any fun it => (env.find? it).any (·.isCtor) && !isOfCore env it
-    return .done (if isOwn && part.isApp then part.setOption `pp.fieldNotation false else part))
+  let plain ← Core.betaReduce term
+  let marked (hasTypes : Bool) : CoreM Expr := Core.transform plain (post := fun part => do
+    let some (.ctorInfo info) := part.getAppFn.constName?.bind env.find? | return .done part
+    unless part.getAppNumArgs == info.numParams + info.numFields && part.isApp do return .done part
+    -- Nothing but its type tells what `[]` is empty of.
+    if hasTypes && info.numFields == 0 then return .done (part.setOption `pp.analysis.needsType true)
+    -- Nobody writes `leaf.node 0 leaf`.
+    return .done (if isOfCore env info.name then part else part.setOption `pp.fieldNotation false))
+  let styles : List (Bool × List Name) := [(false, []), (false, [`pp.funBinderTypes, `pp.numericTypes]),
+    (true, []), (false, [`pp.analyze]), (false, [`pp.explicit])]
   let mut text := ""
-  for style in styles do
+  for (hasTypes, style) in styles do
     let options (given : Options) := ([`pp.deepTerms, `pp.proofs] ++ style).foldl (·.setBool · true) given
-    text := (← withOptions options (ppExpr marked)).pretty (width := 100000)
+    text := (← withOptions options (ppExpr (← marked hasTypes))).pretty (width := 100000)
     let .ok parsed := Parser.runParserCategory (← getEnv) `term text | continue
     let agrees ← withoutModifyingState <| Term.withoutErrToSorry do
       try

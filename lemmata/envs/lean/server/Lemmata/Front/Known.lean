@@ -8,10 +8,9 @@ namespace Lemmata.Front
 
 private def mostTypeVariables := 3
 
-def restsOnSorry (name : Name) : CoreM Bool := return (← collectAxioms name).contains ``sorryAx
+def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
 
-def hasStandardAxioms (name : Name) : CoreM Bool :=
-  return (← collectAxioms name).all [``propext, ``Classical.choice, ``Quot.sound].contains
+def hasStandardAxioms (name : Name) : CoreM Bool := return (← collectAxioms name).all standardAxioms.contains
 
 /-- Those that a person wrote in this file, in its order, after those of the modules which define
 `functions`, unless they are Lean's own. -/
@@ -65,8 +64,10 @@ private def closed (action : ReadM α) : ReadM α := do
   try action finally modify ({ · with isClosed := false })
 
 /-- With `mayExtend`, a theorem that rewrites a term of the problem may bring new functions. -/
-private def statementsOf (mayExtend : Bool) (claim : Expr) : ReadM (Array Statement) :=
+private partial def statementsOf (mayExtend : Bool) (claim : Expr) : ReadM (Array Statement) :=
   forallTelescope claim fun inputs conclusion => do
+    if let some general ← quantified? conclusion then
+      return ← statementsOf mayExtend (← mkForallFVars inputs general)
     let parts := conjuncts conclusion
     let lefts := parts.map (sidesOf · |>.1)
     -- An induction principle, say.
@@ -99,11 +100,18 @@ def knownTheorems : ReadM (Array Known) := do
       return statements.map ({ name, statement := ·, isUsers })
   return (← core.flatMapM (read false)) ++ (← users.flatMapM (read true))
 
-/-- The theorems that `simp` and `grind` would use unasked, though they rest on `sorry`. -/
+/-- The theorems that `simp` and `grind` would use unasked, though they rest on `sorry` or on an axiom
+of the user's. They may be imported. -/
 def unprovedDefaults : MetaM (Array Name × Array Name) := do
-  let unproved ← (← usersTheorems #[]).filterM (restsOnSorry ·)
-  let simp ← getSimpTheorems
-  let grind := Grind.grindExt.getState (← getEnv)
-  return (unproved.filter (simp.isLemma <| .decl ·), unproved.filter (grind.ematch.contains <| .decl ·))
+  let env ← getEnv
+  let unproved (names : Array Name) : CoreM (Array Name) :=
+    (names.filter (!isOfCore env ·)).qsort Name.lt |>.filterM fun name => return !(← hasStandardAxioms name)
+  let simp := (← getSimpTheorems).lemmaNames.fold (init := #[]) fun found origin =>
+    if let .decl name .. := origin then found.push name else found
+  let grind := (Grind.grindExt.getState env).ematch.getOrigins.filterMap fun origin =>
+    if let .decl name := origin then some name else none
+  -- Not the equations of a definition.
+  let isStated (name : Name) := !isReservedName env name
+  return (← unproved (simp.filter isStated), ← unproved (grind.toArray.filter isStated))
 
 end Lemmata.Front

@@ -1,4 +1,4 @@
-import Lemmata.Front.Known
+import Lemmata.Front.Hints
 
 /-! A goal as a problem for the engine, with all that is needed to speak of it in Lean again. -/
 
@@ -10,11 +10,6 @@ namespace Lemmata.Front
 structure Reading where
   vocabulary : Vocabulary
   goal : MVarId
-
-/-- As a proof at this place must write it. -/
-def cited (name : Name) : MetaM String := do
-  let short ← unresolveNameGlobalAvoidingLocals name
-  return (privateToUserName short).toString
 
 private def symbolJson (symbol : Symbol) (meaning : Meaning) : MetaM Json := do
   let env ← getEnv
@@ -58,36 +53,36 @@ private def completed (isBare : Bool) (fields : Json) : ReadM Json := do
     notes : $((← get).notes),
     unproved_simp : $(← simp.mapM (cited ·)), unproved_grind : $(← grind.mapM (cited ·)) }
 
-def contextOf (goal : MVarId) : MetaM (Array Expr) := goal.withContext do
-  return (← getLCtx).foldl (init := #[]) fun found each =>
-    if each.isImplementationDetail then found else found.push each.toExpr
-
-/-- Introduces what the goal's target binds, under names that hide nothing. -/
-private partial def introduced (goal : MVarId) (names : Array Name) : MetaM (MVarId × Array Name) :=
-  goal.withContext do
-    let .forallE binder type _ _ := (← instantiateMVars (← goal.getType)).consumeMData
-      | return (goal, names)
+/-- Introduces what the goal's target binds, and the arguments of functions that it equates, under
+names that hide nothing. Gives each name after the tactic that binds it. -/
+private partial def introduced (goal : MVarId) (steps : Array (String × String)) (tactic := "intro") :
+    MetaM (MVarId × Array (String × String)) := goal.withContext do
+  let target := (← instantiateMVars (← goal.getType)).consumeMData
+  if let .forallE binder type _ _ := target then
     let usual := if ← isProp type then `h else `x
-    let wish := if binder.hasMacroScopes then usual else binder
-    let name := (← getLCtx).getUnusedName wish
-    introduced (← goal.intro name).2 (names.push name)
+    let name := (← getLCtx).getUnusedName (if binder.hasMacroScopes then usual else binder)
+    return ← introduced (← goal.intro name).2 (steps.push (tactic, name.toString))
+  if let some (type, _) := target.eq? then
+    if (← whnfD type).isForall then
+      if let [pointwise] ← goal.apply (← mkConstWithFreshMVarLevels ``funext) then
+        return ← introduced pointwise steps "funext"
+  return (goal, steps)
 
 def readGoal (original : MVarId) (isBare : Bool) : MetaM (Json × Reading) := original.withContext do
   let copy ← mkFreshExprSyntheticOpaqueMVar (← original.getType)
-  let (goal, names) ← introduced copy.mvarId! #[]
+  let (goal, steps) ← introduced copy.mvarId! #[]
   goal.withContext do
     let inputs ← contextOf goal
     let (problem, vocabulary) ← StateRefT'.run (s := ({} : Vocabulary)) do
       let statement ← attempt (statementUnder inputs (← goal.getType) (isLenient := true))
       if let .error construct := statement then note s!"the goal cannot be read because of {construct}"
       let written ← inputs.filterMapM fun input => do
-        let name ← input.fvarId!.getUserName
-        let isVisible := !name.hasMacroScopes &&
-          ((← getLCtx).findFromUserName? name).any (·.toExpr == input)
-        return ((← get).variables[input.fvarId!]?.filter fun _ => isVisible).map (·, name.toString)
-      completed isBare <| json% {
-        goals : $(statement.toOption.toArray.map fun it => ("goal", it.json)),
-        introduced : $(names.map (·.toString)), written : $(written) }
+        let name? ← visibleName? input
+        return (← get).variables[input.fvarId!]?.bind fun own => name?.map (own, ·)
+      let fields := json% { goals : $(statement.toOption.toArray.map fun it => ("goal", it.json)),
+                            introduced : $(steps), written : $(written) }
+      if isBare then completed true fields
+      else completed false (fields.setObjVal! "hints" (← hintsFor goal))
     return (problem, { vocabulary, goal })
 
 /-- All that this file defines, and the `theorems`, at the type variables of the goal's context. -/
@@ -96,10 +91,8 @@ def readFile (goal : MVarId) (theorems : Array Name) : MetaM (Json × Reading) :
   let types ← (← contextOf goal).filterM (isType ·)
   let definitions ← (← env.getLocalConstantInfos).filterMapM fun info => do
     let name := info.name
-    let isWritten := info.kind == .defn && !(privateToUserName name).isInternalDetail &&
-      !isAuxRecursor env name && !isNoConfusion env name && !env.isProjectionFn name &&
-      !isInstanceCore env name && !isInstanceCore env name.getPrefix && !isMarkedMeta env name
-    return (← findDeclarationRanges? name).filter (fun _ => isWritten) |>.map (·.range.pos.line, name)
+    let ranges? := (← findDeclarationRanges? name).filter fun _ => isWrittenDefinition env name
+    return ranges?.map (·.range.pos.line, name)
   let (problem, vocabulary) ← StateRefT'.run (s := ({} : Vocabulary)) do
     for (_, name) in definitions.qsort (·.1 < ·.1) do
       let read ← attempt do
@@ -114,7 +107,7 @@ def readFile (goal : MVarId) (theorems : Array Name) : MetaM (Json × Reading) :
         statementUnder #[] claim
       if let .error construct := read then note s!"`{written}` is left out because of {construct}"
       return read.toOption.map (written.toString, ·.json)
-    completed false (json% { goals : $(goals), introduced : [], written : [] })
+    completed false (json% { goals : $(goals) })
   return (problem, { vocabulary, goal })
 where
   /-- Applied to the statics that come first. -/

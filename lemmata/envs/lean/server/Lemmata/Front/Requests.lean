@@ -54,6 +54,7 @@ def falsified (reading : Reading) (values : Array (String × String)) (tactics :
         mkSorry type true
       else
         let text := given?.getD (if type.isSort then "Nat" else "default")
+        let text := if type.isProp then (given?.getD "true").capitalize else text
         let parsed ← ofExcept (Parser.runParserCategory (← getEnv) `term text)
         let value ← Term.withoutErrToSorry <| Term.withSynthesize (Term.elabTermEnsuringType parsed type)
         let value ← instantiateMVars value

@@ -39,6 +39,13 @@ private def equationOf (claim : Expr) : ReadM Statement := do
   if [``true, ``false, ``True, ``False].any right.isConstOf then holds true (← termOf false claim)
   else return { left := ← termOf false left, right := ← termOf false right }
 
+/-- `claim` as a law of `coreQuantifiers` puts it. -/
+def quantified? (claim : Expr) : MetaM (Option Expr) := do
+  let env ← getEnv
+  (coreQuantifiers.filter env.contains).findSomeM? fun law => do
+    let some equation ← equationFrom? law claim | return none
+    return if equation.isLambda then none else equation.appArg!
+
 partial def conjuncts (claim : Expr) : Array Expr :=
   match claim.consumeMData.and? with
   | some (first, second) => conjuncts first ++ conjuncts second
@@ -51,6 +58,7 @@ cannot be read is left out, which only makes the statement harder to prove. -/
 partial def statementUnder (inputs : Array Expr) (claim : Expr) (isLenient := false) :
     ReadM Statement := do
   let claim := (← instantiateMVars claim).consumeMData.headBeta
+  let claim := (← quantified? claim).getD claim
   if claim.isForall then
     return ← forallTelescope claim fun more rest => statementUnder (inputs ++ more) rest isLenient
   let mut (variables, hypotheses) := (#[], #[])
@@ -94,6 +102,8 @@ private def liftedMeaning (symbol : Symbol) : ReadM Meaning :=
     if let some (list, holdsOf) := (boundedOver? body).filter (inputs.back? == some ·.1) then
       let (item, isAll) := (holdsOf.bindingDomain!, body.isForall)
       return ← withLocalDeclD `x item fun first => do
+        -- So that lemmas for Lean's automation can speak of members, as it does.
+        discard <| termOf false (← mkAppM ``Membership.mem #[list, first])
         let longer ← termOf false (← mkAppM ``List.cons #[first, list])
         let empty ← termOf false (← mkAppOptM ``List.nil #[item])
         let parts := #[← termOf true (holdsOf.beta #[first]), .app symbol.name arguments]
@@ -164,7 +174,7 @@ def meaningOf (symbol : Symbol) : ReadM Meaning := do
     if (← get).symbols.size > mostSymbols then throwError "the limit of {mostSymbols} functions"
     match symbol.kind with
     | .constant => constantMeaning symbol
-    | .lifted => liftedMeaning symbol
+    | .lifted | .method => liftedMeaning symbol
     | _ => return {}
   match read with
   | .ok meaning => return meaning

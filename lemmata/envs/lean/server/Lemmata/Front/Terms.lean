@@ -70,6 +70,17 @@ where
     withLocalDeclD name type fun input =>
       go (applied.app input) rest (inputs.push input) statics (values.push argument)
 
+private def hasUsersInstance (env : Environment) (term : Expr) : Bool :=
+  term.getUsedConstants.any fun name => isInstanceCore env name && !isOfCore env name
+
+/-- What a method of a known instance stands for. -/
+private partial def resolved? (call : Expr) : MetaM (Option Expr) := do
+  let some head := call.getAppFn.constName? | return none
+  unless (← getProjectionFnInfo? head).any (·.fromClass) do return none
+  let some method ← unfoldProjInst? call | return none
+  -- Core's own may have equations in `coreEquations`.
+  if hasUsersInstance (← getEnv) method then return (← resolved? method).getD method else return method
+
 private def isOf (name : Name) (type : Expr) : MetaM Bool := return (← whnfD type).isConstOf name
 
 private def builtIn (name : String) (template : Expr) : ReadM String := do
@@ -291,12 +302,14 @@ partial def callOf (mayBranch : Bool) (term : Expr) : ReadM Tree := do
     if let some inlined := (← unfoldProjInst? term) <|> (← unfoldDefinition? term) then
       return ← termOf true inlined
   let (template, statics, values) ← dissect term
-  let symbol ← match ← findSymbol? head statics with
+  let symbol ← match (← findSymbol? head statics).filter (·.kind != .method) with
     | some known => pure known
     | none => do
       let word? := (← coreGroup? template).map (·.1)
-      if word?.isNone && (← getProjectionFnInfo? head).any (·.fromClass) then
-        if let some method ← unfoldProjInst? term then return ← termOf mayBranch method
+      if let (none, some method) := (word?, ← resolved? term) then
+        if hasUsersInstance env template && !(← get).isClosed then
+          discard <| declare (lastWord head) .method head statics template
+        return ← termOf mayBranch method
       declare (word?.getD (lastWord head)) .constant head statics template
   return .app symbol.name (← values.mapM (termOf mayBranch))
 

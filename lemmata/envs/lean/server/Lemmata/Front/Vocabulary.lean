@@ -42,6 +42,8 @@ inductive Kind where
   | constant
   /-- A part of a term that was given a name, such as a lambda. -/
   | lifted
+  /-- A method of one of the user's instances. Terms have what it stands for in its place. -/
+  | method
   /-- The test of equality. -/
   | same
   /-- The engine is told nothing of it. -/
