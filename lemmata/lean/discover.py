@@ -65,13 +65,13 @@ def _laws(document: Document, terms: Terms, report: Callable[[str], None]) -> li
         if len(kept) >= _MOST_LAWS or not trials.has_time():
             report(f"note: these are the first of {len(laws)} laws that the engine proved")
             break
-        if own.isdisjoint(claim_of(law.statement).symbols()) or not (
-            lemma := renderer.lemma(theorems[law.name])
-        ):
+        claim = claim_of(law.statement)
+        if own.isdisjoint(claim.symbols()) or (kept and renderer.follows(claim, [*kept.values()])):
             continue
-        if not any(it.proof.is_literal for it in (lemma, *cited_lemmas([lemma.proof]))):
+        lemma = renderer.lemma(theorems[law.name])
+        if lemma and not any(it.proof.is_literal for it in (lemma, *cited_lemmas([lemma.proof]))):
             # A law may hold at several types, and the one with type variables says most.
-            key = lemma.conclusion, len(claim_of(law.statement).hypotheses)
+            key = lemma.conclusion, len(claim.hypotheses)
             if key not in kept or len(lemma.statics) > len(kept[key].statics):
                 kept[key] = lemma
     ordered = (it for law in kept.values() for it in (*cited_lemmas([law.proof]), law))

@@ -97,6 +97,16 @@ class Renderer:
         self._guessed += [lemma] if lemma else []
         return lemma
 
+    def follows(self, claim: Claim, lemmas: Sequence[Lemma]) -> bool:
+        """Whether `grind` proves it from these, with no definition."""
+        with suppress(Rejected):
+            lemma, names = stated(self._place, self._problem, claim)
+            lemma = replace(lemma, name="_follows")
+            target = target_for(self._place, self._problem, claim, lemma, names)
+            proof = Candidate("", "", GRIND, Facts().with_lemmas(lemmas))
+            return target.trial(proof.tactics(names_lemmas=True)).error is None
+        return False
+
     def unaided(self, goal: Claim, target: Target) -> Tactics | None:
         """For the problem's goal, if the engine has no proof of it."""
         hints, facts = self._problem.hints, self._facts([goal], [*self._known])

@@ -52,7 +52,8 @@ def survey (workshop : IO.Ref Workshop) (source : Source) : ServerM Json := do
     let (command, next, messages) := Parser.parseCommand source.input (parserContext state) parser {}
     let isEnd := Parser.isTerminalCommand command
     let after ← if isEnd then pure { state with messages := {} } else elaborate source.input state command
-    let errors ← errorsIn (messages ++ after.messages)
+    -- As in `lean`, what comes of elaborating a command that does not parse is not shown.
+    let errors ← errorsIn (if command.hasMissing then messages else messages ++ after.messages)
     let theorems := (statedIn command).filterMap (holesJson state)
     if (command.find? (·.getId == `debug.skipKernelTC)).isSome then
       refuseProblem s!"{source.input.fileName}: `debug.skipKernelTC` turns the kernel off"
