@@ -210,6 +210,8 @@ class _Turn:
         outcome.expansions += solution.expansions
         outcome.is_engine_spent = solution.stop in ("refuted", "exhausted")
         self.refute(solution.counterexample)
+        if solution.counterexample and not (outcome.counterexample or outcome.notes):
+            outcome.notes.append("the engine found a counterexample, and Lean did not confirm it")
         if solution.found:
             trials.allow(max(_RENDERING_SECONDS, clock.own_seconds()))
             outcome.was_found = True

@@ -41,6 +41,8 @@ class Openings:
             head, arguments = head_of(call), arguments_of(call)
             if len(branches.get(head, [])) < 2 or self._is_recursive(head):
                 continue
+            if not self._matches_variables(call):
+                continue
             symbol = self.translation.problem.symbol[head]
             if symbol.constant and not symbol.is_core and all(it in self.names for it in arguments):
                 names = (self.names[str(each)] for each in arguments)
@@ -199,12 +201,13 @@ class Openings:
         return predicate_text(self.place, claim, names, len(fixed))
 
     def _inductions(self, tactic: str, subjects: Sequence[str]) -> Iterator[str]:
-        """As it is, and then for all values of the other variables."""
+        """As it is, and then for all values of the other variables. Most functions stay fixed."""
         yield tactic
         others = [
             self.names[variable]
             for variable, sort in self.goal.variables
-            if variable not in subjects and variable in self.names and isinstance(sort, str)
+            if variable not in subjects and variable in self.names
+            if isinstance(sort, str) or self.translation.problem.is_updated(sort)
         ]
         if others:
             yield f"{tactic} generalizing {' '.join(others)}"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from lemmata.lean.statements import Claim, frozen
+from lemmata.lean.statements import Claim, frozen, function_sort
 from lemmata.logic.trees import Tree, leaves
 
 
@@ -70,8 +70,9 @@ class Hints(msgspec.Struct, frozen=True):
     reducible: tuple[str, ...] = ()
     predicates: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
-    # Tactics to begin with: on the members of indexed families, and all others.
+    # Tactics to begin with: on the members of indexed families, for equal functions, and others.
     derivations: tuple[str, ...] = ()
+    pointwise: tuple[str, ...] = ()
     others: tuple[str, ...] = ()
 
 
@@ -102,6 +103,14 @@ class Problem(msgspec.Struct, dict=True):
     def is_of(self, sort: Tree, head: str) -> bool:
         """Whether it applies that Lean type."""
         return sort in self.sort and self.sort[str(sort)].head == head
+
+    def is_updated(self, sort: Tree) -> bool:
+        """Whether some function makes one of this sort from another, as of a program's state."""
+        return any(
+            sort in each.sorts[:place] and function_sort(each.sorts[place:]) == sort
+            for each in self.symbols
+            for place in range(len(each.sorts))
+        )
 
     def fields_of(self, sort: str) -> list[str]:
         """The sorts in the fields of its constructors."""

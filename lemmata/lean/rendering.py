@@ -121,6 +121,7 @@ class Renderer:
         guesses = self._ways(goal, target).guesses()
         if self._problem.notes or not guesses:
             guesses = list(dict.fromkeys([*guesses, *hints.others]))
+        guesses = [*guesses[:1], *hints.pointwise, *guesses[1:]]
         proofs = all_proofs(target, guesses, facts, self._unfolded)
         return self._trials.first(chain(_evaluations(goal, target), proofs), target, math.inf)
 

@@ -81,11 +81,14 @@ def hintsFor (goal : MVarId) : MetaM Json := goal.withContext do
     let some info ← inductiveOf? input | continue
     if info.numIndices > 0 then derivations := derivations ++ (← openingsOn inputs input info)
     else unless ← isStatic input do others := others ++ (← openingsOn inputs input info)
+  let isOfFunctions ← target.eq?.toArray.anyM fun (type, _) => return (← whnfD type).isForall
+  let fresh := (← getLCtx).getUnusedName `x
+  let pointwise := if isOfFunctions then #[s!"funext {fresh}"] else #[]
   return json% {
     definitions : $(← (definitions.take mostConstants).mapM cited),
     reducible : $(← (← definitions.filterM (isReducible ·)).mapM cited),
     predicates : $(← (predicates.take mostConstants).mapM cited),
     theorems : $(← (theorems.extract (theorems.size - mostConstants)).mapM cited),
-    derivations : $(derivations), others : $(others) }
+    derivations : $(derivations), pointwise : $(pointwise), others : $(others) }
 
 end Lemmata.Front

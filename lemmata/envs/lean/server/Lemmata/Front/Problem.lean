@@ -63,7 +63,8 @@ private partial def introduced (goal : MVarId) (steps : Array (String × String)
     let name := (← getLCtx).getUnusedName (if binder.hasMacroScopes then usual else binder)
     return ← introduced (← goal.intro name).2 (steps.push (tactic, name.toString))
   if let some (type, _) := target.eq? then
-    if (← whnfD type).isForall then
+    -- Functions whose type has a name, such as states, are passed around whole.
+    if type.isForall then
       if let [pointwise] ← goal.apply (← mkConstWithFreshMVarLevels ``funext) then
         return ← introduced pointwise steps "funext"
   return (goal, steps)
