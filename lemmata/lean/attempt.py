@@ -32,7 +32,7 @@ from lemmata.prover.analysis import Analyser
 from lemmata.prover.settings import MAX_SEED, Tuning
 
 # A proof that is found at the last moment still gets so many seconds to be made short.
-_RENDERING_SECONDS = 10.0
+_RENDERING_SECONDS = 15.0
 # The engine's time in the first turn, and by how much each turn's exceeds that of the one before.
 _FIRST_SECONDS, _GROWTH = 1.0, 3.0
 # While Lean's automation has proofs left to try, the part of a goal's time that is kept for it.

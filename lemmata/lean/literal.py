@@ -19,7 +19,7 @@ from lemmata._peano import InputError
 from lemmata.envs.backend import Rejected
 from lemmata.lean.exported import MARK, WORD, Exported, binders_of, exported
 from lemmata.lean.induction_rules import borrowed_proof, cases_proof, induction_proof
-from lemmata.lean.place import PATIENT_HEARTBEATS, Lemma, Place, Tactics, Target
+from lemmata.lean.place import USUAL_HEARTBEATS, Lemma, Place, Tactics, Target
 from lemmata.lean.problem import Known, Symbol
 from lemmata.lean.statements import claim_of, function_sort
 from lemmata.lean.translation import Translation
@@ -81,7 +81,7 @@ class Literal:
         variables = [target.names.get(it, "_") for it, _ in claim_of(theorem.statement).variables]
         text = _Writer(self.translation, whole, spelling, names).text(variables)
         cited = tuple(lemma for _, lemma in lemmas.values())
-        tactics = Tactics(target.preface + text, cited, PATIENT_HEARTBEATS, is_literal=True)
+        tactics = Tactics(target.preface + text, cited, USUAL_HEARTBEATS, is_literal=True)
         return tactics if target.trial(tactics).error is None else None
 
 

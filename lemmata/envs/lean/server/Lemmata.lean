@@ -14,7 +14,7 @@ register_option lemmata.command : String := {
 namespace Lemmata.Front
 
 /-- Beyond its time limit the program may finish writing a proof that it has found. -/
-private def graceSeconds := 20
+private def graceSeconds := 30
 
 /-- Waits without blocking, so that the editor can cancel. -/
 private def nextLine (output : IO.FS.Handle) (deadline : Nat) : CoreM String := do
