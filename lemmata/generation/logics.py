@@ -1,113 +1,102 @@
-"""Random logics: connectives with random truth tables, and rules that are sound for them."""
+"""Random logics: connectives with random truth tables, and natural deduction for them.
+
+The rules are read off the tables, so they are sound, and with falsity's two they are complete.
+"""
 
 import itertools
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lemmata.generation.terms import Term, arrow, text, variables
 
-_ATOMS, _IMPLIES = ("'A", "'B", "'C"), "->"
-_ATTEMPTS, _RULES_EACH_WAY = 300, 2
+_ATOMS, _ANY, _IMPLIES, _FALSITY = ("'A", "'B", "'C"), "'D", "->", ("k0",)
 Table = dict[tuple[bool, ...], bool]
+# Some of a connective's arguments, each with a truth value.
+Case = dict[str, bool]
 
 
 class Rule(NamedTuple):
     premises: tuple[Term, ...]
     conclusion: Term
+    # Its first premise is to be a fact at hand, or it would fit every goal.
+    eliminates: bool = False
 
 
 def random_logic(draw: random.Random) -> str:
-    arities = sorted([2, *draw.choices([0, 1, 2, 3], [3, 3, 6, 1], k=draw.randint(2, 4))])
-    tables = {f"k{place}": _table(arity, draw) for place, arity in enumerate(arities)}
-    lines = ["prop : type."]
-    lines += [
-        f"{name} : {arrow(*['prop'] * (arity + 1))}."
-        for name, arity in zip(tables, arities, strict=True)
-    ]
-    for name, verb in itertools.product(tables, ("intro", "elim")):
-        for place, rule in enumerate(_rules(name, verb == "intro", tables, draw)):
-            binders = [f"({atom} : prop)" for atom in variables(*rule.premises, rule.conclusion)]
-            parts = map(_written, (*rule.premises, rule.conclusion))
-            lines.append(f"{name}_{verb}{place} : {arrow(*binders, *parts)}.")
-            lines.append(_annotation(f"{name}_{verb}{place}", rule, verb == "intro"))
+    arities = sorted([2, *draw.choices([1, 2, 3], [2, 7, 1], k=draw.randint(1, 3))])
+    lines = ["prop : type.", f"{text(_FALSITY)} : prop."]
+    rules = [Rule((_FALSITY,), _ANY), Rule((_denial(_denial(_ANY)),), _ANY)]
+    for place, arity in enumerate(arities, 1):
+        formula, table = (f"k{place}", *_ATOMS[:arity]), _table(arity, draw)
+        lines.append(f"k{place} : {arrow(*['prop'] * (arity + 1))}.")
+        rules += [Rule(_literals(case), formula) for case in _deciding(table, True)]
+        rules += draw.choice([_by_cases, _by_exclusion, _by_exclusion])(formula, table)
+    for place, rule in enumerate(rules):
+        binders = [f"({atom} : prop)" for atom in variables(*rule.premises, rule.conclusion)]
+        parts = map(_written, (*rule.premises, rule.conclusion))
+        lines.append(f"rule{place} : {arrow(*binders, *parts)}.")
+        lines.append(_annotation(f"rule{place}", rule))
     return "\n".join(lines)
 
 
 def _table(arity: int, draw: random.Random) -> Table:
-    """It depends on each argument."""
+    """It depends on each argument, and is not its only one."""
     rows = list(itertools.product([False, True], repeat=arity))
     while True:
         table = {row: draw.random() < 0.5 for row in rows}
-        flips = ((place, row) for place in range(arity) for row in rows)
-        if (
-            len({n for n, row in flips if table[row] != table[(*row[:n], True, *row[n + 1 :])]})
-            == arity
-        ):
+        deciding = {atom for case in _deciding(table, True) for atom in case}
+        if len(deciding) == arity and table != {(False,): False, (True,): True}:
             return table
 
 
-def _rules(
-    name: str, introduces: bool, tables: Mapping[str, Table], draw: random.Random
-) -> list[Rule]:
-    """Valid ones that need each premise. They cite earlier connectives too."""
-    arities = {each: len(next(iter(table))) for each, table in tables.items()}
-    atoms, earlier = _ATOMS[: arities[name] + (not introduces)], [it for it in tables if it < name]
-    main: Term = (name, *_ATOMS[: arities[name]])
-
-    def simple() -> Term:
-        if earlier and (not atoms or draw.random() < 0.3):
-            other = draw.choice(earlier)
-            return (other, *draw.choices(atoms or _ATOMS, k=arities[other]))
-        return draw.choice(atoms or _ATOMS)
-
-    def formula() -> Term:
-        return (_IMPLIES, simple(), simple()) if draw.random() < 0.4 else simple()
-
-    found: dict[tuple[frozenset[Term], Term], Rule] = {}
-    for _ in range(_ATTEMPTS):
-        others = tuple(formula() for _ in range(draw.randrange(3)))
-        rule = Rule(others, main) if introduces else Rule((main, *others), simple())
-        fewer = (
-            itertools.combinations(rule.premises, len(rule.premises) - 1) if rule.premises else ()
-        )
-        if _follows(*rule, tables) and not any(
-            _follows(it, rule.conclusion, tables) for it in fewer
-        ):
-            is_absurd = _follows(rule.premises, "'Z", tables) and introduces
-            if not is_absurd:
-                found.setdefault((frozenset(rule.premises), rule.conclusion), rule)
-    return sorted(found.values(), key=lambda rule: len(str(rule)) * (1 + draw.random()))[
-        :_RULES_EACH_WAY
-    ]
+def _deciding(table: Table, value: bool) -> list[Case]:
+    """The smallest cases in which the connective has this value."""
+    atoms, found = _ATOMS[: len(next(iter(table)))], list[Case]()
+    for count in range(len(atoms) + 1):
+        for places in itertools.combinations(range(len(atoms)), count):
+            for values in itertools.product([True, False], repeat=count):
+                case = {atoms[place]: own for place, own in zip(places, values, strict=True)}
+                rows = (row for row in table if tuple(row[place] for place in places) == values)
+                is_new = not any(known.items() <= case.items() for known in found)
+                if is_new and all(table[row] == value for row in rows):
+                    found.append(case)
+    return found
 
 
-def _follows(premises: Sequence[Term], conclusion: Term, tables: Mapping[str, Table]) -> bool:
-    def holds(term: Term, truth: Mapping[str, bool]) -> bool:
-        if isinstance(term, str):
-            return truth[term]
-        parts = tuple(holds(part, truth) for part in term[1:])
-        return parts[0] <= parts[1] if term[0] == _IMPLIES else tables[str(term[0])][parts]
+def _by_cases(formula: Term, table: Table) -> Iterator[Rule]:
+    """What follows in each case that makes it true follows from it."""
+    cases = ((_IMPLIES, *_literals(case), _ANY) for case in _deciding(table, True))
+    yield Rule((formula, *cases), _ANY, eliminates=True)
 
-    atoms = variables(*premises, conclusion)
-    rows = itertools.product([False, True], repeat=len(atoms))
-    return all(
-        holds(conclusion, truth) or not all(holds(each, truth) for each in premises)
-        for truth in (dict(zip(atoms, row, strict=True)) for row in rows)
-    )
+
+def _by_exclusion(formula: Term, table: Table) -> Iterator[Rule]:
+    """No case holds that would make it false."""
+    for case in _deciding(table, False):
+        given, others = ([atom for atom in case if case[atom] == own] for own in (True, False))
+        if len(others) < 2:
+            yield Rule((formula, *given), others[0] if others else _FALSITY, eliminates=True)
+        else:
+            ways = ((_IMPLIES, atom, _ANY) for atom in others)
+            yield Rule((formula, *given, *ways), _ANY, eliminates=True)
+
+
+def _literals(case: Case) -> tuple[Term, ...]:
+    return tuple(atom if value else _denial(atom) for atom, value in case.items())
+
+
+def _denial(formula: Term) -> Term:
+    return (_IMPLIES, formula, _FALSITY)
 
 
 def _written(term: Term) -> str:
-    return arrow(*map(text, term[1:])) if term[0] == _IMPLIES else text(term)
+    return arrow(*map(_written, term[1:])) if term[0] == _IMPLIES else text(term)
 
 
-def _annotation(name: str, rule: Rule, introduces: bool) -> str:
-    """An elimination is used only on a fact at hand, or it would fit every goal."""
-    if introduces:
+def _annotation(name: str, rule: Rule) -> str:
+    if not rule.eliminates:
         return f"#backward {name}."
-    main, has_cases = rule.premises[0], any(each[0] == _IMPLIES for each in rule.premises)
-    if not has_cases and set(variables(rule.conclusion)) <= set(variables(main)):
-        return f"#forward {name} ('h : {text(main)})."
-    inferred = len(variables(*rule.premises, rule.conclusion)) + bool(variables(main))
-    rest = len(rule.premises) - bool(variables(main))
-    return f"#backward {name}{' infer' * inferred}{' subgoal' * rest}."
+    if len(rule.premises) == 1:
+        return f"#forward {name} ('h : {text(rule.premises[0])})."
+    inferred = len(variables(*rule.premises, rule.conclusion)) + 1
+    return f"#backward {name}{' infer' * inferred}{' subgoal' * (len(rule.premises) - 1)}."
