@@ -1,10 +1,13 @@
 """What a lag costs in scores at equal iterations, beside what a change of seed does."""
 
 import argparse
+import itertools
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from experiments import HELD_OUT, SEEDS, THEORIES
+from induction import Row, journalled
 from measuring import print_table
 
 from lemmata import Run
@@ -24,22 +27,24 @@ CHOICES = {theory: [f"theory={theory}"] for theory in THEORIES} | {
 }
 
 
-def scores(overrides: list[str]) -> tuple[int, int, int]:
-    """Before and after, and of how many."""
+def scores(key: Row) -> Row:
+    given = [*CHOICES[key["theory"]], f"lag={key['lag']}", f"seed={key['seed']}"]
     with tempfile.TemporaryDirectory() as folder:
-        rows = [each.metrics for each in Run(*RUN, *overrides, directory=folder)]
+        run = Run(*RUN, *given, *key["overrides"].split(), directory=folder)
+        rows = [each.metrics for each in run]
     first, last = rows[0]["first_evaluation"].values(), rows[-1]["evaluation"].values()
     before, after = (sum(each["proved"] for each in sets) for sets in (first, last))
-    return before, after, sum(each["total"] for each in last)
+    return {"before": before, "after": after, "total": sum(each["total"] for each in last)}
 
 
 def table(options: argparse.Namespace) -> Iterator[list[object]]:
-    for theory in options.theories:
-        for lag in (0, 1):
-            given = [*CHOICES[theory], f"lag={lag}", *options.overrides]
-            runs = [scores([*given, f"seed={seed}"]) for seed in SEEDS[: options.seeds]]
-            before, after, totals = (", ".join(map(str, each)) for each in zip(*runs, strict=True))
-            yield [theory, totals.partition(",")[0], lag, before, after]
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    for theory, lag in itertools.product(options.theories, (0, 1)):
+        shared = {"theory": theory, "lag": lag, "overrides": " ".join(options.overrides)}
+        keys = [shared | {"seed": seed} for seed in SEEDS[: options.seeds]]
+        runs = journalled(options.output, keys, scores, 1)
+        before, after = (", ".join(str(run[it]) for run in runs) for it in ("before", "after"))
+        yield [theory, runs[0]["total"], lag, before, after]
 
 
 def main() -> None:
@@ -47,6 +52,7 @@ def main() -> None:
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE")
     parser.add_argument("--theories", nargs="+", choices=CHOICES, default=list(CHOICES))
     parser.add_argument("--seeds", type=int, default=len(SEEDS))
+    parser.add_argument("--output", type=Path, default=Path("outputs/lag.jsonl"), help="resumes")
     print_table(["Theory", "Of", "Lag", "Before, by seed", "After"], table(parser.parse_args()))
 
 
