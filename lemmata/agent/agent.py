@@ -16,15 +16,16 @@ from lemmata.agent.devices import best_device, best_precision, count_gpus, needi
 from lemmata.agent.inference import ChoiceScorer, StateJudge, device_of
 from lemmata.agent.network import Network
 from lemmata.agent.registry import UnknownNetwork, find_network
-from lemmata.agent.settings import DEFAULT_NETWORK, Shape
+from lemmata.agent.settings import BOUND_NETWORK, Shape
+from lemmata.agent.shipped import locate
 from lemmata.logic.files import write_atomically
 from lemmata.logic.lemmas import Lemma, require_proofs, still_proved, usable_in
 from lemmata.logic.theory import Theory
 
 
 def _stored_shape(shape: Shape) -> dict[str, int | str]:
-    """Our own network goes without saying."""
-    return {key: each for key, each in dataclasses.asdict(shape).items() if each != DEFAULT_NETWORK}
+    """The oldest network goes without saying."""
+    return {key: each for key, each in dataclasses.asdict(shape).items() if each != BOUND_NETWORK}
 
 
 def _build(theory: Theory, shape: Shape, seed: int) -> Network:
@@ -43,6 +44,7 @@ class Agent:
         # The first is the hardest, with which the conjecturer is prompted.
         self.labels = list(labels)
         self._judge: tuple[object, StateJudge] | None = None
+        self._extended: tuple[object, StateJudge] | None = None
         self._running: tuple[object, Network] | None = None
         self.lemmas: list[Lemma] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
@@ -60,8 +62,8 @@ class Agent:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Loads a checkpoint, or the newest one of a run directory, on a GPU if there is one."""
-        file = checkpoint.find(Path(path).expanduser())
+        """Loads a checkpoint, the newest of a run directory, or `pretrained`; on a GPU if any."""
+        file = checkpoint.find(locate(path))
         agent = cls.from_bytes(file.read_bytes(), str(file))
         try:
             require_proofs(agent.theory, agent.lemmas)
@@ -126,9 +128,12 @@ class Agent:
         is_at_home = self.is_at_home_in(theory)
         return usable_in(theory, self.lemmas if is_at_home else still_proved(theory, self.lemmas))
 
+    def is_portable(self) -> bool:
+        return self.network is not None and self.network.is_portable
+
     def require_theory(self, theory: Theory) -> None:
         """Unless its network is portable, it must be at home there."""
-        if self.network is not None and self.network.is_portable:
+        if self.is_portable():
             return
         pairs = itertools.zip_longest(
             self.theory.engine.assumptions(), theory.engine.assumptions(), fillvalue="nothing"
@@ -147,10 +152,13 @@ class Agent:
             return None
         precision = precision or best_precision()
         # Reading the rules costs as much as a short search.
-        key = (theory.engine, precision, self.network, self.network.steps_trained)
+        bare = theory.without_lemmas().engine
+        key = (bare, precision, self.network, self.network.steps_trained)
         if self._judge is None or self._judge[0] != key:
-            self._judge = (key, StateJudge(self._running_in(theory), theory.engine, precision))
-        return self._judge[1]
+            self._judge = (key, StateJudge(self._running_in(theory), bare, precision))
+        if self._extended is None or self._extended[0] != (key, theory.engine):
+            self._extended = ((key, theory.engine), self._judge[1].with_lemmas(theory.engine))
+        return self._extended[1]
 
     def choice_scorer(
         self, precision: str | None, theory: Theory | None = None

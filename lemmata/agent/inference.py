@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -54,8 +54,24 @@ class StateJudge:
             free, _ = torch.cuda.mem_get_info(self._device)
             self._max_tokens = _MEMORY_SHARE * free / (_BYTES_PER_FEATURE * network.shape.n_embd)
             self.engine_threads = _THREADS_FEEDING_A_GPU
+        self._rules = self._read(engine.encode_rules())
+        self._unread: Engine | None = None
+
+    def with_lemmas(self, engine: Engine) -> Self:
+        """For its theory with further rules. They are read once a move cites one, as no big step
+        does."""
+        extended = copy.copy(self)
+        extended._unread = engine
+        return extended
+
+    def _read(self, rules: Sequence[tuple[int, Encoded]]) -> torch.Tensor:
         with torch.inference_mode(), needing_room(self._device, "the theory's rules"):
-            self._rules = self._network.encode_rules(engine.encode_rules())
+            return self._network.encode_rules(rules)
+
+    def _read_lemmas(self, engine: Engine) -> None:
+        known = len(self._rules)
+        new = [(number, rule) for number, rule in engine.encode_rules() if 2 * number + 2 >= known]
+        self._rules, self._unread = torch.cat([self._rules, self._read(new)[known:]]), None
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> Judgement:
         return self.submit(arrays)()
@@ -65,6 +81,8 @@ class StateJudge:
 
         A batch that the device has no memory for is halved, as are later ones of its size.
         """
+        if self._unread is not None and arrays["rules"].max(initial=0) >= len(self._rules):
+            self._read_lemmas(self._unread)
         tokens, can_halve = len(arrays["paths"]), len(arrays["lengths"]) > 1
         if tokens <= self._max_tokens or not can_halve:
             try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 from lemmata._peano import InputError
-from lemmata.agent.settings import DEFAULT_NETWORK, PORTABLE_NETWORK
+from lemmata.agent.settings import BOUND_NETWORK, OWN_NETWORKS, PORTABLE_NETWORK
 from lemmata.logic.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ class UnknownNetwork(InputError):
 
 def register_network(name: str) -> Callable[[N], N]:
     """A decorator that makes a subclass of `Network` a value of `agent.policy.network`."""
-    if name == DEFAULT_NETWORK:
-        raise InputError(f"`{name}` is the name of Lemmata's own network")
+    if name in OWN_NETWORKS:
+        raise InputError(f"`{name}` is the name of one of Lemmata's own networks")
 
     def register(network: N) -> N:
         _registered[name] = network
@@ -46,23 +46,22 @@ def import_modules(names: Iterable[str]) -> None:
 
 
 def find_network(name: str) -> type[Network]:
-    if name == DEFAULT_NETWORK:
+    if name == BOUND_NETWORK:
         from lemmata.agent.network import Network
 
         return Network
+    if name == PORTABLE_NETWORK:
+        from lemmata.agent.portable import PortableNetwork
+
+        return PortableNetwork
     if name in _registered:
         return _registered[name]
     # Too slow to import for every command.
     from importlib.metadata import entry_points
 
     installed = entry_points(group=_ENTRY_POINTS)
-    # A user's network may have had this name before ours did.
-    if name == PORTABLE_NETWORK and name not in installed.names:
-        from lemmata.agent.portable import PortableNetwork
-
-        return PortableNetwork
     if name not in installed.names:
-        known = [DEFAULT_NETWORK, PORTABLE_NETWORK, *_registered, *installed.names]
+        known = [*OWN_NETWORKS, *_registered, *installed.names]
         hint = suggestion(name, known) or "."
         raise UnknownNetwork(
             f"no network is registered as `{name}`{hint} Name its module with --import, or in a "

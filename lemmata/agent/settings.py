@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-DEFAULT_NETWORK, PORTABLE_NETWORK = "transformer", "portable"
+# The first has weights for each symbol of one theory.
+OWN_NETWORKS = BOUND_NETWORK, PORTABLE_NETWORK = "transformer", "portable"
 MAX_TRAIN_PROCESSES = 64
 
 
@@ -11,4 +12,5 @@ class Shape:
     n_layer: int
     n_head: int
     n_embd: int
-    network: str = DEFAULT_NETWORK
+    # The oldest checkpoints name none.
+    network: str = BOUND_NETWORK

@@ -40,8 +40,9 @@ class Terms:
 
 
 def read_problem(path: str, terms: Terms) -> Theory:
-    # An agent that learned from this file knows all its functions.
-    return Theory.load(Path(path), whole=terms.agent is not None).requiring_goals(path)
+    # An agent that is bound to this file knows all its functions.
+    is_bound = terms.agent is not None and not terms.agent.is_portable()
+    return Theory.load(Path(path), whole=is_bound).requiring_goals(path)
 
 
 def solve_file(path: str, terms: Terms) -> Solved:

@@ -74,6 +74,9 @@ def run(options: argparse.Namespace) -> int:
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
     lemmas = [] if agent is None or options.no_library else agent.lemmas_for(theory)
+    if agent is not None and agent.lemmas and not agent.is_at_home_in(theory):
+        carried = f"{len(lemmas)} of its {len(agent.lemmas)} lemmas are used"
+        print(f"note: the agent learned in another theory; {carried}", file=sys.stderr)
     refuted = [None] * len(texts) if options.no_refute else refutations(theory, texts)
     open_texts = [text for text, result in zip(texts, refuted, strict=True) if result is None]
     rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent

@@ -37,8 +37,8 @@ def load_targets(options: argparse.Namespace) -> Targets:
     if not may_be_problem or not any(isinstance(line, BadLine) for line in lines):
         return Targets(theory, agent, lines)
     try:
-        # An agent that learned from this file knows all its functions.
-        own = Theory.load(Path(target), whole=agent is not None)
+        # An agent that is bound to this file knows all its functions.
+        own = Theory.load(Path(target), whole=agent is not None and not agent.is_portable())
     except InputError:
         if suffix == ".p" or any(isinstance(line, NamedStatement) for line in lines):
             return Targets(theory, agent, lines)

@@ -21,6 +21,7 @@ agent:
     hint_share: 0
     big_steps: false
   policy:
+    network: transformer
     n_layer: 8
     n_head: 6
     n_embd: 288

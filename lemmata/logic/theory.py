@@ -57,6 +57,7 @@ class Theory:
         self.engine = engine
         self.statement_sets = tuple(statement_sets)
         self.lemmas: list[NumberedLemma] = []
+        self._bare: Theory | None = None
         # Those of its problem file. They are no part of its source.
         self.goals: tuple[NamedStatement, ...] = ()
         # Its file has more premises than could be stated, so a counterexample says nothing.
@@ -109,9 +110,12 @@ class Theory:
         if not lemmas:
             return self
         extended = Theory(self.name, _extended(self.engine, tuple(lemmas)), self.statement_sets)
-        extended.lemmas = [*self.lemmas, *lemmas]
+        extended.lemmas, extended._bare = [*self.lemmas, *lemmas], self.without_lemmas()
         extended.goals, extended.omits_premises = self.goals, self.omits_premises
         return extended
+
+    def without_lemmas(self) -> "Theory":
+        return self._bare or self
 
     def requiring_goals(self, path: str) -> Self:
         if not self.goals:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from lemmata._peano import InputError
 from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.run.config.schema import Config
+from lemmata.run.inputs import is_problem_file
 
 
 def inherit(config: Config, chosen: Collection[str]) -> Theory:
@@ -29,7 +30,11 @@ def inherit(config: Config, chosen: Collection[str]) -> Theory:
                 )
             setattr(policy, name, size)
 
-    if "theory.name" in chosen or "theory.path" in chosen:
+    is_chosen = "theory.name" in chosen or "theory.path" in chosen
+    is_of_goals = not is_chosen and agent.is_portable() and is_problem_file(config.goals or "")
+    if is_of_goals:
+        config.theory.path = config.goals
+    if is_chosen or is_of_goals:
         theory = config.theory.load()
         agent.require_theory(theory)
         return theory

@@ -7,6 +7,7 @@ from lemmata._peano import Engine
 from lemmata.agent.agent import Agent
 from lemmata.agent.examples import unpack
 from lemmata.agent.parallel import make_trainer
+from lemmata.agent.shipped import locate
 from lemmata.cluster.task import Weights
 from lemmata.library.admission import Library
 from lemmata.logic.lemmas import Lemma, numbered
@@ -41,7 +42,7 @@ class Learner:
         shape = config.agent.policy.shape()
         if config.agent_path is None:
             return cls(config, Agent.create(theory, [], shape, config.seed))
-        agent = Agent.load(origin / Path(config.agent_path).expanduser())
+        agent = Agent.load(locate(config.agent_path, origin))
         agent.require_theory(theory)
         agent.lemmas = agent.lemmas_for(theory) if config.library.enabled else []
         agent.trained_on = agent.trained_on if agent.is_at_home_in(theory) else set()

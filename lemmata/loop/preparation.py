@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.agent.registry import find_network, import_modules, modules_for
-from lemmata.agent.settings import DEFAULT_NETWORK, PORTABLE_NETWORK
+from lemmata.agent.settings import OWN_NETWORKS, PORTABLE_NETWORK
+from lemmata.agent.shipped import PRETRAINED
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.loop.blame import is_from_plugin
@@ -54,7 +55,7 @@ def prepare(job: Job, pinned: Iterable[str | Statement] = ()) -> Prepared:
             mistakes.append(str(already_a_run(job.run_dir)))
         with noting():
             import_modules(config.plugins.imports)
-            if config.agent.policy.network != DEFAULT_NETWORK:
+            if config.agent.policy.network not in OWN_NETWORKS:
                 find_network(config.agent.policy.network)
                 modules_for(config.agent.policy.network)
         mistakes += target_mistakes(config.plugins)
@@ -91,7 +92,8 @@ def _pin(job: Job, inputs: Inputs, more: list[str | Statement]) -> None:
 
 def _missing_files(job: Job) -> list[str]:
     config = job.config
-    paths = [("theory.path", config.theory.path), ("agent_path", config.agent_path)]
+    paths = [("theory.path", config.theory.path)]
+    paths += [] if config.agent_path == PRETRAINED else [("agent_path", config.agent_path)]
     paths += [("goals", config.goals), ("fixed_statements_path", config.fixed_statements_path)]
     paths.append(("library.pinned", config.library.pinned))
     paths += [("theory.statement_sets", path) for path in config.theory.statement_sets or []]
@@ -121,8 +123,6 @@ def _begun_with_several(job: Job) -> Prepared:
         raise InputError("choose `theory` or `theories`, not both")
     if config.agent_path is not None:
         inherit(config, job.chosen)
-    elif "agent.policy.network" not in job.chosen:
-        policy.network = PORTABLE_NETWORK
     if policy.type == "LM" and not find_network(policy.network).is_portable:
         raise InputError(
             f"the network `{policy.network}` serves one theory, so `theories` needs "

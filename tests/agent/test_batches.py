@@ -7,6 +7,7 @@ import torch
 from lemmata import Agent, Theory
 from lemmata._peano import Searches
 from lemmata.agent.batch import halves
+from lemmata.agent.inference import StateJudge
 from lemmata.agent.settings import Shape
 from lemmata.posing.sampling import new_conjectures
 from lemmata.prover.search import search
@@ -41,6 +42,15 @@ def test_shared_beginnings_are_read_once_and_change_nothing(agent):
     alone = zip(*map(judge, singly(batch)), strict=True)
     for together, apart in zip(judge(batch), alone, strict=True):
         np.testing.assert_allclose(together, np.concatenate(apart), atol=1e-5)
+
+
+def test_lemmas_that_are_read_late_are_read_as_if_with_the_axioms(agent):
+    rules = THEORY.with_lemmas([(3, "zero_add", THEORY.canonical("(= (+ z 'a) 'a)"))])
+    settings = SearchSettings(big_steps=False).to_json()
+    batch = Searches(rules.engine, ["(= (+ z (s z)) (* z z))"], settings, False).advance(1)
+    assert batch["rules"].max() // 2 - 1 == rules.engine.encode_rules()[-1][0]
+    at_once = StateJudge(agent.network, rules.engine, "fp32")(batch)
+    np.testing.assert_allclose(agent.judge(rules, "fp32")(batch).logits, at_once.logits, atol=1e-5)
 
 
 def test_bf16_is_close_to_fp32(agent):

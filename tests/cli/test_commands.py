@@ -94,9 +94,13 @@ def test_a_mistake_gets_a_message_and_no_traceback(arguments, cause, tmp_path):
     assert cause in finished.stderr and "Traceback" not in finished.stderr
 
 
-def test_an_agent_of_another_theory_is_refused(finished_run):
-    finished = lemmata("conjecture", "--theory", "groups", "--agent", finished_run[0])
+def test_an_agent_of_another_theory_is_refused_unless_it_is_portable(finished_run):
+    finished = lemmata(
+        "conjecture", "--theory", "groups", "--agent", ROOT / "tests/fixtures/run-v1"
+    )
     assert finished.returncode == 2 and "belongs to another theory" in finished.stderr
+    finished = lemmata("prove", "--theory", "groups", "--agent", finished_run[0], "(= id id)")
+    assert "proved 1 of 1" in finished.stdout and "another theory; 0 of its" in finished.stderr
 
 
 @pytest.mark.parametrize(

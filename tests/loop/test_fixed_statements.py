@@ -1,5 +1,5 @@
 import pytest
-from conftest import bootstrap, lemmata, read
+from conftest import ROOT, bootstrap, lemmata, read
 
 from lemmata import Agent
 
@@ -41,8 +41,9 @@ def test_training_on_fixed_statements_is_recorded_and_later_said(tmp_path):
 
 @pytest.mark.parametrize(
     ("override", "cause"),
-    [("theory=groups", "another theory"), ("agent.policy.n_layer=5", "has n_layer 2")],
+    [("theory=groups", "another theory"), ("agent.policy.n_layer=5", "has n_layer")],
 )
-def test_an_agent_that_contradicts_the_config_is_refused(finished_run, tmp_path, override, cause):
-    refused = lemmata("bootstrap", f"agent_path={finished_run[0]}", override, cwd=tmp_path)
+def test_an_agent_that_contradicts_the_config_is_refused(tmp_path, override, cause):
+    bound = ROOT / "tests" / "fixtures" / "run-v1"
+    refused = lemmata("bootstrap", f"agent_path={bound}", override, cwd=tmp_path)
     assert refused.returncode == 2 and cause in refused.stderr and not list(tmp_path.iterdir())

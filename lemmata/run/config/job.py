@@ -12,6 +12,7 @@ import yaml
 from omegaconf import DictConfig, OmegaConf
 
 from lemmata._peano import InputError
+from lemmata.agent.settings import BOUND_NETWORK
 from lemmata.run.config import keys
 from lemmata.run.config.overrides import key_of
 from lemmata.run.config.schema import Config
@@ -22,6 +23,7 @@ from lemmata.run.storage.directory import CONFIG_FILE, OVERRIDES_FILE, holds_a_r
 _KEY_OF_GROUP = {"theory": "theory.name", "agent": "agent.policy.type"}
 # What a run did whose stored config lacks the key, where the default is now another.
 _BEFORE_THE_KEY: dict[str, Any] = {
+    "agent.policy.network": BOUND_NETWORK,
     "agent.search.big_steps": False,
     "agent.policy.train_processes": 1,
 }

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
-from lemmata.agent.settings import DEFAULT_NETWORK, MAX_TRAIN_PROCESSES, Shape
+from lemmata.agent.settings import MAX_TRAIN_PROCESSES, PORTABLE_NETWORK, Shape
 from lemmata.library.settings import LibrarySettings
 from lemmata.logic.theory import Theory, shipped_theories
 from lemmata.posing.sampling import MAX_TOKENS
@@ -53,7 +53,7 @@ class TheoryConfig:
 @dataclass
 class PolicyConfig:
     type: Annotated[str, _one_of("LM", "Uniform")] = "LM"
-    network: str = DEFAULT_NETWORK
+    network: str = PORTABLE_NETWORK
     n_layer: PositiveCount = 2
     n_head: PositiveCount = 2
     n_embd: PositiveCount = 64

@@ -1,0 +1,13 @@
+"""Where the shipped agent is. Finding it needs no torch."""
+
+import os
+from pathlib import Path
+
+PRETRAINED = "pretrained"
+PRETRAINED_FILE = Path(__file__).with_name("pretrained.pt")
+
+
+def locate(agent: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """`agent` is a path, or `pretrained` where `folder` has nothing of that name."""
+    path = folder / Path(agent).expanduser()
+    return PRETRAINED_FILE if os.fspath(agent) == PRETRAINED and not path.exists() else path
