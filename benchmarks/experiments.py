@@ -49,7 +49,8 @@ def experiments() -> dict[str, list[str]]:
         additions = [key for part in _ADDITIONS for key in ABLATIONS[part]]
         runs[ablation_name(theory, "paper")] = short + additions
     # With big steps nat-mul and lists are solved at once, and say nothing about learning.
-    return {name: [*overrides, "agent.search.big_steps=false"] for name, overrides in runs.items()}
+    shared = ["agent.search.big_steps=false", "agent.policy.network=transformer"]
+    return {name: [*overrides, *shared] for name, overrides in runs.items()}
 
 
 def is_done(run: Path) -> bool:
