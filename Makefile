@@ -5,11 +5,20 @@ RUST := $(shell find peano -name target -prune -o -name '*.rs' -print)
 ENGINE := $(RUST) $(wildcard peano/Cargo.toml peano/*/Cargo.toml)
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --system-certs --python $(BIN)/python
 
-.PHONY: run test quick lint wheel setup tools
+.PHONY: run agent test quick lint wheel setup tools
 
 ## A short real run that visibly learns. Add overrides with ARGS="theory=groups seed=1".
 run: setup
 	$(BIN)/lemmata bootstrap --config-name bootstrap_quick $(ARGS)
+
+## The shipped agent, from random weights. If it is stopped, the same command goes on.
+agent: setup
+	$(BIN)/lemmata generate outputs/generated -n 200 >/dev/null
+	$(BIN)/lemmata bootstrap --config-name bootstrap_pretrain $(ARGS) \
+		$(if $(wildcard outputs/agent/run.json),+continue,hydra.run.dir)=outputs/agent
+	@# A last stretch at a low rate settles the weights.
+	$(BIN)/lemmata bootstrap +continue=outputs/agent iterations=520 agent.policy.lr=8e-4
+	$(BIN)/python .ci/ship_agent.py outputs/agent
 
 test: tools
 	cargo test $(CARGO_FLAGS) --workspace --exclude peano-python

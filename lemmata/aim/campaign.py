@@ -86,6 +86,8 @@ class Campaign:
 
     def play_round(self) -> None:
         """Raises `Stopped` when the time is up. What was settled by then stands."""
+        if self._plan.pretrained and self.effort.round == self._plan.pretrained_round:
+            self.effort.call_pretrained()
         self._saturate()
         for goal in self._open():
             self._attempt(goal)

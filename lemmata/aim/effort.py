@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from lemmata.agent.shipped import PRETRAINED_FILE
 from lemmata.logic.theory import Theory
 from lemmata.prover.results import SearchResult
 from lemmata.prover.search import search_unscored
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # Of the work of an explorer or a saturation, between two looks at the clock.
 _SLICE = 30_000
 _LAST_GROWING_ROUND = 100
+_SECONDS_TO_LOAD = 3.0
 
 
 class Stopped(Exception):
@@ -43,6 +45,15 @@ class Effort:
         if (left := self.seconds_left()) <= 0:
             raise Stopped
         return left
+
+    def call_pretrained(self) -> None:
+        """Importing torch cannot be interrupted, so it is not begun shortly before the end."""
+        if self.agent is None and self.require_time() > _SECONDS_TO_LOAD:
+            from lemmata.agent.agent import Agent
+            from lemmata.agent.devices import use_threads
+
+            use_threads(1)
+            self.agent = Agent.load(PRETRAINED_FILE)
 
     def slices(self, amount: float) -> Iterator[int]:
         total = self.scaled(amount)

@@ -15,6 +15,10 @@ class Plan:
     saturation: bool = True
     # Whether conjectures are assumed, to see which of them a goal needs.
     is_lazy: bool = True
+    # Whether the shipped agent joins a campaign that has none, and in which round. Loading it takes
+    # longer than the rounds before that, which settle most goals.
+    pretrained: bool = False
+    pretrained_round: int = 5
 
     # Each round gets so many times the work of the one before it.
     growth: float = 1.7

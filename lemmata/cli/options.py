@@ -60,7 +60,7 @@ def import_named(options: argparse.Namespace) -> None:
 def add_agent_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--theory", metavar="T", help="a shipped theory or a problem file (default: the agent's)")
-    add("--agent", metavar="FILE.pt", help="a checkpoint, or a run directory for its newest")
+    add("--agent", metavar="FILE.pt", help="a checkpoint, a run directory, or `pretrained`")
     add_import_option(parser)
     add_seed_option(parser)
 

@@ -25,7 +25,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmata._peano import EngineError, InputError
+from lemmata.agent.shipped import PRETRAINED_FILE, locate
 from lemmata.aim.campaign import Campaign
+from lemmata.aim.settings import Plan
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import DEFAULT_SECONDS, Terms, read_problem, solve_file, solve_goals
 from lemmata.cli.interrupts import ending_early
@@ -76,11 +78,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     outputs = _outputs(options.files, options.output, [options.theory, options.agent])
+    # Each campaign loads the shipped agent itself, once it needs it.
+    is_shipped = options.agent is not None and locate(options.agent) == PRETRAINED_FILE
+    options.agent = None if is_shipped else options.agent
     theory, agent = (
         (None, load_agent(options)) if options.theory is None else load_theory_and_agent(options)
     )
     agent = None if options.uniform else agent
-    terms = Terms(options.timeout, options.seed, agent, on_round=_progress())
+    plan = Plan(pretrained=is_shipped and not options.uniform)
+    terms = Terms(options.timeout, options.seed, agent, plan, on_round=_progress())
     is_alone = len(options.files) == 1 and not options.json
     # Threads do, since the engine releases the interpreter's lock. A network serves only one.
     jobs = 1 if agent else options.jobs or len(os.sched_getaffinity(0))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from lemmata._peano import InputError
+from lemmata.aim.settings import Plan
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import Terms, solve_goals
 from lemmata.cluster.task import Receipt
@@ -43,12 +44,14 @@ class SolveTask(msgspec.Struct, frozen=True, tag="solve"):
     timeout: float
     seed: int
     weights: str | None
+    # Whether the worker's own copy of the shipped agent helps.
+    pretrained: bool = False
 
     def time_limit(self) -> float:
         return self.timeout
 
     def run(self, agent: Agent | None) -> SolveReply:
-        terms = Terms(self.timeout, self.seed, agent)
+        terms = Terms(self.timeout, self.seed, agent, Plan(pretrained=self.pretrained))
         try:
             solved = solve_goals(Theory.from_record(self.theory), self.goals, terms)
         except InputError as error:

@@ -58,7 +58,9 @@ class Spread:
             refused.set_exception(error)
             return refused
         terms, digest = self._terms, self._weights.digest if self._weights else None
-        task = SolveTask(theory.record(), list(goals), terms.timeout, terms.seed, digest)
+        task = SolveTask(
+            theory.record(), list(goals), terms.timeout, terms.seed, digest, terms.plan.pretrained
+        )
         check = functools.partial(_checked, theory, task, file)
         return self._courier.submit(Order(task, self._weights, name=file), check)
 
