@@ -97,7 +97,8 @@ def test_the_library_shows_which_lemma_uses_which(run, show):
     lemmas = read(run / "library.json")
     for lemma in lemmas:
         lemma["rules"] = []
-    lemmas[1]["rules"] = [lemmas[0]["name"], "and_i"]
+    twice = {"name": "twice", "statement": "[('A : prop) -> 'A -> (and 'A 'A)]"}
+    lemmas.insert(1, lemmas[0] | twice | {"rules": [lemmas[0]["name"], "and_i"]})
     (run / "library.json").write_text(json.dumps(lemmas))
     write_report([run], run / "report.html")
     page = show(run / "report.html")
