@@ -13,6 +13,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import os
 import sys
 import textwrap
@@ -119,9 +120,10 @@ def _solve(theory: Theory | None, terms: Terms, file: str, is_alone: bool) -> So
         if is_lean(file):
             from lemmata.lean.solve import solve_lean
 
-            if terms.agent is not None:
+            if terms.agent is not None or terms.plan.pretrained:
                 print(f"note: {file} is solved without the agent", file=sys.stderr)
-            return solve_lean(file, terms, partial(print, file=sys.stderr, flush=True))
+            unaided = dataclasses.replace(terms, plan=Plan())
+            return solve_lean(file, unaided, partial(print, file=sys.stderr, flush=True))
         return solve_file(file, terms)
     except (InputError, EngineError) as error:
         if is_alone:
