@@ -67,6 +67,7 @@ def _run_on_lean(options: argparse.Namespace) -> int:
             }
             line = json.dumps(row | {"assumed": []})
             print(line if options.json else f"{Style().theorem(law)}\n")
-        if options.output is not None:
+        # An interrupted run replaces no file with one that has no law.
+        if options.output is not None and (laws or not terms.cancelled.is_set()):
             edited.write(options.output)
     return 0
