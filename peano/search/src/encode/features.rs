@@ -2,11 +2,13 @@
 
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::{Fertilisation, Side, Tactic, Terms};
+use smallvec::SmallVec;
 
 use super::batch::{Encoded, POINTER_SLOTS};
+use super::outlook::Outlook;
 use super::tokens::{MAX_TERM_SIZE, Tokeniser};
 use super::vocabulary::{Occurrence, Vocabulary};
-use crate::moves::{Effect, Focus, Move, Mover, Offer, label_count};
+use crate::moves::{Effect, Focus, MAX_LABELS, Move, Mover, Offer};
 use crate::theory::{Context, Joint, Lazy, Provenance, Scratch};
 
 // The slots in which a move points at tokens.
@@ -35,18 +37,33 @@ enum Trait {
     Absent,
 }
 
+/// Those of a small step that look ahead. Their rows come last, so older networks have zeros there.
+#[derive(Clone, Copy)]
+enum Ahead {
+    NewRedexes,
+    Echo,
+    /// The best and the worst opening of its results.
+    Openings,
+    /// As [`Trait::Approach`], for the last two arguments of a goal that is no equation.
+    Approach,
+}
+
 pub const FIRST_ABSENT: usize = Trait::Absent as usize * TRAIT_VALUES;
 
-/// The size of the network's table of traits. It grows only at its end, and only with new labels.
+/// The size of the network's table of traits. It may grow only at its end.
 pub fn trait_rows(vocabulary: &Vocabulary) -> usize {
-    first_further_row(vocabulary) + (2 * label_count()).saturating_sub(TRAIT_VALUES)
+    ahead_row(vocabulary, Ahead::Approach, TRAIT_VALUES)
+}
+
+fn ahead_row(vocabulary: &Vocabulary, which: Ahead, value: usize) -> usize {
+    kind_row(vocabulary, MAX_LABELS, false) + which as usize * TRAIT_VALUES + value
 }
 
 fn first_further_row(vocabulary: &Vocabulary) -> usize {
     FIRST_ABSENT + (POINTER_SLOTS - FIRST_ARGUMENT) * vocabulary.symbols
 }
 
-/// Each label has two rows. Those that its trait has no room for come after all other traits.
+/// Each label has two rows. Those that its trait has no room for come after the absent heads.
 fn kind_row(vocabulary: &Vocabulary, label: usize, by_hypothesis: bool) -> usize {
     let value = 2 * label + by_hypothesis as usize;
     match value.checked_sub(TRAIT_VALUES) {
@@ -75,6 +92,7 @@ pub fn encode_state(
     let own_gap =
         is_small.then(|| gap(&tokeniser, &mover.scratch, Lazy::Interned(whole))).flatten();
     let total: f32 = offers.iter().map(|offer| offer.weight).sum();
+    let mut outlook = Outlook::new(&tokeniser, &mover.scratch);
     for offer in offers {
         encoded.pointer_starts.push(encoded.pointers.len() as u32);
         encoded.trait_starts.push(encoded.traits.len() as u32);
@@ -89,8 +107,11 @@ pub fn encode_state(
         if offer.step.effect() == Effect::Reduce {
             let halvings = -(offer.weight / total).log2();
             encoded.add_trait(Trait::Order, (8 + halvings as u8 as usize).min(TRAIT_VALUES - 1));
+        } else if is_small {
+            encoded.look_ahead(&tokeniser, &mover.scratch, &mut outlook, whole, offer);
         }
     }
+    drop(outlook);
     Encoded { tokens: tokeniser.tokens, ..encoded }
 }
 
@@ -101,7 +122,7 @@ impl Encoded {
             rules: Vec::with_capacity(moves),
             pointers: Vec::with_capacity(moves * POINTER_SLOTS),
             pointer_starts: Vec::with_capacity(moves),
-            traits: Vec::with_capacity(moves * (Trait::Absent as usize + 1)),
+            traits: Vec::with_capacity(moves * (Trait::Absent as usize + 4)),
             trait_starts: Vec::with_capacity(moves),
             ..Encoded::default()
         }
@@ -209,6 +230,33 @@ impl Encoded {
         }
     }
 
+    fn look_ahead(
+        &mut self,
+        tokeniser: &Tokeniser,
+        scratch: &Scratch,
+        outlook: &mut Outlook,
+        goal: Term,
+        offer: &Offer,
+    ) {
+        let mut add = |which, value: Option<usize>| {
+            self.traits.extend(value.map(|it| ahead_row(tokeniser.vocabulary, which, it) as u32));
+        };
+        add(Ahead::NewRedexes, outlook.new_redexes(goal, offer).map(signed_scale));
+        add(Ahead::Echo, outlook.echo(goal, offer).map(|size| signed_scale(size as i64)));
+        let step = &offer.step;
+        if step.effect().is_forward() {
+            return;
+        }
+        let openings: SmallVec<[usize; 2]> =
+            step.results.iter().map(|&result| outlook.opening(result) as usize).collect();
+        let ends = openings.iter().max().zip(openings.iter().min());
+        add(Ahead::Openings, ends.map(|(best, worst)| 3 * best + worst));
+        let apart = |term| relation_gap(tokeniser, scratch, term);
+        let after = step.results.iter().map(|&result| apart(result)).sum::<Option<i64>>();
+        let change = apart(Lazy::Interned(goal)).zip(after).map(|(before, after)| after - before);
+        add(Ahead::Approach, change.map(signed_scale));
+    }
+
     fn add_trait(&mut self, which: Trait, value: usize) {
         self.traits.push((which as usize * TRAIT_VALUES + value) as u32);
     }
@@ -226,6 +274,17 @@ fn signed_scale(number: i64) -> usize {
 fn gap(tokeniser: &Tokeniser, scratch: &Scratch, term: Lazy) -> Option<i64> {
     let (left, right) = scratch.sides(tokeniser.env, tokeniser.calculus.equality()?, term)?;
     Some(distance(tokeniser.env, scratch, left, right) as i64)
+}
+
+/// The distance between the last two arguments, if it is no equation.
+fn relation_gap(tokeniser: &Tokeniser, scratch: &Scratch, term: Lazy) -> Option<i64> {
+    let env = tokeniser.env;
+    if tokeniser.calculus.equality().is_some_and(|it| scratch.sides(env, it, term).is_some()) {
+        return None;
+    }
+    let (Joint::App, partial, right) = scratch.parts(env, term)? else { return None };
+    let (Joint::App, _, left) = scratch.parts(env, partial)? else { return None };
+    Some(distance(env, scratch, left, right) as i64)
 }
 
 /// The total size of the subterms in which two terms differ.
@@ -251,12 +310,12 @@ mod tests {
     use crate::moves::MoveSettings;
 
     #[test]
-    fn labels_beyond_eight_get_rows_of_their_own_after_all_others() {
+    fn later_rows_come_after_those_of_the_first_checkpoints() {
         let vocabulary = engine(NAT).vocabulary;
         let rows: Vec<_> = (0..20).map(|n| kind_row(&vocabulary, n / 2, n % 2 == 1)).collect();
         let end = 7 * TRAIT_VALUES + 3 * vocabulary.symbols;
         assert_eq!(rows, (0..16).chain(end..end + 4).collect::<Vec<_>>());
-        assert_eq!(trait_rows(&vocabulary), end + 2 * label_count().saturating_sub(8));
+        assert_eq!(ahead_row(&vocabulary, Ahead::NewRedexes, 0), end + 2 * (MAX_LABELS - 8));
     }
 
     #[test]
@@ -270,7 +329,7 @@ mod tests {
         assert_eq!(pointers, [(5, STATE), (2, TARGET), (3, FIRST_ARGUMENT)]);
         assert_eq!(encoded.rules, [4]);
         // A rewrite, one subgoal, four nodes smaller, sides four nearer, always simpler, and new.
-        assert_eq!(encoded.traits, [4, 16 + 1, 32 + 4, 48 + 4, 64 + 5, 80, 96]);
+        assert_eq!(encoded.traits[..7], [4, 16 + 1, 32 + 4, 48 + 4, 64 + 5, 80, 96]);
     }
 
     #[test]

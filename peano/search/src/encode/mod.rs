@@ -3,6 +3,7 @@
 mod batch;
 mod examples;
 mod features;
+mod outlook;
 mod symbols;
 mod tokens;
 mod vocabulary;

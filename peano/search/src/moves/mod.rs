@@ -19,7 +19,7 @@ pub use kind::{Effect, Focus, Kind, Move, Step, Wording};
 pub use kinds::forward::{SHOW, is_shown_forwards};
 pub use kinds::intro::intro_step;
 pub use kinds::rewrite::{REWRITE, rewrite_of};
-pub use kinds::{kind_of_verb, label_count};
+pub use kinds::{MAX_LABELS, kind_of_verb};
 pub use mover::Mover;
 pub use prior::value;
 pub use recipe::Recipe;

@@ -32,10 +32,8 @@ pub fn kind_of_verb(verb: &str) -> Option<&'static Kind> {
     kinds().find(|kind| kind.verb == verb)
 }
 
-/// How many labels the network must tell apart, those of reversed moves included.
-pub fn label_count() -> usize {
-    kinds().map(|kind| kind.label + 2).max().unwrap_or_default()
-}
+/// How many labels the network can tell apart, those of reversed moves included.
+pub const MAX_LABELS: usize = 32;
 
 fn kinds() -> impl Iterator<Item = &'static Kind> {
     FINDERS.iter().flat_map(|finder| finder.kinds).copied()
@@ -57,6 +55,6 @@ mod tests {
     fn labels_are_those_of_released_checkpoints() {
         let verbs = ["intro", "apply", "suffices", "show", "construct"];
         assert_eq!(verbs.map(|verb| kind_of_verb(verb).unwrap().label), [0, 1, 2, 4, 5]);
-        assert!(kinds().all(|kind| kind.label + 1 < label_count()));
+        assert!(kinds().all(|kind| kind.label + 1 < MAX_LABELS));
     }
 }
