@@ -1,78 +1,51 @@
-"""A random relation on a finite algebra, and some small Horn clauses that hold of it."""
+"""A random relation on a finite algebra, and the small Horn clauses that hold of it."""
 
 import itertools
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 
-from lemmata.generation.terms import Term, match, size, variables
+from lemmata.generation.tables import Algebra
+from lemmata.generation.terms import Clause, Term, size
 
-RELATION, VARIABLES = "rel", ("'a", "'b", "'c")
-_ATTEMPTS = 3000
-Tables = dict[str, dict[tuple[int, ...], int]]
-# Its premises, and then its conclusion.
-Clause = tuple[Term, ...]
+RELATION = "rel"
+_MAX_TERM_SIZE = 3
+_TRANSITIVE_SHARE = 0.7
+# Of the atoms that are premises together with another.
+_MAX_SMALL_SIZE = 3
 
 
-def relation_laws(tables: Tables, order: int, draw: random.Random) -> list[Clause]:
-    """Each needs all its premises, and none is an instance of another."""
+def relation_laws(algebra: Algebra, draw: random.Random) -> Iterator[Clause]:
+    """Each needs all its premises, and they can hold."""
+    related = _relation(algebra.order, draw)
+    terms = [(term, row) for term, row, first in algebra.terms(_MAX_TERM_SIZE) if term == first]
+    # Each atom, with a bit for each assignment of the variables under which it holds.
+    truths = dict[Term, int]()
+    for (left, lefts), (right, rights) in itertools.product(terms, repeat=2):
+        pairs = list(zip(lefts, rights, strict=True))
+        truths[RELATION, left, right] = sum((it in related) << n for n, it in enumerate(pairs))
+        if left != right and isinstance(right, str):
+            truths["=", left, right] = sum((a == b) << n for n, (a, b) in enumerate(pairs))
+    always = (1 << len(terms[0][1])) - 1
+    yield from ((atom,) for atom, bits in truths.items() if bits == always)
+    possible = {atom: bits for atom, bits in truths.items() if 0 < bits < always}
+    small = [it for it in possible if it[0] == RELATION and size(it) <= _MAX_SMALL_SIZE]
+    for premise, conclusion in itertools.permutations(possible, 2):
+        is_substitution = premise[0] == "=" and size(premise) <= _MAX_SMALL_SIZE
+        is_related = RELATION in (premise[0], conclusion[0]) and not is_substitution
+        if is_related and not possible[premise] & ~possible[conclusion]:
+            yield premise, conclusion
+    for one, other in itertools.combinations(small, 2):
+        both = possible[one] & possible[other]
+        for conclusion, bits in possible.items():
+            if both and not both & ~bits and possible[one] & ~bits and possible[other] & ~bits:
+                yield one, other, conclusion
+
+
+def _relation(order: int, draw: random.Random) -> set[tuple[int, ...]]:
     pairs = list(itertools.product(range(order), repeat=2))
-    related = draw.sample(pairs, draw.randint(2, len(pairs) - 1))
-    meanings = tables | {
-        RELATION: {pair: int(pair in related) for pair in pairs},
-        "=": {pair: int(pair[0] == pair[1]) for pair in pairs},
-    }
-    rows = itertools.product(range(order), repeat=len(VARIABLES))
-    points = [dict(zip(VARIABLES, row, strict=True)) for row in rows]
-    truths: dict[Term, set[int]] = {}
-
-    def where(atoms: Sequence[Term]) -> set[int]:
-        for atom in set(atoms) - set(truths):
-            truths[atom] = {n for n, at in enumerate(points) if _value(atom, meanings, at)}
-        return set(range(len(points))).intersection(*(truths[atom] for atom in atoms))
-
-    def is_law(clause: Clause) -> bool:
-        *premises, conclusion = clause
-        fewer = itertools.combinations(premises, len(premises) - 1) if premises else ()
-        return (
-            conclusion not in premises
-            and any(atom[0] == RELATION for atom in clause)
-            and set() < where(premises) <= where([conclusion])
-            and not any(where(rest) <= where([conclusion]) for rest in fewer)
-        )
-
-    tried = (
-        tuple(_atom(tables, draw) for _ in range(draw.randint(1, 3))) for _ in range(_ATTEMPTS)
-    )
-    laws = sorted(filter(is_law, tried), key=lambda clause: _rank(clause, draw))
-    chosen, wanted = list[Clause](), draw.randint(3, 6)
-    for law in laws:
-        if len(chosen) < wanted and not any(_gives(each, law) for each in chosen):
-            chosen.append(law)
-    return chosen
-
-
-def _atom(tables: Tables, draw: random.Random) -> Term:
-    def side() -> Term:
-        if draw.random() < 0.65:
-            return draw.choice(VARIABLES)
-        name = draw.choice(list(tables))
-        return (name, *draw.choices(VARIABLES, k=len(next(iter(tables[name])))))
-
-    left, right = side(), side()
-    return ("=" if left != right and draw.random() < 0.15 else RELATION, left, right)
-
-
-def _value(term: Term, meanings: Tables, point: Mapping[str, int]) -> int:
-    if isinstance(term, str):
-        return point[term]
-    return meanings[str(term[0])][tuple(_value(part, meanings, point) for part in term[1:])]
-
-
-def _rank(clause: Clause, draw: random.Random) -> float:
-    """Small and general ones are likelier."""
-    return sum(map(size, clause)) - 3 * len(variables(*clause)) + 6 * draw.random()
-
-
-def _gives(general: Clause, special: Clause) -> bool:
-    orders = itertools.permutations(special[:-1], len(general) - 1)
-    return any(match(("", *general), ("", *premises, special[-1]), {}) for premises in orders)
+    wants_law = draw.random() < _TRANSITIVE_SHARE
+    while True:
+        related = set(draw.sample(pairs, draw.randint(order + 1, len(pairs) - 1)))
+        chains = ((a, d) for a, b in related for c, d in related if b == c)
+        if not wants_law or related.issuperset(chains):
+            return related

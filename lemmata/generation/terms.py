@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 # A variable's name, which starts with a quote; or a symbol and its arguments.
 Term: TypeAlias = str | tuple["Term", ...]
+# Its premises, and then its conclusion.
+Clause: TypeAlias = tuple[Term, ...]
 EQUALITY = "= : [('t : type) -> 't -> 't -> prop]."
 
 

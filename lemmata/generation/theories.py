@@ -5,10 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from lemmata.generation.algebras import random_algebra
 from lemmata.generation.logics import random_logic
+from lemmata.generation.predicates import random_predicates
 from lemmata.generation.programs import random_program
 
-KINDS = {"program": random_program, "algebra": random_algebra, "logic": random_logic}
-USUAL_MIX = ("program", "algebra", "logic", "program", "algebra")
+KINDS = {
+    "program": random_program,
+    "algebra": random_algebra,
+    "logic": random_logic,
+    "predicate": random_predicates,
+}
+USUAL_MIX = ("algebra", "program", "predicate", "algebra", "logic")
 
 
 def generate(count: int, seed: int, kinds: Sequence[str] = USUAL_MIX) -> Iterator[tuple[str, str]]:

@@ -7,8 +7,9 @@ import pytest
 from lemmata import Theory, prove
 from lemmata.cli.main import main
 from lemmata.generation import schemes
+from lemmata.generation.independence import axioms
 from lemmata.generation.program import BOOL, Program, Symbol
-from lemmata.generation.terms import text
+from lemmata.generation.terms import EQUALITY, text
 from lemmata.generation.theories import generate
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.settings import Tuning
@@ -16,6 +17,7 @@ from lemmata.prover.settings import Tuning
 ABSURD = {
     "algebra": "[('a : elem) -> ('b : elem) -> (= 'a 'b)]",
     "logic": "[('p : prop) -> 'p]",
+    "predicate": "[('a : point) -> ('b : point) -> (p0 'a 'b)]",
     "program": "(= true false)",
 }
 
@@ -38,6 +40,20 @@ def test_the_seed_decides_and_no_other_file_is_overwritten(tmp_path, capsys):
     assert main(["generate", str(tmp_path), "--kinds", "logic"]) == 2
     assert (tmp_path / "logic-0-0.p").read_text() == "mine"
     assert "holds another theory" in capsys.readouterr().err
+
+
+def test_an_axiom_is_left_out_if_it_follows_from_earlier_ones():
+    declarations = [EQUALITY, "t : type.", "e : t.", "f : [t -> t -> t]."]
+    swap, unit = ("=", ("f", "'a", "'b"), ("f", "'b", "'a")), ("=", ("f", "'a", ("e",)), "'a")
+    mirrored, square = ("=", ("f", ("e",), "'a"), "'a"), ("=", ("f", "'a", "'a"), "'a")
+    lines = axioms(declarations, "t", [(swap,), (unit,), (mirrored,), (square,)], 3)
+    kept = zip((swap, unit, square), lines, strict=True)
+    assert all(text(law) in line for law, line in kept)
+
+
+def test_every_draw_of_predicates_ends_with_a_theory(theory_from):
+    for _, source in generate(150, 0, ["predicate"]):
+        assert not theory_from(source).warnings
 
 
 @pytest.mark.parametrize("seed", range(3))
