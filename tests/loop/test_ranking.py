@@ -129,3 +129,17 @@ def test_the_ablation_switches():
     )
     assert kinds(examples) == {"value", "conjecture"}
     assert not any(outcome.proof for outcome in outcomes)
+
+
+def test_hindsight_that_shows_facts_need_not_be_imitated(theory_from):
+    theory = theory_from("p : prop. q : prop. r : prop. s : prop. f : [p -> q]. g : [q -> r].")
+    settings = configured().config.search_settings(0)
+    results = [taught(theory, each) for each in search(theory, ["[p -> s]"], settings, None)]
+    outcomes = ranked(results, theory=theory)
+
+    def imitates(*overrides):
+        examples = teach(theory, configured(*overrides).config, results, outcomes)
+        return any(example.sequence.target is not None for example, _ in examples)
+
+    assert [each.problem for each in outcomes if each.found] == ["[p -> r]"]
+    assert imitates() and not imitates("imitate_forward_hindsight=false")

@@ -12,7 +12,7 @@ from lemmata.posing.sampling import token_limit
 from lemmata.prover.analysis import in_chunks
 from lemmata.prover.difficulty import Buckets
 from lemmata.prover.needs import needs
-from lemmata.prover.outcomes import Outcome
+from lemmata.prover.outcomes import HINDSIGHT, Outcome
 from lemmata.prover.results import Lesson, SearchResult
 from lemmata.run.config.schema import Config
 from lemmata.run.monitoring import display
@@ -88,7 +88,8 @@ def _lessons(
     config: Config, results: Sequence[SearchResult], outcomes: Sequence[Outcome]
 ) -> list[Lesson]:
     """One lesson a state: of several, one with a move before one without, then the most valued."""
-    lessons = [lesson for o in outcomes if o.found for lesson in o.found.lessons]
+    imitated = (o for o in outcomes if config.imitate_forward_hindsight or not _is_forward(o))
+    lessons = [lesson for o in imitated if o.found for lesson in o.found.lessons]
     for result in results:
         # What a failed search solved on its way is hindsight too.
         keeps_moves = config.train_policy_on_hindsight_examples or result.found is not None
@@ -99,3 +100,9 @@ def _lessons(
         if (lesson.action is not None, lesson.value) > (known.action is not None, known.value):
             best[lesson.state] = lesson
     return list(best.values())
+
+
+def _is_forward(outcome: Outcome) -> bool:
+    """Hindsight that shows facts. Imitating it teaches a policy to show more, with no aim."""
+    actions = outcome.found.actions if outcome.found and outcome.source == HINDSIGHT else []
+    return any(action.startswith("show ") for action in actions)

@@ -136,6 +136,7 @@ class Config:
     )
     normalize_logprob: bool = False
     train_policy_on_hindsight_examples: bool = True
+    imitate_forward_hindsight: bool = True
     freeze_conjecturer: bool = False
     agent_path: str | None = None
     # A statement file, or a problem file, which is also the theory unless another is chosen.
