@@ -1,11 +1,11 @@
 """What an agent can do in theories that it never saw, beside what can be done without it.
 
-The theories are those of held_out/, and generated ones of a seed that no agent is trained on. With
---curve it scores checkpoints of a run, and draws the scores against its hours of training.
+The theories are those of held_out/ and unseen/, and generated ones of a seed that no agent is
+trained on. With --curve it scores checkpoints of a run, and draws the scores against its hours.
 
 examples:
   python benchmarks/transfer.py
-  python benchmarks/transfer.py outputs/one outputs/other --seeds 1
+  python benchmarks/transfer.py outputs/one outputs/other --seeds 1 --agents-only
   python benchmarks/transfer.py outputs/agent --curve docs/curves/transfer.png
 """
 
@@ -32,12 +32,16 @@ from lemmata.logic.statement_files import read_statements
 from lemmata.posing.sampling import sample, sample_batch
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.results import SearchResult
+from lemmata.prover.saturation import Saturation
 from lemmata.prover.search import search_unscored
 from lemmata.prover.settings import MAX_NODES, SearchSettings, Tuning
 
-HELD_OUT = Path(__file__).parent / "held_out"
-GENERATED = {"algebra": 6, "logic": 4, "program": 4}
-_UNSEEN_SEED, _EXPANSIONS, _STATEMENTS, _SAMPLES = 1, 300, 20, 1024
+WRITTEN = [Path(__file__).parent / name for name in ("held_out", "unseen")]
+GENERATED = {"algebra": 16, "predicate": 10, "logic": 6, "program": 4}
+_UNSEEN_SEED, _EXPANSIONS, _STATEMENTS, _SAMPLES = 1, 300, 8, 3000
+# Of a generated theory's likely theorems: how many are tried, the expansions that make one too
+# easy, and the work in which saturation must prove it.
+_TRIED, _EASY, _WORK = 200, 20, 100_000
 _CURVE_POINTS = 6
 
 
@@ -63,7 +67,7 @@ Policy = Agent | HintsAlone | None
 def subjects() -> dict[str, Group]:
     """By the column that they count towards."""
     groups: dict[str, Group] = {}
-    for path in sorted(HELD_OUT.glob("*.p")):
+    for path in (path for folder in WRITTEN for path in sorted(folder.glob("*.p"))):
         theory = Theory.load(path)
         stated = read_statements(path.with_suffix(".txt"), theory)
         groups[path.stem] = [Subject(theory, [each.text for each in stated])]
@@ -72,17 +76,22 @@ def subjects() -> dict[str, Group]:
             groups[f"generated {kind}s"] = own = list[Subject]()
             for name, text in generate(count, _UNSEEN_SEED, [kind]):
                 (path := Path(folder, f"{name}.p")).write_text(text)
-                own.append(Subject(theory := Theory.load(path), _likely_theorems(theory)))
+                theory = Theory.load(path)
+                own.append(Subject(theory, [] if kind == "program" else _theorems(theory)))
     return groups
 
 
-def _likely_theorems(theory: Theory) -> list[str]:
-    """From the grammar's priors and the tester, so that no agent has a say in them."""
+def _theorems(theory: Theory) -> list[str]:
+    """From the grammar's priors, so that no agent has a say in them."""
     analyser, samples = Analyser(theory, Tuning()), sample(theory, None, _SAMPLES, seed=0)
     found = sorted({*samples, *analyser.pairs(samples)})
-    found = random.Random(0).sample(found, min(len(found), _SAMPLES))
+    random.Random(0).shuffle(found)
     verdicts = zip(found, analyser.triage(found), strict=True)
-    return [text for text, verdict in verdicts if verdict == "open"][:_STATEMENTS]
+    likely = [text for text, verdict in verdicts if verdict == "open"][:_TRIED]
+    glances = searched([Subject(theory, likely)], HintsAlone(), _settings(0, expansions=_EASY))
+    hard = [each.statement for each in glances if not each.found][: 4 * _STATEMENTS]
+    true = Saturation(theory, hard, "lemma").advance(_WORK) if hard else []
+    return [each.proof.statement for each in true][:_STATEMENTS]
 
 
 def searched(group: Group, policy: Policy, settings: SearchSettings) -> list[SearchResult]:
@@ -118,7 +127,7 @@ def _settings(seed: int, **changes: Any) -> SearchSettings:
 
 
 def search_table(
-    groups: dict[str, Group], agents: dict[str, Agent], seeds: range
+    groups: dict[str, Group], agents: dict[str, Agent], seeds: range, has_baselines: bool
 ) -> Iterator[list[object]]:
     """Equal time is what the last agent takes for a statement that it does not prove."""
     limits: dict[str, float] = {}
@@ -136,7 +145,7 @@ def search_table(
 
     yield ["Of", *(sum(len(each.statements) for each in group) for group in groups.values())]
     yield from ([name, *row(agent)] for name, agent in agents.items())
-    for name, policy in [("No network", None), ("Hints alone", HintsAlone())]:
+    for name, policy in [("No network", None), ("Hints alone", HintsAlone())] * has_baselines:
         yield [name, *row(policy)]
         yield [f"{name}, in equal time", *row(policy, is_timed=True)]
     yield ["That time, in ms", *(round(1000 * limit) for limit in limits.values())]
@@ -161,7 +170,7 @@ def draw_curve(groups: dict[str, Group], run: Path, path: Path) -> Iterator[list
         scores.append([proved(searched(group, agent, _settings(0))) for group in (written, made)])
         yield [number, f"{hours[number]:.2f}", *scores[-1]]
     figure = Figure(figsize=(8, 3), layout="constrained")
-    titles = ("Held-out theories", "Generated theories")
+    titles = ("Written theories", "Generated theories")
     panels = zip(
         figure.subplots(1, 2), titles, (written, made), zip(*scores, strict=True), strict=True
     )
@@ -183,17 +192,18 @@ def main() -> None:
     parser.add_argument("agents", nargs="*", default=["pretrained"], metavar="AGENT")
     parser.add_argument("--seeds", type=whole_number(1, 100), default=3)
     parser.add_argument("--curve", type=Path, metavar="FILE.png", help="of the first run given")
+    parser.add_argument("--agents-only", action="store_true", help="search with no baseline")
     options = parser.parse_args()
     use_threads(1)
     groups, seeds = subjects(), range(options.seeds)
     # A program's expansions take long, and aided.py measures search there.
     small = {name: group for name, group in groups.items() if name != "generated programs"}
     if options.curve:
-        head = ["Iterations", "Hours", "Proved: held out", "generated"]
+        head = ["Iterations", "Hours", "Proved: written", "generated"]
         return print_table(head, draw_curve(small, Path(options.agents[0]), options.curve))
     agents = {name: Agent.load(name) for name in options.agents}
     head = [f"Proved in {_EXPANSIONS} expansions", *small]
-    print_table(head, search_table(small, agents, seeds))
+    print_table(head, search_table(small, agents, seeds, not options.agents_only))
     print_table(["Open samples", *groups], sample_table(groups, agents, seeds))
 
 
