@@ -3,11 +3,13 @@
 import shutil
 
 import msgspec
+import numpy as np
 import pytest
 from conftest import ROOT, configured, read, taught
 
 from lemmata import Agent, Run, Theory, prove
-from lemmata._peano import check_file
+from lemmata._peano import check_file, collate
+from lemmata.agent.checkpoint import decode
 from lemmata.agent.examples import unpack
 from lemmata.cli.main import main
 from lemmata.loop.preparation import prepare
@@ -48,6 +50,14 @@ def test_stored_proofs_with_big_steps_still_check():
     assert len(verdicts) >= 20 and not errors and not any(refusal for _, refusal in verdicts)
 
 
+def as_known(state, trait_rows):
+    """All that it holds, but the traits that are newer than a network with so many rows."""
+    arrays = collate([state])
+    traits = np.split(arrays.pop("traits"), arrays.pop("trait_starts")[1:])
+    known = [each[each < trait_rows] for each in traits]
+    return state.target, *(each.tobytes() for each in [*arrays.values(), *known])
+
+
 def test_its_weights_and_replay_data_still_mean_the_same(released):
     agent, settings = Agent.load(released / "0.pt"), SearchSettings(big_steps=False)
     results = msgspec.json.decode(
@@ -63,8 +73,9 @@ def test_its_weights_and_replay_data_still_mean_the_same(released):
     stored = unpack((released / "state" / "replay_0.msgpack").read_bytes())
     steps = [(lesson.state, lesson.action) for proof in proofs for lesson in proof.lessons]
     encoded = agent.theory.engine.encode_lessons(steps, settings.to_json())
-    replayed = {each.sequence.to_bytes() for each in stored}
-    assert len(replayed & {each.to_bytes() for each in encoded if each}) > 10
+    rows = len(decode((released / "0.pt").read_bytes(), "0.pt")["weights"]["traits.weight"])
+    replayed = {as_known(each.sequence, rows) for each in stored}
+    assert len(replayed & {as_known(each, rows) for each in encoded if each}) > 10
 
 
 @pytest.mark.slow

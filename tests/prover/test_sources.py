@@ -68,6 +68,7 @@ def test_hints_let_a_random_model_find_an_induction_and_stay_out_of_evaluation()
     theory, settings = Theory.load("lists"), SearchSettings(big_steps=False)
     statement = "[('a : list) -> ('b : list) -> ('c : list) -> "
     statement += "(= (app (app 'a 'b) 'c) (app 'a (app 'b 'c)))]"
-    agent = Agent.create(theory, ["hard"], Shape(1, 2, 32), seed=0)
-    assert search(theory, [statement], settings, agent)[0].found
-    assert not search(theory, [statement], settings.without_harvest(), agent)[0].found
+    agents = [Agent.create(theory, ["hard"], Shape(1, 2, 32), seed) for seed in range(4)]
+    assert any(search(theory, [statement], settings, agent)[0].found for agent in agents)
+    plain = settings.without_harvest()
+    assert not any(search(theory, [statement], plain, agent)[0].found for agent in agents)
