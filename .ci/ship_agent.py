@@ -1,11 +1,22 @@
 """Makes a run's newest network the shipped agent: `python .ci/ship_agent.py RUN`."""
 
 import sys
+from pathlib import Path
 
-from lemmata import Agent
+import msgspec
+
+from lemmata import Agent, Theory
 from lemmata.agent.shipped import PRETRAINED_FILE
+from lemmata.logic.lemmas import Lemma, Shelved
+from lemmata.logic.theory import shipped_theories
 from lemmata.run.config.schema import TheoryConfig
+from lemmata.run.storage.history import library_of
 
-trained = Agent.load(sys.argv[1])
+run = Path(sys.argv[1])
+trained = Agent.load(run)
 # Its checkpoint holds whichever theory it visited last, with that one's lemmas.
-Agent(TheoryConfig().load(), trained.labels, trained.network).save(PRETRAINED_FILE)
+shipped = Agent(TheoryConfig().load(), trained.labels, trained.network)
+for name in shipped_theories():
+    lemmas = msgspec.json.decode((run / f"{library_of(name)}.json").read_bytes(), type=list[Lemma])
+    shipped.shelves.append(Shelved(Theory.load(name).engine.assumptions(), lemmas))
+shipped.save(PRETRAINED_FILE)

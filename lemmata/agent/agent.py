@@ -19,7 +19,14 @@ from lemmata.agent.registry import UnknownNetwork, find_network
 from lemmata.agent.settings import BOUND_NETWORK, Shape
 from lemmata.agent.shipped import locate
 from lemmata.logic.files import write_atomically
-from lemmata.logic.lemmas import Lemma, require_proofs, still_proved, usable_in
+from lemmata.logic.lemmas import (
+    Lemma,
+    Shelved,
+    require_proofs,
+    shelved_for,
+    still_proved,
+    usable_in,
+)
 from lemmata.logic.theory import Theory
 
 
@@ -47,6 +54,8 @@ class Agent:
         self._extended: tuple[object, StateJudge] | None = None
         self._running: tuple[object, Network] | None = None
         self.lemmas: list[Lemma] = []
+        # The shipped agent has no lemmas of its own, but those of each shipped theory.
+        self.shelves: list[Shelved] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
         # Whether it learned with big steps on offer. If not, its searches have none.
@@ -81,6 +90,7 @@ class Agent:
                 network = _build(theory, Shape(**stored["shape"]), 0)
                 network.load_weights(stored["weights"])
             lemmas = msgspec.convert(stored["library"], list[Lemma])
+            shelves = msgspec.convert(stored.get("shelves", []), list[Shelved])
             labels, trained_on = list(stored["labels"]), set(stored["trained_on"])
         except UnknownNetwork:
             raise
@@ -88,13 +98,13 @@ class Agent:
             raise InputError(f"{name} is a damaged checkpoint: {error!r}") from error
         # Only this touches the GPU, whose failures say nothing about the checkpoint.
         agent = cls(theory, labels, network)
-        agent.lemmas, agent.trained_on = lemmas, trained_on
+        agent.lemmas, agent.shelves, agent.trained_on = lemmas, shelves, trained_on
         agent.big_steps = bool(stored.get("big_steps"))
         return agent
 
     def to_bytes(self) -> bytes:
         weights = {} if self.network is None else self.network.state_dict()
-        return checkpoint.encode(
+        stored = checkpoint.Checkpoint(
             {
                 "theory": self.theory.record(),
                 "labels": self.labels,
@@ -105,6 +115,9 @@ class Agent:
                 "weights": {name: tensor.cpu() for name, tensor in weights.items()},
             }
         )
+        if self.shelves:
+            stored["shelves"] = msgspec.to_builtins(self.shelves)
+        return checkpoint.encode(stored)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(Path(path), self.to_bytes())
@@ -125,6 +138,8 @@ class Agent:
 
     def lemmas_for(self, theory: Theory) -> list[Lemma]:
         """Those whose proofs hold in `theory`, and rest on its premises."""
+        if not self.lemmas:
+            return usable_in(theory, shelved_for(theory, self.shelves))
         is_at_home = self.is_at_home_in(theory)
         return usable_in(theory, self.lemmas if is_at_home else still_proved(theory, self.lemmas))
 

@@ -20,6 +20,7 @@ class Checkpoint(TypedDict):
     theory: TheoryRecord
     labels: list[str]
     library: list[dict[str, Any]]
+    shelves: NotRequired[list[dict[str, Any]]]
     trained_on: list[str]
     big_steps: NotRequired[bool]
     shape: dict[str, Any] | None  # None for the uniform agent

@@ -3,27 +3,26 @@ defaults:
   - bootstrap
   - _self_
 
-# A theory that is named three times is visited three times in a round.
-theories:
-  - outputs/generated
-  - propositional-logic
-  - propositional-logic
-  - propositional-logic
-  - groups
-  - groups
-  - groups
-  - groups-general
-  - groups-general
-  - groups-general
-  - nat-add
-  - nat-mul
-  - lists
-iterations_per_theory: 2
-iterations: 490
+# Each entry is visited once. So a theory is learned without lemmas, unless it is named again.
+theories: [
+  outputs/generated,
+  outputs/programs, outputs/programs, outputs/programs, outputs/programs,
+  propositional-logic, propositional-logic, propositional-logic, propositional-logic,
+  propositional-logic, propositional-logic, propositional-logic, propositional-logic,
+  propositional-logic, propositional-logic, propositional-logic, propositional-logic,
+  propositional-logic, propositional-logic, propositional-logic, propositional-logic,
+  groups, groups, groups, groups, groups, groups, groups, groups, groups, groups,
+  groups-general, groups-general, groups-general, groups-general, groups-general, groups-general,
+  groups-general, groups-general, groups-general, groups-general, groups-general, groups-general,
+  nat-add, nat-add, nat-mul, nat-mul, nat-mul, nat-mul, nat-mul, lists, lists, lists, lists, lists,
+]
+iterations_per_theory: 1
+iterations: 680
+imitate_forward_hindsight: false
 n_conjectures: 64
 max_conjecture_tokens: 32
 # An expansion of a program can cost a hundred of a logic, and teaches no more.
-proof_search_timeout: 0.1
+proof_search_timeout: 0.15
 difficulty_buckets: [{hard: 50}, {easy: 70}, {triv: 100}]
 
 sources:
@@ -38,9 +37,6 @@ job:
 agent:
   max_mcts_nodes: 400
   policy:
-    n_layer: 3
-    n_head: 3
-    n_embd: 96
-    # A round of 12 steps ends its warm-up at half of this.
+    # A round of 14 steps ends its warm-up at half of this.
     lr: 4e-3
-    train_iterations: 12
+    train_iterations: 14

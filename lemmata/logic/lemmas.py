@@ -29,6 +29,21 @@ class Lemma(msgspec.Struct):
     credit: float = 0.0
 
 
+class Shelved(msgspec.Struct):
+    """The library of a theory, which is known by what it assumes."""
+
+    assumptions: list[str]
+    lemmas: list[Lemma]
+
+
+def shelved_for(theory: Theory, shelves: Iterable[Shelved]) -> list[Lemma]:
+    """Of the largest theory that this one is or extends, the lemmas whose scripts check here."""
+    assumed = set(theory.engine.assumptions())
+    fitting = [each for each in shelves if assumed.issuperset(each.assumptions)]
+    best = max(fitting, key=lambda each: len(each.assumptions), default=None)
+    return [] if best is None else still_proved(theory, best.lemmas)
+
+
 def numbered(lemmas: Sequence[Lemma]) -> list[NumberedLemma]:
     return [(n, each.name, each.statement) for n, each in enumerate(lemmas)]
 

@@ -45,6 +45,7 @@ class Learner:
         agent = Agent.load(locate(config.agent_path, origin))
         agent.require_theory(theory)
         agent.lemmas = agent.lemmas_for(theory) if config.library.enabled else []
+        agent.shelves = []
         agent.trained_on = agent.trained_on if agent.is_at_home_in(theory) else set()
         agent.theory, agent.network = theory, None if shape is None else agent.network
         return cls(config, agent)

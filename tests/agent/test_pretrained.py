@@ -26,7 +26,7 @@ def expansions(theory, statements, agent):
     return [result.expansions if result.found else None for result in results]
 
 
-def test_it_is_small_and_holds_only_a_network(agent):
+def test_it_is_small_and_was_trained_on_no_given_statement(agent):
     assert PRETRAINED_FILE.stat().st_size <= 5_000_000
     assert agent.is_portable() and not agent.lemmas and not agent.trained_on
 
@@ -40,6 +40,23 @@ def test_it_beats_no_network_in_a_theory_that_it_never_saw_whatever_the_names(ag
     aided = expansions(theory, statements, agent)
     assert aided.count(None) < expansions(theory, statements, None).count(None)
     assert aided == expansions(theory_from(renamed(theory.source)), map(renamed, statements), agent)
+
+
+def test_it_has_lemmas_for_a_shipped_theory_and_for_one_that_extends_it(agent, theory_from):
+    groups = Theory.load("groups")
+    lemmas = agent.lemmas_for(groups)
+    assert lemmas and lemmas != agent.lemmas_for(Theory.load("groups-general"))
+    assert agent.lemmas_for(theory_from(groups.source + "\nsquare : [G -> G].")) == lemmas
+    assert not agent.lemmas_for(Theory.load(LATTICES))
+
+
+def test_a_shelved_lemma_whose_proof_does_not_check_is_left_out(agent):
+    groups, damaged = Theory.load("groups"), Agent.from_bytes(agent.to_bytes(), "copy")
+    false = groups.canonical("(= 'a id)")
+    for shelf in damaged.shelves:
+        shelf.lemmas[-1].statement = false
+    statements = [each.statement for each in damaged.lemmas_for(groups)]
+    assert statements and false not in statements
 
 
 def test_a_checkpoint_of_that_name_is_the_users(tmp_path, monkeypatch):
@@ -74,6 +91,6 @@ def test_a_run_goes_on_from_it_in_the_theory_of_its_goals(agent, tmp_path):
     )
     list(run)
     first, last = (Agent.load(tmp_path / f"{number}.pt") for number in (0, 1))
-    assert last.theory.name == "compiler" and last.lemmas
+    assert last.theory.name == "compiler" and last.lemmas and not last.shelves
     heads = [each.network.move_head.weight for each in (agent, first, last)]
     assert heads[0].equal(heads[1]) and not heads[0].equal(heads[2])
