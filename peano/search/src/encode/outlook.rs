@@ -171,7 +171,8 @@ mod tests {
     fn a_rewrite_counts_the_redexes_that_it_makes_but_for_its_own() {
         let statement = "(le (f 'a e) 'b)";
         assert_eq!(outlook(statement, "(le (f e a) b)"), (1, 0, Opening::None));
-        assert_eq!(outlook(statement, "(le (f a e) (f e b))"), (0, 0, Opening::None));
+        // This one brings in `e`, which the goal has already.
+        assert_eq!(outlook(statement, "(le (f a e) (f e b))"), (0, 1, Opening::None));
     }
 
     #[test]
