@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lemmata.aim.settings import Plan
 from lemmata.aim.stock import Stock
+from lemmata.logic.theory import declarations
 from lemmata.prover.results import Proof
 
 STUCK, ALGEBRA, LAWS, SPECULATED, PROMPTED = "stuck", "algebra", "laws", "speculated", "prompted"
@@ -36,8 +37,7 @@ class Conjectures:
         self._stock, self._plan = stock, plan
         self._open: dict[str, Conjecture] = {}
         self._seen: set[str] = set()
-        declared = stock.theory.engine.assumptions()
-        self._places = {line.split()[0]: place for place, line in enumerate(declared)}
+        self._places = {each.name: place for place, each in enumerate(declarations(stock.theory))}
 
     def __iter__(self) -> Iterator[Conjecture]:
         return iter(list(self._open.values()))

@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmata._peano import InputError
+from lemmata.agent.problems import load_problem
 from lemmata.aim.campaign import Campaign, Goal
 from lemmata.aim.effort import Stopped
 from lemmata.aim.settings import Plan
@@ -40,9 +40,7 @@ class Terms:
 
 
 def read_problem(path: str, terms: Terms) -> Theory:
-    # An agent that is bound to this file knows all its functions.
-    is_bound = terms.agent is not None and not terms.agent.is_portable()
-    return Theory.load(Path(path), whole=is_bound).requiring_goals(path)
+    return load_problem(path, terms.agent).requiring_goals(path)
 
 
 def solve_file(path: str, terms: Terms) -> Solved:

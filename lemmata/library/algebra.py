@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lemmata._peano import InputError
 from lemmata.logic.statement import Statement
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import Theory, declarations
 from lemmata.logic.trees import Tree, is_variable, sides, text_of, tree_of
 
 ASSOCIATIVE, COMMUTATIVE = "associative", "commutative"
@@ -55,7 +55,7 @@ def law_of(statement: Statement) -> Law | None:
 def axioms_of(theory: Theory) -> list[Statement]:
     """Its premises, but for those that a statement cannot say."""
     premises, axioms = set(theory.premises), []
-    for name, _, text in (line.partition(" : ") for line in theory.engine.assumptions()):
+    for name, text in declarations(theory):
         if name in premises:
             with contextlib.suppress(InputError):
                 axioms.append(theory.statement(text))
@@ -71,11 +71,11 @@ def sums(statements: Sequence[Statement]) -> frozenset[str]:
 
 def order_laws(theory: Theory) -> list[str]:
     """Transitivity and antisymmetry, true or not, of each relation and each test on one sort."""
-    declared = [line.partition(" : ") for line in theory.engine.assumptions()]
+    declared = declarations(theory)
     laws = []
-    for name, _, kind in declared:
+    for name, kind in declared:
         if relation := _RELATION.fullmatch(kind):
-            values = [value for value, _, sort in declared if sort == relation[2]]
+            values = [value for value, sort in declared if sort == relation[2]]
             tests = [(f"(= ({name} ", f") {value})") for value in values if len(values) == 2]
             for start, end in [(f"({name} ", ")")] if relation[2] == "prop" else tests:
                 ab, bc, ac, ba = (f"{start}'{x} '{y}{end}" for x, y in ("ab", "bc", "ac", "ba"))

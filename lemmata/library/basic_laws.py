@@ -5,7 +5,7 @@ import itertools
 import re
 
 from lemmata._peano import InputError
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import Theory, declarations
 
 # F and G are binary operations, U is a unary one, and E is a constant.
 _SHAPES = [
@@ -28,12 +28,12 @@ _MAX_OPERATIONS = 6
 
 def basic_laws(theory: Theory) -> list[str]:
     """True or not, for the operations on each sort."""
-    declared = [line.partition(" : ") for line in theory.engine.assumptions()]
+    declared = declarations(theory)
     laws = []
-    for sort in (name for name, _, kind in declared if kind == "type"):
+    for sort in (name for name, kind in declared if kind == "type"):
         binary, unary = f"[{sort} -> {sort} -> {sort}]", f"[{sort} -> {sort}]"
         names = {
-            letter: [name for name, _, kind in declared if kind == wanted][-_MAX_OPERATIONS:]
+            letter: [name for name, kind in declared if kind == wanted][-_MAX_OPERATIONS:]
             for letter, wanted in {"F": binary, "G": binary, "U": unary, "E": sort}.items()
         }
         for shape in _SHAPES:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from lemmata._peano import InputError
 from lemmata.logic.statement import Statement, Variable
-from lemmata.logic.theory import Theory
+from lemmata.logic.theory import Theory, declarations
 from lemmata.prover.analysis import Analyser
 from lemmata.prover.settings import Tuning
 
@@ -31,8 +31,8 @@ class Vacuity:
     @cached_property
     def _sorts(self) -> list[str]:
         """Those whose members the tester can compare and tell apart."""
-        lines = (line.partition(" : ") for line in self._theory.engine.assumptions())
-        return [name for name, _, kind in lines if kind == "type" and self._differ(name, [])]
+        declared = declarations(self._theory)
+        return [name for name, kind in declared if kind == "type" and self._differ(name, [])]
 
     def _differ(self, sort: str, inputs: list[str]) -> bool:
         """Whether a test finds two members of `sort` where the hypotheses hold."""

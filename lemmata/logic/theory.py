@@ -26,6 +26,16 @@ class NamedStatement(NamedTuple):
     text: str
 
 
+class Declaration(NamedTuple):
+    name: str
+    type: str
+
+    @classmethod
+    def of(cls, assumption: str) -> Self:
+        name, _, kind = assumption.partition(" : ")
+        return cls(name, kind)
+
+
 class TheoryRecord(TypedDict):
     """All that is needed to rebuild a theory on another machine."""
 
@@ -166,3 +176,8 @@ class Theory:
 
     def __repr__(self) -> str:
         return f"Theory({self.name!r})"
+
+
+def declarations(theory: Theory) -> list[Declaration]:
+    """Its sorts, symbols and axioms, in order."""
+    return [Declaration.of(line) for line in theory.engine.assumptions()]
