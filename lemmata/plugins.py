@@ -16,6 +16,7 @@ from lemmata.prover.scoring import Scorer
 
 if TYPE_CHECKING:
     from lemmata.agent.network import Network
+    from lemmata.agent.portable import PortableNetwork
 
 __all__ = [
     "Admission",
@@ -26,6 +27,7 @@ __all__ = [
     "Iteration",
     "Network",
     "Outcome",
+    "PortableNetwork",
     "Scorer",
     "Source",
     "Statement",
@@ -39,4 +41,8 @@ def __getattr__(name: str) -> Any:
         from lemmata.agent.network import Network
 
         return Network
+    if name == "PortableNetwork":
+        from lemmata.agent.portable import PortableNetwork
+
+        return PortableNetwork
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -88,6 +88,8 @@ class PortableNetwork(Network):
         weights = {k: v for k, v in self.state_dict().items() if not k.startswith("reader.")}
         with torch.random.fork_rng(devices=[]):
             plain = Network(engine, self.shape, 0)
+        # A subclass may have layers of its own.
+        plain.transformer.blocks = self.transformer.blocks
         plain.load_state_dict(weights | tables, assign=True)
         return plain
 
