@@ -81,6 +81,13 @@ def subjects() -> dict[str, Group]:
     return groups
 
 
+def written_and_made(groups: dict[str, Group]) -> tuple[Group, Group]:
+    """The written theories, and the generated ones."""
+    written = [it for name in groups if not name.startswith("generated") for it in groups[name]]
+    made = [it for name in groups if name.startswith("generated") for it in groups[name]]
+    return written, made
+
+
 def _theorems(theory: Theory) -> list[str]:
     """From the grammar's priors, so that no agent has a say in them."""
     analyser, samples = Analyser(theory, Tuning()), sample(theory, None, _SAMPLES, seed=0)
@@ -88,7 +95,7 @@ def _theorems(theory: Theory) -> list[str]:
     random.Random(0).shuffle(found)
     verdicts = zip(found, analyser.triage(found), strict=True)
     likely = [text for text, verdict in verdicts if verdict == "open"][:_TRIED]
-    glances = searched([Subject(theory, likely)], HintsAlone(), _settings(0, expansions=_EASY))
+    glances = searched([Subject(theory, likely)], HintsAlone(), settings_of(0, expansions=_EASY))
     hard = [each.statement for each in glances if not each.found][: 4 * _STATEMENTS]
     true = Saturation(theory, hard, "lemma").advance(_WORK) if hard else []
     return [each.proof.statement for each in true][:_STATEMENTS]
@@ -121,7 +128,7 @@ def open_share(group: Group, agent: Agent | None, seed: int) -> float:
     return statistics.fmean(shares)
 
 
-def _settings(seed: int, **changes: Any) -> SearchSettings:
+def settings_of(seed: int, **changes: Any) -> SearchSettings:
     usual = SearchSettings(expansions=_EXPANSIONS, seed=seed).without_harvest()
     return dataclasses.replace(usual, **changes)
 
@@ -135,7 +142,7 @@ def search_table(
     def row(policy: Policy, is_timed: bool = False) -> Iterator[int]:
         for name, group in groups.items():
             changes = {"expansions": MAX_NODES, "timeout": limits[name]} if is_timed else {}
-            runs = [searched(group, policy, _settings(seed, **changes)) for seed in seeds]
+            runs = [searched(group, policy, settings_of(seed, **changes)) for seed in seeds]
             if isinstance(policy, Agent):
                 failures = [
                     it.seconds for run in runs for it in run if it.stop == "out_of_expansions"
@@ -162,12 +169,11 @@ def sample_table(
 def draw_curve(groups: dict[str, Group], run: Path, path: Path) -> Iterator[list[object]]:
     hours = [0, *(row["elapsed"] / 3600 for row in metrics_of(run))]
     numbers = [0, *((len(hours) - 1) >> shift for shift in reversed(range(_CURVE_POINTS)))]
-    written = [it for name in groups if not name.startswith("generated") for it in groups[name]]
-    made = [it for name in groups if name.startswith("generated") for it in groups[name]]
+    written, made = written_and_made(groups)
     scores = []
     for number in numbers:
         agent = Agent.load(run / f"{number}.pt")
-        scores.append([proved(searched(group, agent, _settings(0))) for group in (written, made)])
+        scores.append([proved(searched(group, agent, settings_of(0))) for group in (written, made)])
         yield [number, f"{hours[number]:.2f}", *scores[-1]]
     figure = Figure(figsize=(8, 3), layout="constrained")
     titles = ("Written theories", "Generated theories")
@@ -176,7 +182,7 @@ def draw_curve(groups: dict[str, Group], run: Path, path: Path) -> Iterator[list
     )
     for axes, title, group, counts in panels:
         axes.plot([hours[number] for number in numbers], counts, marker="o", label="the agent")
-        unaided = proved(searched(group, HintsAlone(), _settings(0)))
+        unaided = proved(searched(group, HintsAlone(), settings_of(0)))
         axes.axhline(unaided, color="grey", ls="--", label="hints alone")
         total = sum(len(each.statements) for each in group)
         axes.set(title=title, xlabel="hours of training", ylabel=f"proved, of {total}")
