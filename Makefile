@@ -16,7 +16,7 @@ agent: setup
 	$(BIN)/lemmata generate outputs/generated -n 520 \
 		--kinds algebra algebra predicate algebra logic >/dev/null
 	$(BIN)/lemmata generate outputs/programs -n 40 --kinds program >/dev/null
-	$(BIN)/lemmata bootstrap --config-name bootstrap_pretrain $(ARGS) \
+	$(BIN)/lemmata bootstrap --config-name bootstrap_pretrain \
 		$(if $(wildcard outputs/agent/run.json),+continue,hydra.run.dir)=outputs/agent
 	@# A last stretch at a low rate settles the weights.
 	$(BIN)/lemmata bootstrap +continue=outputs/agent iterations=730 agent.policy.lr=8e-4

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lemmata.aim.solution import Solution
 from lemmata.aim.solve import DEFAULT_SECONDS, Terms, solve_file
 from lemmata.logic.files import is_lean
-from lemmata.prover.settings import require_seconds, require_seed
+from lemmata.prover.settings import require_loaded, require_seconds, require_seed
 
 if TYPE_CHECKING:
     from lemmata.agent.agent import Agent
@@ -29,6 +29,7 @@ def solve(
     """
     require_seconds(timeout)
     require_seed(seed)
+    require_loaded(agent)
     file, terms = os.fspath(path), Terms(timeout, seed, agent)
     if is_lean(file):
         from lemmata.lean.solve import solve_lean

@@ -18,15 +18,9 @@ from lemmata.agent.network import Network
 from lemmata.agent.registry import UnknownNetwork, find_network
 from lemmata.agent.settings import BOUND_NETWORK, Shape
 from lemmata.agent.shipped import locate
+from lemmata.logic.carrying import Shelved, carried_to, read_shelves
 from lemmata.logic.files import write_atomically
-from lemmata.logic.lemmas import (
-    Lemma,
-    Shelved,
-    require_proofs,
-    shelved_for,
-    still_proved,
-    usable_in,
-)
+from lemmata.logic.lemmas import Lemma, require_proofs, usable_in
 from lemmata.logic.theory import Theory
 
 
@@ -54,7 +48,7 @@ class Agent:
         self._extended: tuple[object, StateJudge] | None = None
         self._running: tuple[object, Network] | None = None
         self.lemmas: list[Lemma] = []
-        # The shipped agent has no lemmas of its own, but those of each shipped theory.
+        # The libraries of the further theories that it has learned.
         self.shelves: list[Shelved] = []
         # Fixed statements that it was trained on, in canonical form. They are no fair test of it.
         self.trained_on: set[str] = set()
@@ -72,12 +66,13 @@ class Agent:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Loads a checkpoint, the newest of a run directory, or `pretrained`; on a GPU if any."""
-        file = checkpoint.find(locate(path))
+        file = checkpoint.find(place := locate(path))
         agent = cls.from_bytes(file.read_bytes(), str(file))
         try:
             require_proofs(agent.theory, agent.lemmas)
         except InputError as error:
             raise InputError(f"{file} is a damaged checkpoint: {error}") from error
+        agent.shelves += read_shelves(place)
         return agent
 
     @classmethod
@@ -128,26 +123,27 @@ class Agent:
 
     def count_trained_on(self, statements: Sequence[str], theory: Theory | None = None) -> int:
         """`theory` is that of the statements, by default its own."""
-        if not self.trained_on or (theory is not None and not self.is_at_home_in(theory)):
+        theory = theory or self.theory
+        if not self.trained_on or not self.is_at_home_in(theory):
             return 0
-        return sum(self.theory.canonical(each) in self.trained_on for each in statements)
+        return sum(theory.canonical(each) in self.trained_on for each in statements)
 
     def is_at_home_in(self, theory: Theory) -> bool:
-        """Comments, annotations, theorems and premises may differ; what is assumed may not."""
-        return self.theory.engine.assumptions() == theory.engine.assumptions()
+        """Whether `theory` assumes all that its own does, and perhaps more."""
+        return set(theory.engine.assumptions()).issuperset(self.theory.engine.assumptions())
 
     def lemmas_for(self, theory: Theory) -> list[Lemma]:
         """Those whose proofs hold in `theory`, and rest on its premises."""
-        if not self.lemmas:
-            return usable_in(theory, shelved_for(theory, self.shelves))
-        is_at_home = self.is_at_home_in(theory)
-        return usable_in(theory, self.lemmas if is_at_home else still_proved(theory, self.lemmas))
+        if self.lemmas and theory.source == self.theory.source:
+            return usable_in(theory, self.lemmas)
+        own = Shelved(self.theory.engine.assumptions(), self.lemmas)
+        return usable_in(theory, carried_to(theory, [own, *self.shelves]))
 
     def is_portable(self) -> bool:
-        return self.network is not None and self.network.is_portable
+        return self.network is None or self.network.is_portable
 
     def require_theory(self, theory: Theory) -> None:
-        """Unless its network is portable, it must be at home there."""
+        """Unless it is portable, that must assume just what its own does."""
         if self.is_portable():
             return
         pairs = itertools.zip_longest(

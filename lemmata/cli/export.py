@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 from lemmata._peano import InputError
+from lemmata.logic.carrying import LIBRARIES
 from lemmata.logic.export import exported_file
 from lemmata.run.storage.directory import require_run
 
@@ -41,4 +42,7 @@ def _library_of(run: Path) -> Path:
     require_run(run)
     if not (run / "library.p").exists():
         raise InputError(f"the run in {run} has no library.p yet: it has finished no iteration")
+    if (run / LIBRARIES).is_dir():
+        said = f"this is the last theory visited; {run / LIBRARIES} has a file for each"
+        print(f"note: {said}", file=sys.stderr)
     return run / "library.p"

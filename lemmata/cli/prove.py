@@ -74,9 +74,8 @@ def run(options: argparse.Namespace) -> int:
         print(f"note: the agent was trained on {seen} of these statements", file=sys.stderr)
 
     lemmas = [] if agent is None or options.no_library else agent.lemmas_for(theory)
-    if agent is not None and agent.lemmas and not agent.is_at_home_in(theory):
-        carried = f"{len(lemmas)} of its {len(agent.lemmas)} lemmas are used"
-        print(f"note: the agent learned in another theory; {carried}", file=sys.stderr)
+    if agent is not None and not options.no_library and theory.source != agent.theory.source:
+        _note_lemmas(agent, len(lemmas))
     refuted = [None] * len(texts) if options.no_refute else refutations(theory, texts)
     open_texts = [text for text, result in zip(texts, refuted, strict=True) if result is None]
     rules, policy = theory.with_lemmas(offers(lemmas)), None if options.uniform else agent
@@ -107,6 +106,15 @@ def run(options: argparse.Namespace) -> int:
         print(f"note: {describe_tester(theory)}", file=sys.stderr)
     print(f"proved {len(theorems)} of {len(lines)}", file=sys.stderr if options.json else None)
     return 0
+
+
+def _note_lemmas(agent: Agent, used: int) -> None:
+    if agent.shelves and not used:
+        print("note: the agent has no lemmas for this theory", file=sys.stderr)
+    elif not agent.shelves and used < len(agent.lemmas):
+        carried = f"{used} of the agent's {len(agent.lemmas)} lemmas are used"
+        others = "the others do not check in this theory, or it has taken their names"
+        print(f"note: {carried}; {others}", file=sys.stderr)
 
 
 def _search(

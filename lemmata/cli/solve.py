@@ -42,7 +42,7 @@ from lemmata.cli.options import (
 )
 from lemmata.cli.verdicts import json_line, verdict_text
 from lemmata.cluster.choice import connect, is_distributed
-from lemmata.logic.files import is_lean, write_atomically
+from lemmata.logic.files import is_foreign, is_lean, write_atomically
 from lemmata.logic.statement_files import read_statements
 from lemmata.logic.theory import NamedStatement, Theory
 
@@ -136,7 +136,7 @@ def _statements(file: str, theory: Theory) -> list[NamedStatement] | None:
     try:
         return read_statements(Path(file), theory)
     except InputError:
-        if not file.lower().endswith((".smt2", ".lean")):
+        if not is_foreign(file):
             raise
     print(f"note: {file} has a theory of its own, so --theory is unused", file=sys.stderr)
     return None
@@ -172,7 +172,7 @@ def _outputs(
     if output is None:
         return [None] * len(files)
     if len(files) == 1:
-        if output.suffix == ".smt2":
+        if output.suffix.lower() == ".smt2":
             raise InputError(f"the proofs are written as Peano, so {output} needs another ending")
         # A Lean file is only added to, so it may be named as its own output.
         require_writable(output, others if is_lean(files[0]) else [*files, *others])

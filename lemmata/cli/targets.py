@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lemmata._peano import InputError
+from lemmata.agent.problems import load_problem
 from lemmata.cli.options import load_theory_and_agent, warn_of
+from lemmata.logic.files import is_foreign, is_problem_file
 from lemmata.logic.statement_files import BadLine, read_lines
 from lemmata.logic.theory import NamedStatement, Theory
 
@@ -28,19 +30,17 @@ class Targets(NamedTuple):
 def load_targets(options: argparse.Namespace) -> Targets:
     """Beside a theory, a file is a statement file unless it reads only as a problem file."""
     target: str = options.target
-    suffix = os.path.splitext(target)[1].lower()  # noqa: PTH122
-    if options.theory is None and options.agent is None and suffix in (".smt2", ".lean", ".p"):
-        return _problem(Theory.load(Path(target), whole=False), None, target)
+    if options.theory is None and options.agent is None and is_problem_file(target):
+        return _problem(load_problem(target, None), None, target)
     theory, agent = load_theory_and_agent(options)
     lines = _lines(target, theory)
-    may_be_problem = suffix in (".smt2", ".lean") or (suffix == ".p" and options.theory is None)
+    may_be_problem = is_foreign(target) or (is_problem_file(target) and options.theory is None)
     if not may_be_problem or not any(isinstance(line, BadLine) for line in lines):
         return Targets(theory, agent, lines)
     try:
-        # An agent that is bound to this file knows all its functions.
-        own = Theory.load(Path(target), whole=agent is not None and not agent.is_portable())
+        own = load_problem(target, agent)
     except InputError:
-        if suffix == ".p" or any(isinstance(line, NamedStatement) for line in lines):
+        if not is_foreign(target) or any(isinstance(line, NamedStatement) for line in lines):
             return Targets(theory, agent, lines)
         raise
     if options.theory is not None:

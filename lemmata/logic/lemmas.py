@@ -1,6 +1,5 @@
 """Lemmas as they are stored, and as Peano text."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
@@ -27,21 +26,6 @@ class Lemma(msgspec.Struct):
     is_redundant: bool = False
     # The steps that it has saved proofs, those of recent iterations counting most.
     credit: float = 0.0
-
-
-class Shelved(msgspec.Struct):
-    """The library of a theory, which is known by what it assumes."""
-
-    assumptions: list[str]
-    lemmas: list[Lemma]
-
-
-def shelved_for(theory: Theory, shelves: Iterable[Shelved]) -> list[Lemma]:
-    """Of the largest theory that this one is or extends, the lemmas whose scripts check here."""
-    assumed = set(theory.engine.assumptions())
-    fitting = [each for each in shelves if assumed.issuperset(each.assumptions)]
-    best = max(fitting, key=lambda each: len(each.assumptions), default=None)
-    return [] if best is None else still_proved(theory, best.lemmas)
 
 
 def numbered(lemmas: Sequence[Lemma]) -> list[NumberedLemma]:
@@ -85,21 +69,8 @@ def require_proofs(theory: Theory, lemmas: Sequence[Lemma]) -> None:
         raise InputError(refusal)
 
 
-def still_proved(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
-    """Those of another theory's that this one has no name for, and whose scripts check here."""
-    kept: list[Lemma] = []
-    for lemma in lemmas:
-        with contextlib.suppress(InputError):
-            if not theory.engine.declares(lemma.name):
-                require_proofs(theory, [*cited(kept, lemma.rules), lemma])
-                kept.append(lemma)
-    return kept
-
-
 def usable_in(theory: Theory, lemmas: Sequence[Lemma]) -> list[Lemma]:
-    """Those that rest on this theory's premises alone; none if it has taken one of their names."""
-    if any(theory.engine.declares(lemma.name) for lemma in lemmas):
-        return []
+    """Of lemmas that check in this theory, those that rest on its premises alone."""
     allowed, usable = {*theory.premises, "eval", "eq_refl", "rewrite"}, []
     assumed_by = theory.with_lemmas(numbered(lemmas)).engine.assumed_by
     for lemma in lemmas:

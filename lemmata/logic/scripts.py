@@ -76,9 +76,9 @@ def free_names(theory: Theory, wishes: Iterable[str], reserved: Iterable[str] = 
 
 
 def renamed(script: Script, names: Mapping[str, str]) -> Script:
-    """With the rules that its steps cite under new names."""
+    """With the rules and symbols that its steps mention under new names."""
+    return [renamed_text(it, names) if isinstance(it, str) else renamed(it, names) for it in script]
 
-    def rename(line: str) -> str:
-        return _WORD.sub(lambda word: names.get(word[0], word[0]), line)
 
-    return [rename(line) if isinstance(line, str) else renamed(line, names) for line in script]
+def renamed_text(text: str, names: Mapping[str, str]) -> str:
+    return _WORD.sub(lambda word: names.get(word[0], word[0]), text)

@@ -11,13 +11,17 @@ from lemmata.prover.results import Proof
 from lemmata.prover.settings import Tuning
 
 
+class Inconsistent(InputError):
+    """The theory proves everything."""
+
+
 def require_consistency(rules: Theory, proofs: Sequence[Proof], threads: int) -> list[Finding]:
     """Gives the sorts that have collapsed. `rules` has the lemmas that `proofs` may cite."""
     statements = [proof.statement for proof in proofs]
     evidence = Analyser(rules, Tuning(), threads).counterexamples(statements)
     for proof, counterexample in zip(proofs, evidence, strict=True):
         if counterexample is not None and rules.assumed:
-            raise InputError(
+            raise Inconsistent(
                 f"the run proved {proof.statement}, yet\n{counterexample}\n"
                 "So the equations of those functions have no solution. Mend the theory."
             )
@@ -31,7 +35,7 @@ def require_consistency(rules: Theory, proofs: Sequence[Proof], threads: int) ->
     findings = diagnose(rules, proofs)
     for finding in findings:
         if finding.sort is None:
-            raise InputError(
+            raise Inconsistent(
                 f"in {rules.name}, {finding}\nThey prove every proposition, so there is nothing "
                 f"to learn. Mend the theory. The proof:\n{script_text(finding.proof.script, 1)}"
             )

@@ -4,7 +4,7 @@ import msgspec
 
 from lemmata.agent.examples import Example, pack
 from lemmata.cluster.courier import Courier
-from lemmata.logic.lemmas import cited, library_file
+from lemmata.logic.lemmas import Lemma, cited, library_file
 from lemmata.logic.scripts import Theorem
 from lemmata.logic.theory import Theory
 from lemmata.loop.learner import Learner
@@ -49,6 +49,7 @@ class Keeper:
         self.state = State(config, inputs, memory, learner, searcher, sampler, users)
         self._shelves = {} if snapshot is None else snapshot.shelves
         if snapshot is None:
+            self._write_inherited()
             self.save([])
             return
         recall_subjects(self.state, self._shelves)
@@ -67,11 +68,9 @@ class Keeper:
     def save(self, new_examples: list[Example]) -> None:
         memory, learner, agent = self.state.memory, self.state.learner, self.state.learner.agent
         optimiser, plugins = learner.optimiser_bytes(), self.state.plugins.save()
-        library, inputs = library_file(agent.theory, agent.lemmas), self.state.inputs
-        for stem in [LIBRARY, *([library_of(agent.theory.name)] if inputs.theories else [])]:
-            (self._directory.path / stem).parent.mkdir(exist_ok=True)
-            self._directory.write(f"{stem}.p", library)
-            self._directory.write_list(f"{stem}.json", agent.lemmas)
+        self._write_library(LIBRARY, agent.theory, agent.lemmas)
+        if self.state.inputs.theories:
+            self._write_library(library_of(agent.theory.name), agent.theory, agent.lemmas)
         if memory.goals:
             self._write_goals()
         underway = list(self.state.underway.values())
@@ -85,6 +84,17 @@ class Keeper:
         """Notes that the callbacks have had the last iteration, and what it made of them."""
         self.state.memory.owes_callbacks = False
         self.snapshots.save_called(self.state.memory.iteration, self.state.plugins.save())
+
+    def _write_library(self, stem: str, theory: Theory, lemmas: list[Lemma]) -> None:
+        (self._directory.path / stem).parent.mkdir(exist_ok=True)
+        self._directory.write(f"{stem}.p", library_file(theory, lemmas))
+        self._directory.write_list(f"{stem}.json", lemmas)
+
+    def _write_inherited(self) -> None:
+        """So that a run which ends before its first visit to a theory still hands those on."""
+        records = {each["name"]: each for each in self.state.inputs.theories}
+        for name, lemmas in self.state.inputs.inherited.items():
+            self._write_library(library_of(name), Theory.from_record(records[name]), lemmas)
 
     def _write_goals(self) -> None:
         goals, agent = self.state.memory.goals, self.state.learner.agent

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from lemmata.library.ranking import best_first
+from lemmata.logic.carrying import LIBRARIES
 from lemmata.loop.records import Admitted, Planned, Selected
 from lemmata.loop.state import State
 from lemmata.prover.evaluation import Score
@@ -64,6 +65,11 @@ def summary(state: State, last_scores: Mapping[str, Score]) -> list[str]:
         parts.append(summaries.theorems_found(memory.theorems, best))
     if state.learner.rules.lemmas and config.learns():
         parts.append(summaries.library(agent.lemmas))
+    if state.inputs.theories:
+        parts.append(
+            f"The theorems are counted over all theories. Those shown are of {state.theory.name}, "
+            f"the last visited, and {LIBRARIES}/ has the lemmas of each."
+        )
     if memory.first_scores:
         nodes = config.agent.max_mcts_nodes
         parts.append(summaries.before_and_after(memory.first_scores, last_scores, nodes))

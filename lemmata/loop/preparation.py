@@ -10,23 +10,23 @@ from lemmata._peano import InputError
 from lemmata.agent.registry import find_network, import_modules, modules_for
 from lemmata.agent.settings import OWN_NETWORKS, PORTABLE_NETWORK
 from lemmata.agent.shipped import PRETRAINED
+from lemmata.logic.files import is_problem_file
 from lemmata.logic.statement import Statement
 from lemmata.logic.theory import Theory
 from lemmata.loop.blame import is_from_plugin
-from lemmata.loop.inheritance import inherit
+from lemmata.loop.inheritance import inherit, inherit_network
 from lemmata.loop.targets import target_mistakes
 from lemmata.prover.analysis import Analyser
 from lemmata.run.config.job import Job
 from lemmata.run.config.mistakes import raise_together
 from lemmata.run.inputs import (
     Inputs,
-    is_problem_file,
     read_pinned,
     read_statement_sets,
-    read_theories,
 )
 from lemmata.run.monitoring.objective import require_metric
 from lemmata.run.storage.directory import already_a_run, holds_a_run
+from lemmata.run.theories import changed_theories, read_theories
 
 
 class Prepared(NamedTuple):
@@ -119,35 +119,42 @@ def _begun(job: Job, whole: bool) -> Prepared | None:
 def _begun_with_several(job: Job) -> Prepared:
     """It is scored on no statement set, since those are of one theory."""
     config, policy = job.config, job.config.agent.policy
-    if any(key.startswith("theory.") for key in job.chosen):
+    if {"theory.name", "theory.path"} & job.chosen:
         raise InputError("choose `theory` or `theories`, not both")
-    if config.agent_path is not None:
-        inherit(config, job.chosen)
+    if key := next((key for key in sorted(job.chosen) if key.startswith("theory.")), None):
+        raise InputError(f"{key} is of one theory, so not for `theories`")
+    agent = None if config.agent_path is None else inherit_network(config, job.chosen)
     if policy.type == "LM" and not find_network(policy.network).is_portable:
         raise InputError(
             f"the network `{policy.network}` serves one theory, so `theories` needs "
-            f"`{PORTABLE_NETWORK}`"
+            f"`{PORTABLE_NETWORK}` or a subclass of `PortableNetwork`"
         )
     theories = read_theories(config)
     if config.iterations is None and config.time_budget is None:
         config.iterations = len(theories) * config.iterations_per_theory
     records = [theory.record() for theory in theories]
     inputs = Inputs(records[0], {}, None, theories=records)
-    return Prepared(inputs, [warning for theory in theories for warning in theory.warnings])
+    distinct = dict.fromkeys(theories)
+    if agent is not None and config.library.enabled:
+        inputs.inherited = {it.name: kept for it in distinct if (kept := agent.lemmas_for(it))}
+    return Prepared(inputs, [warning for theory in distinct for warning in theory.warnings])
 
 
 def _resumed(job: Job) -> Prepared:
-    inputs, warnings = Inputs.read(job.run_dir), []
+    config, inputs, changed = job.config, Inputs.read(job.run_dir), []
     if "theory.statement_sets" in job.given and not inputs.theories:
-        inputs.statement_sets = read_statement_sets(job.config, Theory.from_record(inputs.theory))
+        inputs.statement_sets = read_statement_sets(config, Theory.from_record(inputs.theory))
     if "library.pinned" in job.given:
-        inputs.pinned = read_pinned(job.config, Theory.from_record(inputs.theory))
-    if not inputs.theories and _has_changed(job.config.theory.load, inputs.theory["source"]):
-        name = job.config.theory.path or job.config.theory.name
-        warnings.append(
-            f"{name} has changed since this run began, and the run keeps its own copy. "
-            "To learn the new theory, start a new run"
-        )
+        inputs.pinned = read_pinned(config, Theory.from_record(inputs.theory))
+    if inputs.theories:
+        changed = changed_theories(config, inputs.theories)
+    elif _has_changed(config.theory.load, inputs.theory["source"]):
+        changed = [config.theory.path or config.theory.name]
+    warnings = [
+        f"{name} has changed since this run began, and the run keeps its own copy. "
+        "To learn the new theory, start a new run"
+        for name in changed
+    ]
     return Prepared(inputs, warnings)
 
 

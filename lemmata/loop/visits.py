@@ -2,6 +2,7 @@
 
 import msgspec
 
+from lemmata.logic.carrying import still_proved
 from lemmata.logic.lemmas import Lemma, numbered
 from lemmata.logic.theory import Theory
 from lemmata.loop.state import State
@@ -41,6 +42,8 @@ def move_on(state: State, shelves: dict[str, bytes]) -> None:
     memory.subject = subject_of(state.config, state.inputs, memory.iteration)
     theory = Theory.from_record(state.inputs.theories[memory.subject])
     shelf = _opened(shelves, theory.name)
+    if theory.name not in shelves:
+        shelf.lemmas = still_proved(theory, state.inputs.inherited.get(theory.name, []))
     memory.settled, memory.best, memory.uses = set(shelf.settled), shelf.best, shelf.uses
     learner.turn_to(theory, shelf.lemmas, memory.subject)
     state.follow_learner(shelf.sources)

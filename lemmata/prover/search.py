@@ -22,6 +22,7 @@ from lemmata.prover.settings import (
     DEFAULT_NODES,
     MAX_NODES,
     SearchSettings,
+    require_loaded,
     require_seconds,
     require_seed,
 )
@@ -55,6 +56,7 @@ def prove(
     if timeout is not None:
         require_seconds(timeout)
     require_seed(seed)
+    require_loaded(agent)
     theory.canonical(statement)
     settings = SearchSettings(expansions=nodes, timeout=timeout, seed=seed).without_harvest()
     rules = theory

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import os
 import sys
 from dataclasses import dataclass
 from typing import Annotated
@@ -35,6 +36,11 @@ def require_seconds(timeout: float) -> None:
 def require_seed(seed: int) -> None:
     if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+
+
+def require_loaded(agent: object) -> None:
+    if isinstance(agent, str | os.PathLike):
+        raise InputError(f"agent must be an Agent, such as Agent.load({os.fspath(agent)!r})")
 
 
 @dataclass

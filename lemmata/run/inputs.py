@@ -1,7 +1,5 @@
 """What a run reads from outside its directory. It keeps a copy, so it can be resumed anywhere."""
 
-import random
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -9,13 +7,14 @@ from typing import Self
 import msgspec
 
 from lemmata._peano import InputError
+from lemmata.logic.files import is_problem_file
+from lemmata.logic.lemmas import Lemma
 from lemmata.logic.statement_files import read_statements
-from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord, shipped_theories
+from lemmata.logic.theory import NamedStatement, Theory, TheoryRecord
 from lemmata.run.config.schema import Config
 from lemmata.run.storage.directory import STATE
 
 INPUTS_FILE = f"{STATE}/inputs.json"
-_PROBLEM_SUFFIXES = (".p", ".smt2", ".lean")
 
 
 class Inputs(msgspec.Struct):
@@ -31,6 +30,8 @@ class Inputs(msgspec.Struct):
     pinned: list[str] = []
     # Those of `theories`, in the order of their visits. `theory` is the first.
     theories: list[TheoryRecord] = []
+    # By the name of each of those, the lemmas that the agent of `agent_path` has for it.
+    inherited: dict[str, list[Lemma]] = {}
 
     @classmethod
     def gather(cls, config: Config, theory: Theory) -> Self:
@@ -56,31 +57,6 @@ class Inputs(msgspec.Struct):
             return msgspec.json.decode((run_dir / INPUTS_FILE).read_bytes(), type=cls)
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{run_dir / INPUTS_FILE} is missing or damaged") from error
-
-
-def read_theories(config: Config) -> list[Theory]:
-    """In an order that the seed decides, so that no folder is left behind and forgotten."""
-    named: list[str | Path] = []
-    for entry in config.theories or []:
-        if entry in shipped_theories() or not (folder := Path(entry).expanduser()).is_dir():
-            named.append(entry)
-        elif files := sorted(
-            file for suffix in ("p", "smt2") for file in folder.glob(f"*.{suffix}")
-        ):
-            named += files
-        else:
-            raise InputError(f"theories: there is no .p or .smt2 file in {entry}")
-    theories = {each: Theory.load(each) for each in dict.fromkeys(named)}
-    for name, count in Counter(theory.name for theory in theories.values()).items():
-        if count > 1:
-            raise InputError(
-                f"theories: {count} are called {name}, and each needs a name of its own"
-            )
-    return random.Random(config.seed).sample([theories[each] for each in named], len(named))
-
-
-def is_problem_file(path: str) -> bool:
-    return Path(path).suffix in _PROBLEM_SUFFIXES
 
 
 def _read_goals(config: Config, theory: Theory) -> tuple[list[NamedStatement], bool]:

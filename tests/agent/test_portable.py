@@ -13,6 +13,8 @@ from lemmata.agent.settings import Shape
 from lemmata.agent.subject import Symbols
 from lemmata.agent.training import Trainer
 from lemmata.logic.lemmas import Lemma
+from lemmata.logic.scripts import script_text
+from lemmata.plugins import PortableNetwork
 from lemmata.posing.sampling import sample
 from lemmata.prover.settings import Tuning
 
@@ -75,19 +77,49 @@ def test_it_tells_functions_apart_by_their_equations(load):
     assert sample(swapped, agent, 20, seed=0, precision="fp32").count(law) > 16
 
 
-def test_lemmas_that_still_check_go_along(load):
+@pytest.mark.parametrize("shape", [SHAPE, None])
+def test_lemmas_that_still_check_go_along(load, shape):
     theory = load(NUMBERS + ADD + DROP)
-    agent = Agent.create(theory, ["hard"], SHAPE, 0)
+    agent = Agent.create(theory, ["hard"], shape, 0)
     for name, text in [("adds", "(= (add 'a z) 'a)"), ("drops", "(= (drop 'a 'b) z)")]:
         proof = prove(theory, text).found
         agent.lemmas.append(Lemma(name, proof.statement, proof.script, proof.rules, 1, 0))
     grown = load(NUMBERS + ADD + DROP + "function two : [nat -> nat] { (two 'a) = (add 'a 'a). }")
     changed = load(NUMBERS + ADD + DROP.replace("= z.", "= 'b."))
+    taken = load(NUMBERS + ADD + DROP + "theorem adds : (= z z) { }")
     kept = [
         [each.name for each in agent.lemmas_for(it)]
-        for it in (grown, changed, Theory.load("groups"))
+        for it in (grown, changed, taken, Theory.load("groups"))
     ]
-    assert kept == [["adds", "drops"], ["adds"], []]
+    assert kept == [["adds", "drops"], ["adds"], ["drops"], []]
+    agent.trained_on = {agent.lemmas[0].statement}
+    assert agent.count_trained_on(["(= (add 'b z) 'b)", "(= (two z) z)"], grown) == 1
     assert prove(changed, "(= (drop 'a 'b) z)", agent=agent, refute=False, nodes=20).found is None
     with pytest.raises(InputError, match="belongs to another theory"):
         prove(grown, COMMUTES, agent=Agent.create(theory, ["hard"], Shape(1, 2, 32), 0))
+
+
+def test_a_lemma_is_dropped_when_a_theorem_that_it_cites_is_edited(load):
+    sources = [
+        f"{Theory.load('groups').source}theorem helper : {text} {{\n{script}}}"
+        for text in ("(= (inv id) id)", "(= id id)")
+        for script in [script_text(prove(Theory.load("groups"), text).found.script)]
+    ]
+    agent = Agent.create(load(sources[0]), ["hard"], SHAPE, 0)
+    script = ["show (= (inv id) id) by helper."]
+    agent.lemmas.append(Lemma("cites", "(= (inv id) id)", script, ["helper"], 1, 0))
+    assert agent.lemmas_for(load(sources[0] + "/* the same */")) == agent.lemmas
+    assert agent.lemmas_for(load(sources[1])) == []
+
+
+def test_a_subclass_keeps_its_layers_in_every_theory():
+    class Skip(torch.nn.Module):
+        def forward(self, x, attend):
+            return x
+
+    class Mine(PortableNetwork):
+        def block(self, width, heads):
+            return Skip()
+
+    agent = Agent(Theory.load("groups"), ["hard"], Mine(Theory.load("groups").engine, SHAPE, 0))
+    assert prove(Theory.load("nat-add"), "(= (+ z 'a) 'a)", agent=agent).found

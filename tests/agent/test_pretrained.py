@@ -6,11 +6,15 @@ from pathlib import Path
 import pytest
 from conftest import TINY_RUN, cold_lemmata
 
-from lemmata import Agent, Run, Theory, prove
+from lemmata import Agent, InputError, Run, Theory, prove
 from lemmata.agent.shipped import PRETRAINED_FILE
 from lemmata.aim.campaign import Campaign, Goal
 from lemmata.aim.settings import Plan
+from lemmata.logic.scripts import renamed_text
 from lemmata.logic.statement_files import read_statements
+from lemmata.logic.theory import declarations, shipped_theories
+from lemmata.loop.preparation import prepare
+from lemmata.run.config.compose import compose_job
 
 ROOT = Path(__file__).parents[2]
 LATTICES, COMPILER = ROOT / "benchmarks/held_out/lattices.p", ROOT / "examples/problems/compiler.p"
@@ -26,9 +30,11 @@ def expansions(theory, statements, agent):
     return [result.expansions if result.found else None for result in results]
 
 
-def test_it_is_small_and_was_trained_on_no_given_statement(agent):
+def test_it_is_small_and_its_config_names_only_shipped_and_generated_theories():
     assert PRETRAINED_FILE.stat().st_size <= 5_000_000
-    assert agent.is_portable() and not agent.lemmas and not agent.trained_on
+    config = compose_job("bootstrap_pretrain", [], None, None, False).config
+    generated = re.findall(r"lemmata generate (\S+)", (ROOT / "Makefile").read_text())
+    assert set(config.theories) == {*shipped_theories(), *generated}
 
 
 def test_it_beats_no_network_in_a_theory_that_it_never_saw_whatever_the_names(agent, theory_from):
@@ -50,6 +56,16 @@ def test_it_has_lemmas_for_a_shipped_theory_and_for_one_that_extends_it(agent, t
     assert not agent.lemmas_for(Theory.load(LATTICES))
 
 
+@pytest.mark.parametrize("name", ["groups", "lists", "propositional-logic"])
+def test_its_lemmas_follow_a_renaming(agent, theory_from, name):
+    theory = Theory.load(name)
+    names = {each.name: f"other{place}" for place, each in enumerate(declarations(theory))}
+    names.pop("=", None)
+    other = theory_from(renamed_text(theory.source, names))
+    expected = [renamed_text(each.statement, names) for each in agent.lemmas_for(theory)]
+    assert expected and [each.statement for each in agent.lemmas_for(other)] == expected
+
+
 def test_a_shelved_lemma_whose_proof_does_not_check_is_left_out(agent):
     groups, damaged = Theory.load("groups"), Agent.from_bytes(agent.to_bytes(), "copy")
     false = groups.canonical("(= 'a id)")
@@ -59,10 +75,31 @@ def test_a_shelved_lemma_whose_proof_does_not_check_is_left_out(agent):
     assert statements and false not in statements
 
 
-def test_a_checkpoint_of_that_name_is_the_users(tmp_path, monkeypatch):
+def test_a_folder_of_that_name_is_the_users_once_it_has_a_checkpoint(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Agent.create(Theory.load("groups"), [], None, 0).save("pretrained")
+    Path("pretrained").mkdir()
+    assert Agent.load("pretrained").shelves
+    Agent.create(Theory.load("groups"), [], None, 0).save("pretrained/0.pt")
     assert Agent.load("pretrained").theory.name == "groups"
+
+
+def test_its_name_is_no_agent():
+    with pytest.raises(InputError, match=r"Agent.load\('pretrained'\)"):
+        prove(Theory.load("groups"), "(= id id)", agent="pretrained")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "theory"),
+    [
+        ("LOUD.SMT2", (ROOT / "examples/problems/flatten.smt2").read_text(), "LOUD"),
+        ("statements.p", "same. [('a : prop) -> 'a -> 'a]", "propositional-logic"),
+    ],
+)
+def test_goals_bring_their_own_theory_if_they_have_one(tmp_path, file, text, theory):
+    (tmp_path / file).write_text(text)
+    given = ["agent_path=pretrained", f"goals={tmp_path / file}"]
+    inputs = prepare(compose_job("bootstrap", given, None, tmp_path / "run", False)).inputs
+    assert inputs.theory["name"] == theory and inputs.goals
 
 
 @pytest.mark.parametrize(("seconds", "joins"), [(60, True), (1, False)])

@@ -100,7 +100,7 @@ def test_an_agent_of_another_theory_is_refused_unless_it_is_portable(finished_ru
     )
     assert finished.returncode == 2 and "belongs to another theory" in finished.stderr
     finished = lemmata("prove", "--theory", "groups", "--agent", finished_run[0], "(= id id)")
-    assert "proved 1 of 1" in finished.stdout and "another theory; 0 of its" in finished.stderr
+    assert "proved 1 of 1" in finished.stdout and "note: 0 of the agent's" in finished.stderr
 
 
 @pytest.mark.parametrize(

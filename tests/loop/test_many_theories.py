@@ -3,12 +3,12 @@
 import itertools
 
 import pytest
-from conftest import TINY_RUN, read, same_sums
+from conftest import TINY_RUN, lemmata, read, same_sums
 
-from lemmata import Agent, InputError, Run
+from lemmata import Agent, InputError, Run, Theory
 from lemmata._peano import check_file
 from lemmata.run.config.schema import Config
-from lemmata.run.inputs import read_theories
+from lemmata.run.theories import read_theories
 
 SMALL = [each for each in TINY_RUN if not each.startswith(("iterations=", "job.report="))]
 SEVERAL = [*SMALL, "theories=[nat-add,groups]", "iterations_per_theory=2", "iterations=5", "lag=1"]
@@ -38,7 +38,42 @@ def test_theories_take_turns_and_each_keeps_its_library(whole):
         verdicts, errors = check_file(run.directory / "libraries" / f"{name}.p")
         assert verdicts and not errors and not any(refusal for _, refusal in verdicts)
     assert len(read(run.directory / "libraries" / f"{first}.json")) == len(resumed)
-    assert (run.directory / "report.html").exists()
+    assert f"{first}, the last of 2 visited" in (run.directory / "report.html").read_text()
+    assert f"Those shown are of {first}" in run.summary()
+    assert "has a file for each" in lemmata("export", "--to", "lean", run.directory).stderr
+
+
+@pytest.mark.slow
+def test_its_directory_hands_on_the_lemmas_of_every_theory(whole, tmp_path):
+    def statements(run, name):
+        return [each["statement"] for each in read(run / "libraries" / f"{name}.json")]
+
+    earlier = whole[0].directory
+    known = {name: statements(earlier, name) for name in ("nat-add", "groups")}
+    for name, lemmas in known.items():
+        carried = Agent.load(earlier).lemmas_for(Theory.load(name))
+        assert lemmas and [each.statement for each in carried] == lemmas
+    later = [*SMALL, f"agent_path={earlier}", "theories=[groups,nat-add]", "job.report=false"]
+    list(Run(*later, "iterations_per_theory=1", "iterations=0", directory=tmp_path))
+    assert {name: statements(tmp_path, name) for name in known} == known
+    list(Run("iterations=2", directory=tmp_path, resume=True))
+    assert all(statements(tmp_path, name)[: len(own)] == own for name, own in known.items())
+
+
+@pytest.mark.slow
+def test_an_inconsistent_theory_stops_no_other_and_an_edit_is_named(tmp_path, capsys):
+    logic, bad = Theory.load("propositional-logic").source, tmp_path / "bad.p"
+    bad.write_text(f"{logic}oops : false.")
+    given = ["agent=mcts", f"theories=[{bad},nat-add]", "iterations_per_theory=1", "workers=1"]
+    rows = [each.metrics for each in Run(*given, "n_conjectures=24", directory=tmp_path / "run")]
+    assert {row["theory"]: row["library"]["offered"] > 0 for row in rows} == {
+        "bad": False,
+        "nat-add": True,
+    }
+    assert "nothing is learned from this iteration in bad" in capsys.readouterr().err
+    bad.write_text(logic)
+    Run(directory=tmp_path / "run", resume=True)
+    assert "bad has changed since this run began" in capsys.readouterr().err
 
 
 @same_sums
@@ -57,8 +92,13 @@ def test_it_resumes_exactly_between_visits_and_within_one(whole, tmp_path):
         ("theory=lists", "not both"),
         ("fixed_benchmark=true", "of one theory"),
         ("agent.policy.network=transformer", "serves one theory"),
-        ("theories=[groups,lemmata/theories/groups.p]", "2 are called groups"),
+        (
+            "theories=[groups,lemmata/theories/groups.p]",
+            "groups and lemmata/theories/groups.p are both called",
+        ),
         ("theories=[gruops]", "unknown theory"),
+        ("theories=[no/where]", "no file or folder no/where"),
+        ("theory.premises=[id_l]", "theory.premises is of one theory"),
         ("theories=[docs]", "no .p or .smt2 file"),
     ],
 )
@@ -70,3 +110,14 @@ def test_mistakes_are_named(override, cause, tmp_path):
 def test_an_entry_that_is_repeated_is_visited_so_often():
     config = Config(theories=["groups", "lists", "groups"])
     assert sorted(each.name for each in read_theories(config)) == ["groups", "groups", "lists"]
+
+
+def test_a_folder_is_read_as_people_have_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("mine", "theories"):
+        (tmp_path / folder).mkdir()
+    for name in ("mine/A.P", "mine/b.p", "theories/own.p"):
+        (tmp_path / name).write_text(Theory.load("groups").source)
+    (tmp_path / "mine/._b.p").write_bytes(b"\0\5\26\7")
+    config = Config(theories=["mine", "./mine/b.p", str(tmp_path / "mine/b.p"), "own"])
+    assert sorted(each.name for each in read_theories(config)) == ["A", "b", "b", "b", "own"]

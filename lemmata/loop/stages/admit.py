@@ -4,11 +4,11 @@ import dataclasses
 
 from lemmata.library.ranking import best_theorems
 from lemmata.loop.aiming import cited_by_sketches, note_outcomes
-from lemmata.loop.consistency import require_consistency
+from lemmata.loop.consistency import Inconsistent, require_consistency
 from lemmata.loop.records import Admitted, Selected
 from lemmata.loop.state import State
-from lemmata.prover.diagnosis import Finding
 from lemmata.prover.outcomes import FIXED
+from lemmata.run.monitoring import display
 from lemmata.run.monitoring.summaries import SHOWN
 
 
@@ -16,7 +16,17 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     config, memory, learner, outcomes = state.config, state.memory, state.learner, selected.outcomes
     fixed = [each for each in outcomes if each.source == FIXED]
     new = [each for each in outcomes if each.found and each.statement.text not in memory.settled]
-    proofs = [each.found for each in new if each.found]
+    rules, proofs = selected.rules, [each.found for each in new if each.found]
+    try:
+        findings = require_consistency(rules, proofs, config.threads()) if config.learns() else []
+    except Inconsistent as error:
+        if not state.inputs.theories:
+            raise
+        display.warn(f"nothing is learned from this iteration in {state.theory.name}: {error}")
+        untaught = dataclasses.replace(selected, examples=[])
+        return Admitted(**vars(untaught), new_theorems=[], collapses=[])
+    collapses = [each for each in findings if each.sort not in state.collapsed]
+    state.collapsed.update(each.sort for each in collapses)
     memory.verdicts = {each.name: (each.status, each.expansions) for each in fixed}
     memory.theorems += len(proofs)
     memory.settled.update(each.statement.text for each in new)
@@ -28,13 +38,9 @@ def admit(state: State, selected: Selected, _deadline: float) -> Admitted:
     memory.best = [dataclasses.replace(proof, lessons=[]) for proof in best]
 
     generalised: dict[str, str] = {}
-    collapses: list[Finding] = []
     if config.learns():
         learner.agent.trained_on.update(each.statement.text for each in fixed)
         learner.agent.trained_on.update(goal.statement for goal in memory.goals)
-        findings = require_consistency(selected.rules, proofs, config.threads())
-        collapses = [each for each in findings if each.sort not in state.collapsed]
-        state.collapsed.update(each.sort for each in collapses)
         if config.library.enabled:
             pinned = {*state.inputs.pinned, *cited_by_sketches(state)}
             # What was pinned only after its first proof has been proved again.

@@ -9,6 +9,7 @@ from hydra.core.override_parser.types import IntervalSweep, Override
 from hydra.errors import HydraException
 
 from lemmata._peano import InputError
+from lemmata.logic.files import is_problem_file
 from lemmata.run.config import keys
 
 # Ours, whose options are chosen with or without a plus.
@@ -32,7 +33,7 @@ def tidy(override: str, multirun: bool, chosen_groups: Collection[str]) -> str:
         return override
     if not has_value:
         raise InputError(f"expected an override such as key=value, found `{override}`")
-    if key == "theory" and value.endswith((".p", ".smt2", ".lean")):
+    if key == "theory" and is_problem_file(value):
         raise InputError(f"to run a theory of your own, write theory.path={value}")
     if key in GROUPS:
         return f"{'' if key in chosen_groups else '+'}{key}={value}"

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
-from lemmata._peano import InputError
+from lemmata.logic.carrying import LIBRARIES
+from lemmata.logic.files import read_record
 from lemmata.logic.lemmas import Lemma
 from lemmata.logic.scripts import Lines
 from lemmata.prover.goals import GoalState
 from lemmata.prover.results import Status
 
 LIBRARY, GOALS_FILE = "library", "goals.json"
-T = TypeVar("T")
 
 
 class Features(msgspec.Struct):
@@ -46,35 +45,28 @@ def read_outcomes(run: Path) -> list[StoredOutcome]:
 
 
 def read_iteration(run: Path, number: int) -> list[StoredOutcome]:
-    rows = _read(run / f"outcomes_{number}.json", list[StoredOutcome])
+    rows = read_record(run / f"outcomes_{number}.json", list[StoredOutcome])
     return [row for row in rows if row.iteration == number]
 
 
 def library_of(theory: str) -> str:
     """In a run with several, a theory's own files have this name and a suffix."""
-    return f"libraries/{theory}"
+    return f"{LIBRARIES}/{theory}"
 
 
 def read_library(run: Path, stem: str = LIBRARY) -> list[Lemma]:
     path = run / f"{stem}.json"
-    return _read(path, list[Lemma]) if path.exists() else []
+    return read_record(path, list[Lemma]) if path.exists() else []
 
 
 def read_goals(run: Path) -> list[GoalState]:
-    return _read(run / GOALS_FILE, list[GoalState]) if (run / GOALS_FILE).exists() else []
+    return read_record(run / GOALS_FILE, list[GoalState]) if (run / GOALS_FILE).exists() else []
 
 
 def _newest_first(run: Path, numbers: list[int]) -> Iterator[list[StoredOutcome]]:
     covered = None
     for number in numbers:
         if covered is None or number < covered:
-            rows = _read(run / f"outcomes_{number}.json", list[StoredOutcome])
+            rows = read_record(run / f"outcomes_{number}.json", list[StoredOutcome])
             covered = min((row.iteration for row in rows), default=number)
             yield rows
-
-
-def _read(path: Path, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is damaged: {error}") from error
