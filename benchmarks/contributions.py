@@ -32,7 +32,6 @@ LOOPS = {
         "refutation.enabled=false",
         *(f"sources.{each}=false" for each in ("laws", "pairs", "subgoals")),
     ],
-    "scarce": ["n_conjectures=8"],
 }
 WITHOUT = {
     "nothing": [],
