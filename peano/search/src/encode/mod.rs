@@ -4,6 +4,7 @@ mod batch;
 mod examples;
 mod features;
 mod outlook;
+mod patterns;
 mod symbols;
 mod tokens;
 mod vocabulary;

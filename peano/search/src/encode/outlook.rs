@@ -5,22 +5,21 @@ use std::cmp::Ordering;
 use peano_kernel::{Env, Node, Term};
 use peano_syntax::Terms;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::patterns::{Patterns, Set};
 use super::tokens::Tokeniser;
 use crate::moves::{Focus, Offer};
 use crate::theory::{Joint, Lazy, Scratch};
 
-/// So many of the sides and of the conclusions are looked for, which bounds the work for a move.
-const MAX_PATTERNS: usize = 32;
-
 pub struct Outlook<'a> {
     tokeniser: &'a Tokeniser<'a>,
     scratch: &'a Scratch,
-    /// The larger sides of unconditional equations, each after its head.
-    shrinking: SmallVec<[(Term, Term); MAX_PATTERNS]>,
-    /// Conclusions that do not fit every goal of their head, and whether they need no premise.
-    conclusions: SmallVec<[(Term, bool); MAX_PATTERNS]>,
+    /// The larger sides of unconditional equations.
+    shrinking: Patterns<'a>,
+    /// Conclusions that do not fit every goal of their head.
+    conclusions: Patterns<'a>,
+    /// Of those, the ones that need no premise.
+    closing: Set,
     counted: FxHashMap<Term, i64>,
 }
 
@@ -38,15 +37,18 @@ impl<'a> Outlook<'a> {
         let equations = rules.iter().filter(|rule| !rule.is_conditional);
         let shrinking = (equations.flat_map(|rule| rule.directions.iter().flatten()))
             .filter(|it| it.is_determined && env.size(it.sides.left) > env.size(it.sides.right))
-            .filter_map(|it| Some((it.head?, it.sides.left)));
+            .filter_map(|it| it.head.map(|_| it.sides.left));
         let conclusions = (rules.iter().filter(|rule| rule.directions.is_none()))
             .map(|rule| (rule.telescope.conclusion().term, !rule.is_conditional))
             .filter(|&(conclusion, _)| is_particular(env, conclusion));
+        let closes = (0..Set::BITS).zip(conclusions.clone());
+        let closing = closes.map(|(number, (_, closes))| (closes as Set) << number).sum();
         Outlook {
             tokeniser,
             scratch,
-            shrinking: shrinking.take(MAX_PATTERNS).collect(),
-            conclusions: conclusions.take(MAX_PATTERNS).collect(),
+            shrinking: Patterns::new(env, scratch, shrinking),
+            conclusions: Patterns::new(env, scratch, conclusions.map(|(term, _)| term)),
+            closing,
             counted: FxHashMap::default(),
         }
     }
@@ -84,11 +86,12 @@ impl<'a> Outlook<'a> {
         Some(known.into_iter().chain(made).map(|term| env.size(term)).max().unwrap_or(0))
     }
 
-    pub fn opening(&self, goal: Lazy) -> Opening {
-        let fitting = self.conclusions.iter().filter(|&&(pattern, _)| self.fits(pattern, goal));
-        let best =
-            fitting.map(|&(_, closes)| if closes { Opening::Closes } else { Opening::Applies });
-        best.max().unwrap_or(Opening::None)
+    pub fn opening(&mut self, goal: Lazy) -> Opening {
+        match self.conclusions.fitting(goal) {
+            0 => Opening::None,
+            fitting if fitting & self.closing == 0 => Opening::Applies,
+            _ => Opening::Closes,
+        }
     }
 
     fn redexes(&mut self, term: Lazy) -> i64 {
@@ -101,34 +104,9 @@ impl<'a> Outlook<'a> {
         {
             (head, count) = (function, count + self.redexes(argument));
         }
-        let fits =
-            |&&(own, side): &&(Term, Term)| Lazy::Interned(own) == head && self.fits(side, term);
-        count += self.shrinking.iter().filter(fits).count() as i64;
+        count += self.shrinking.fitting(term).count_ones() as i64;
         self.counted.extend(term.interned().map(|it| (it, count)));
         count
-    }
-
-    /// As first-order terms, whatever their types.
-    fn fits(&self, pattern: Term, term: Lazy) -> bool {
-        self.fits_with(pattern, term, &mut SmallVec::new())
-    }
-
-    fn fits_with(&self, pattern: Term, term: Lazy, bound: &mut SmallVec<[(u32, Lazy); 8]>) -> bool {
-        let env = self.tokeniser.env;
-        match env.node(pattern) {
-            Node::Bound(index) => match bound.iter().find(|&&(known, _)| known == index) {
-                Some(&(_, value)) => value == term,
-                None => {
-                    bound.push((index, term));
-                    true
-                }
-            },
-            Node::App(function, argument) if env.loose(pattern) > 0 => {
-                matches!(self.scratch.parts(env, term), Some((Joint::App, f, a))
-                    if self.fits_with(function, f, bound) && self.fits_with(argument, a, bound))
-            }
-            _ => term == Lazy::Interned(pattern),
-        }
     }
 }
 
