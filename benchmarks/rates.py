@@ -95,7 +95,8 @@ def profile_search(
 def bare_tokens(agent: Agent) -> float:
     """Tokens a second through the transformer alone, on batches of 128 sequences of 32."""
     assert agent.network is not None
-    transformer = for_inference(agent.network, best_precision()).transformer
+    network = agent.network.for_theory(agent.theory.engine)
+    transformer = for_inference(network, best_precision()).transformer
     count, lengths = 128 * 32, np.full(128, 32)
     tokens = torch.randint(256, (count, 4), device=device_of(agent.network))
     layout = Layout.of(np.arange(count), lengths, tokens.device)

@@ -22,7 +22,7 @@ from measuring import print_table, run_measured
 
 from lemmata.agent.agent import Agent
 from lemmata.agent.devices import best_precision, use_threads
-from lemmata.agent.settings import Shape
+from lemmata.agent.settings import PORTABLE_NETWORK, Shape
 from lemmata.cluster.courier import Courier
 from lemmata.cluster.delivery import Delivery
 from lemmata.cluster.local import LocalTransport
@@ -33,7 +33,8 @@ from lemmata.prover.settings import DEFAULT_TASK_SIZE, GPU_LANES, GPU_TASK_SIZE
 
 THEORIES = ("propositional-logic", "nat-mul", "groups")
 # Minimo's model on a CPU, and the paper's.
-SMALL, PAPER = Shape(n_layer=2, n_head=2, n_embd=128), Shape(n_layer=8, n_head=6, n_embd=288)
+SMALL = Shape(n_layer=2, n_head=2, n_embd=128, network=PORTABLE_NETWORK)
+PAPER = Shape(n_layer=8, n_head=6, n_embd=288, network=PORTABLE_NETWORK)
 _MINIMO_SECONDS = 6
 _TURNS = 3
 _FULL_SEARCHES = ["n_conjectures=200", "agent.max_mcts_nodes=1000", "sources.first_share=1"]
