@@ -37,6 +37,7 @@ WITHOUT = {
     "nothing": [],
     "hindsight": ["train_policy_on_hindsight_examples=false"],
     "training the conjecturer": ["freeze_conjecturer=true"],
+    "both": ["train_policy_on_hindsight_examples=false", "freeze_conjecturer=true"],
 }
 # As `make agent` has them.
 _KINDS, _TRAINING_SEED = ("algebra", "algebra", "predicate", "algebra", "logic"), 0

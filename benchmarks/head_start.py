@@ -29,7 +29,7 @@ from lemmata.logic.statement_files import read_statements
 from lemmata.prover.search import search_unscored
 from lemmata.prover.settings import SearchSettings
 
-RANDOM, SHIPPED, WEIGHTS = "Random weights", "The shipped agent", "Its weights alone"
+RANDOM, SHIPPED = "Random weights", "The shipped agent"
 _ONE_CORE = ("workers=1", "agent.policy.train_threads=1")
 _QUIET = ("evaluation.enabled=false", "job.report=false", "outcomes.cumulative=false")
 
@@ -38,11 +38,8 @@ def agents(key: Row, folder: Path) -> Iterator[Agent]:
     """The first one, if it is trained, and that of each iteration."""
     overrides = [f"theory={key['theory']}", f"seed={key['seed']}", f"time_budget={key['limit']}"]
     if key["start"] != RANDOM:
-        agent = Agent.load(key["agent"])
-        agent.shelves = agent.shelves if key["start"] == SHIPPED else []
-        yield agent
-        agent.save(folder / "start.pt")
-        overrides.append(f"agent_path={folder / 'start.pt'}")
+        yield Agent.load(key["agent"])
+        overrides.append(f"agent_path='{key['agent']}'")
     run = Run(*overrides, *_ONE_CORE, *_QUIET, directory=folder / "run")
     yield from (run.agent for _ in run)
 
@@ -78,14 +75,14 @@ def main() -> None:
     add = parser.add_argument
     add("--agent", default="pretrained", help="default: %(default)s")
     add("--theories", nargs="+", choices=THEORIES, default=THEORIES, metavar="NAME")
-    add("--starts", nargs="+", choices=[RANDOM, SHIPPED, WEIGHTS], metavar="NAME")
+    add("--starts", nargs="+", choices=[RANDOM, SHIPPED], metavar="NAME")
     add("--seconds", type=seconds, default=300.0, help="for each run; default: %(default)s")
     add("--seeds", type=whole_number(1, 100), default=3, help="default: %(default)s")
     add("--output", type=Path, default=Path("outputs/head_start.jsonl"))
     options = parser.parse_args()
     options.output.parent.mkdir(parents=True, exist_ok=True)
     use_threads(1)
-    starts = options.starts or [RANDOM, SHIPPED, WEIGHTS]
+    starts = options.starts or [RANDOM, SHIPPED]
     keys = [
         {
             "start": start,
