@@ -4,9 +4,13 @@ import contextlib
 import signal
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from typing import TypeVar
 
 # People press Ctrl-C again if the first seems slow. The press after these ends the command at once.
 _PATIENT_PRESSES = 3
+_SECONDS_BETWEEN_LOOKS = 0.1
+T = TypeVar("T")
 
 
 @contextlib.contextmanager
@@ -29,3 +33,10 @@ def ending_early(cancelled: threading.Event) -> Iterator[None]:
             signal.signal(number, handler)
     if presses:
         raise KeyboardInterrupt
+
+
+def awaited(future: Future[T]) -> T:
+    """Handlers run in the main thread, and a signal that goes to another does not wake it."""
+    while not future.done():
+        wait([future], _SECONDS_BETWEEN_LOOKS)
+    return future.result()

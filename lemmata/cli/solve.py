@@ -31,7 +31,7 @@ from lemmata.aim.campaign import Campaign
 from lemmata.aim.settings import Plan
 from lemmata.aim.solution import Solution, Solved
 from lemmata.aim.solve import DEFAULT_SECONDS, Terms, read_problem, solve_file, solve_goals
-from lemmata.cli.interrupts import ending_early
+from lemmata.cli.interrupts import awaited, ending_early
 from lemmata.cli.options import (
     add_agent_options,
     load_agent,
@@ -103,7 +103,7 @@ def run(options: argparse.Namespace) -> int:
         stack.callback(terms.cancelled.set)
         with ending_early(terms.cancelled):
             for future, output in zip(futures, outputs, strict=True):
-                solutions += _hand_over(future.result(), output, options)
+                solutions += _hand_over(awaited(future), output, options)
             proved = sum(each.status == "proved" for each in solutions)
             summary = f"proved {proved} of {len(solutions)}"
             print(summary, file=sys.stderr if options.json or options.smt else None)

@@ -200,12 +200,15 @@ def test_ctrl_c_prints_what_is_settled(tmp_path):
     )
     command = [sys.executable, "-m", "lemmata", "solve", problem(tmp_path, text), "--json"]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [*command, "--timeout", "9999"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as running:
-        assert "1 of 2 settled" in running.stderr.readline()
-        running.send_signal(signal.SIGINT)
-        running.send_signal(signal.SIGTERM)
-        printed = running.communicate()[0]
+        try:
+            assert "1 of 2 settled" in running.stderr.readline()
+            running.send_signal(signal.SIGINT)
+            running.send_signal(signal.SIGTERM)
+            printed = running.communicate(timeout=120)[0]
+        finally:
+            running.kill()
     assert [json.loads(line)["status"] for line in printed.splitlines()] == ["timeout", "proved"]
     assert running.returncode == 130
 
