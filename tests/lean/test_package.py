@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -52,17 +53,23 @@ def onto : List α → List α → List α
 theorem onto_nil (xs : List α) : onto xs [] = rev xs := by
   lemmata? (timeout := 100)
 """
+    deaf = project / "deaf"
+    deaf.write_text("#!/bin/sh\nexec <&-\necho noise; echo {}; echo no such module >&2\n")
+    deaf.chmod(0o755)
     others = f"""
 example (xs : List Nat) : rev xs = xs := by lemmata?
 set_option lemmata.command "no-such-program" in
+example : True := by lemmata?
+set_option lemmata.command "{deaf}" in
 example : True := by lemmata?
 {HARD}lemmata? (timeout := 1)
 """
     written(project, f"import Demo\nimport Lemmata\n{rest}{others}", "Use.lean")
     said = lake(project, "env", "lean", "--json", "Use.lean").stdout.splitlines()
-    offer, false, missing, stuck = (json.loads(line)["data"] for line in said)
+    offer, false, missing, ended, stuck = (json.loads(line)["data"] for line in said)
     assert "counterexample:\n  xs := [" in false
     assert "Is Lemmata installed" in missing
+    assert "ended early" in ended and "no such module" in ended
     assert "no proof in 1 s\nstuck at (n" in stuck
     assert offer.startswith("Try this:") and "have " in offer
     proof = offer.partition("[apply] ")[2]
@@ -84,8 +91,10 @@ def test_an_edit_in_the_editor_stops_the_search(project):
         editor.stdin.flush()
 
     def searches():
-        family = psutil.Process(editor.pid).children(recursive=True)
-        return [each for each in family if each.name() == "lemmata"]
+        # Lake starts processes that end at once.
+        with suppress(psutil.NoSuchProcess):
+            family = psutil.Process(editor.pid).children(recursive=True)
+            return [each for each in family if each.name() == "lemmata"]
 
     file = {"uri": (project / "Edited.lean").as_uri(), "version": 1}
     text = f"import Lemmata\n{HARD}"
@@ -104,5 +113,6 @@ def test_an_edit_in_the_editor_stops_the_search(project):
         assert editor.poll() is None
     finally:
         for each in [*psutil.Process(editor.pid).children(recursive=True), editor]:
-            each.kill()
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         editor.wait()

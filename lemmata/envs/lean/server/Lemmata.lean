@@ -48,11 +48,13 @@ private def search (goal : MVarId) (seconds : Nat) : TermElabM String := do
     repeat
       let line ← nextLine child.stdout deadline
       if line.isEmpty then break
-      let request ← ofExcept (Json.parse line)
+      -- A child that cannot start may flush what Lean itself had buffered.
+      let .ok request := Json.parse line | continue
       if let .ok proof := request.getObjValAs? String "proof" then return proof
       if let .ok failure := request.getObjValAs? String "failure" then throwError failure
-      child.stdin.putStrLn (← replyTo goal reading request).compress
-      child.stdin.flush
+      let reply ← replyTo goal reading request
+      -- If it has ended, the next read says so, and its complaints say why.
+      discard (child.stdin.putStrLn reply.compress *> child.stdin.flush).toBaseIO
     throwError "`{command} tactic` ended early. Is Lemmata installed, and on the path or named by \
       the option `lemmata.command`?\n{← IO.ofExcept complaints.get}"
   finally
